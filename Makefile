@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+.PHONY: demo test test-browser test-cluster lint install lock manifest docs dashboard
+
+demo: $(INSTALLED)
+	$(BIN)/scrape-assets demo
+
+test: lint
+	$(PYTEST) -m "not browser" --cov
+	@echo "Not run: the UI tests (make test-browser) and the cluster tests (make test-cluster)."
+
+# Needs `chromium` on PATH.
+test-browser: $(INSTALLED)
+	$(PYTEST) -m browser
+
+# Needs PostgreSQL, redis-server, SeaweedFS's `weed`, etcd and kube-apiserver, which it starts.
+test-cluster: export COVERAGE_RCFILE := $(CURDIR)/scrape_assets_tests/cluster/coverage.ini
+test-cluster: export COVERAGE_FILE := $(CURDIR)/.venv/.coverage-cluster
+test-cluster: $(INSTALLED)
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest --timeout 600 scrape_assets_tests/cluster
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/mypy
+
+install: $(INSTALLED)
+
+# Without bytecode, start-up takes twice as long. Some packages ship templates that do not compile.
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --no-deps --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_assets || true
+	touch $@
+
+lock:
+	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+manifest: $(INSTALLED)
+	$(BIN)/python -m scrape_assets.orchestration.dbt_project
+
+docs: $(INSTALLED)
+	$(BIN)/python -m scrape_assets_tests.table_reference
+
+dashboard: $(INSTALLED) dashboard/node_modules/.package-lock.json
+	cd dashboard && npm run --silent types && npm run --silent check && npm run --silent build
+
+dashboard/node_modules/.package-lock.json: dashboard/package.json dashboard/package-lock.json
+	cd dashboard && npm ci
