@@ -1,0 +1,1 @@
+"""Records and pure rules: no files, network, clock or Dagster."""

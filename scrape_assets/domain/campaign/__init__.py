@@ -1,0 +1,1 @@
+"""The campaign file, one module a section."""

@@ -1,0 +1,1 @@
+"""What an export holds: its request, its leads and its columns."""

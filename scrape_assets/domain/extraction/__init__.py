@@ -1,0 +1,1 @@
+"""Reads the contacts that one page publishes."""

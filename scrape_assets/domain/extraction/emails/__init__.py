@@ -1,0 +1,1 @@
+"""Finds the email addresses that a page publishes, openly or in disguise."""

@@ -1,0 +1,1 @@
+"""Finds the phone numbers that a page publishes."""

@@ -1,0 +1,54 @@
+"""Reads one written number against the numbering plans."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import phonenumbers
+from phonenumbers import PhoneNumberFormat, PhoneNumberType
+
+_NOT_DIGIT = re.compile(r"[^0-9]")
+_TRUNK_IN_BRACKETS = re.compile(r"(?<=[0-9)])[ .-]?\( ?0 ?\)")
+_SAMPLE = re.compile(r"0?123456789|1234567890|9876543210|.?(.)\1{7,}")
+
+
+class Number(NamedTuple):
+    e164: str
+    region: str | None
+    is_mobile: bool
+    is_complete: bool
+    """Written with its country code or with the prefix that the country dials, not just valid."""
+
+
+def read_number(written: str, region: str | None) -> Number | None:
+    """The valid number that `written` is to someone in `region`, if it is one."""
+    digits = _NOT_DIGIT.sub("", _TRUNK_IN_BRACKETS.sub("", written))
+    if not 6 <= len(digits) <= 17:
+        return None
+    if written.lstrip("( ").startswith("+"):
+        return _parse(f"+{digits.removeprefix('00')}", None)
+    if digits.startswith("00"):
+        return _parse(f"+{digits[2:]}", None) or _parse(digits, region)
+    return _parse(digits, region)
+
+
+@lru_cache(maxsize=4_096)
+def _parse(digits: str, region: str | None) -> Number | None:
+    try:
+        number = phonenumbers.parse(digits, region)
+    except phonenumbers.NumberParseException:
+        return None
+    # A number has a type exactly when it is valid.
+    kind = phonenumbers.number_type(number)
+    national = phonenumbers.national_significant_number(number)
+    if kind == PhoneNumberType.UNKNOWN or _SAMPLE.fullmatch(national):
+        return None
+    is_complete = digits != national or digits == _NOT_DIGIT.sub(
+        "", phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL)
+    )
+    return Number(
+        e164=f"+{number.country_code}{national}",
+        region=phonenumbers.region_code_for_country_code(number.country_code or 0),
+        is_mobile=kind == PhoneNumberType.MOBILE,
+        is_complete=is_complete,
+    )

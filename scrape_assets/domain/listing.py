@@ -1,0 +1,41 @@
+"""The one record that every source produces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listing:
+    """A business as its source gives it. The import stage normalises the values."""
+
+    source: str
+    source_id: str | None = None
+    licence: str | None = None
+    name: str | None = None
+    address: str | None = None
+    city: str | None = None
+    state: str | None = None
+    postcode: str | None = None
+    country: str | None = None
+    phones: tuple[str, ...] = ()
+    websites: tuple[str, ...] = ()
+    emails: tuple[str, ...] = ()
+    category: str | None = None
+    rating: float | None = None
+    review_count: int | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    closed: bool = False
+    query: str | None = None
+    keep_days: int | None = None
+    """Set when the source's terms limit how long the row may be stored."""
+    extra: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class RejectedRow:
+    """A row that could not be used, kept so that none vanishes."""
+
+    reason: str
+    content: Mapping[str, object]
+    line: int | None = None

@@ -1,0 +1,1 @@
+"""Rules that find the listings which describe one business location."""

@@ -1,0 +1,1 @@
+"""The rules that give every source's values one spelling."""

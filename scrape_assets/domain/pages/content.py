@@ -1,0 +1,115 @@
+"""Pages that answer 200 but are not the business's content.
+
+Each rule asks first whether the page is thin, so a real page that merely mentions a CAPTCHA or a
+domain for sale is never caught. No tree is built: these run on every page.
+"""
+
+import html
+import re
+from urllib.parse import urljoin, urlsplit
+
+_THIN_BYTES = 1000
+_SHELL_CHARACTERS = 300
+_BLANK_CHARACTERS = 100
+
+# Spelt out for each element: Python 3.11 mishandles a group inside a possessive repeat.
+_UNSEEN = b"|".join(
+    rb"<(?i:%b)\b[^<]*+(?:<(?!/(?i:%b))[^<]*+)*" % (name, name)
+    for name in (b"script", b"style", b"noscript", b"template", b"svg")
+)
+_TEXT_RUN = re.compile(
+    rb"(?:\s++|<!--.*?(?:-->|\Z)|%b|<[^>]*+>?)*+(?P<text>[^<]*+)" % _UNSEEN,
+    re.DOTALL,
+)
+_CHALLENGE_WORDS = re.compile(
+    r"^(?:just a moment|one moment, please)\W*(?:$|enable|checking|please wait|verif)"
+    r"|attention required! \| cloudflare|checking (?:your browser|if the site connection)"
+    r"|verify(?:ing)? (?:that )?you are (?:a )?human|please wait while your request is being"
+    r"|pardon our interruption|sucuri website firewall|incapsula incident id"
+    r"|complete the (?:security check|captcha) to (?:access|continue)"
+    r"|^are you a (?:robot|human)|unusual traffic from your|^ddos-guard"
+)
+_CHALLENGE_CODE = re.compile(
+    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha"
+    rb"|/\.well-known/sgcaptcha|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|sucuri_cloudproxy_js"
+)
+_PARKED_WORDS = re.compile(
+    r"\bdomain(?: name)?(?: \S+\.\S+)? (?:is |may be |might be )?(?:available )?for sale"
+    r"|\w\.[a-z]{2,} (?:is|may be) for sale|(?:buy|purchase|get) this domain"
+    r"|(?:domain(?: name)?|page|site) (?:is|has been) parked|parked (?:free, courtesy|domain)"
+    r"|domain(?: name| registration)? (?:has|is) expired"
+    r"|domain (?:steht zum verkauf|kaufen|erwerben|ist geparkt)"
+    r"|(?:ce|nom de) domaine est (?:à vendre|en vente)|dominio (?:está |è )?(?:en venta|in vendita)"
+    r"|domínio está à venda|domein(?:naam)? is (?:te koop|gereserveerd)"
+    r"|domena (?:jest )?na sprzedaż|домен продается|домен продаётся"
+)
+_PARKING_CODE = re.compile(
+    rb"sedoparking\.com|parkingcrew\.net|parking-lander|adsense/domains/caf\.js|window\.park\s*="
+    rb"|data-adblockkey=|location\.href\s*=\s*[\"']/lander[\"'?]"
+)
+_DOMAIN_MARKETS = re.compile(
+    r"(?:^|\.)(?:afternic|atom|bodis|buydomains|dan|domainmarket|forsale\.godaddy|hugedomains"
+    r"|sedo|sedoparking|undeveloped)\.com$"
+)
+_SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)", re.IGNORECASE)
+_LINK = re.compile(rb"<a\s", re.IGNORECASE)
+_APP_ROOT = re.compile(
+    rb"""<(?:div|main)\s[^<>]{0,200}\bid=["']?(?:root|app|__next|__nuxt|___gatsby)\b[^<>]{0,200}>"""
+    rb"\s*+</|<app-root\b",
+    re.IGNORECASE,
+)
+_REFRESH_TAG = re.compile(rb"<meta\s[^<>]{0,500}>", re.IGNORECASE)
+_REFRESH_URL = re.compile(rb"""content=["']?\s*\d\s*[;,]\s*url\s*=\s*["']?([^"'>\s]+)""", re.I)
+_NOSCRIPT = re.compile(rb"<noscript\b.*?(?:</noscript|\Z)", re.IGNORECASE | re.DOTALL)
+
+
+def _thin_text(body: bytes) -> str | None:
+    """The page's title and visible words in lower case, or None if it has plenty."""
+    runs, size = [], 0
+    for match in _TEXT_RUN.finditer(body):
+        runs.append(match["text"])
+        size += len(runs[-1])
+        if size > _THIN_BYTES:
+            return None
+    return " ".join(html.unescape(b" ".join(runs).decode(errors="replace")).lower().split())
+
+
+def is_challenge(body: bytes) -> bool:
+    """Whether the page asks the visitor to prove being a person before it shows anything."""
+    text = _thin_text(body)
+    if text is None:
+        return False
+    # A short contact page may have a CAPTCHA on its form; a challenge publishes no address.
+    return "@" not in text and bool(_CHALLENGE_WORDS.search(text) or _CHALLENGE_CODE.search(body))
+
+
+def is_parked(body: bytes) -> bool:
+    """Whether a registrar or a domain seller speaks here instead of the business."""
+    text = _thin_text(body)
+    return text is not None and bool(_PARKED_WORDS.search(text) or _PARKING_CODE.search(body))
+
+
+def is_domain_market(url: str) -> bool:
+    return bool(_DOMAIN_MARKETS.search(urlsplit(url).hostname or ""))
+
+
+def is_empty_shell(body: bytes) -> bool:
+    """Whether the page leaves its content for scripts to draw."""
+    text = _thin_text(body)
+    if text is None or len(text) > _SHELL_CHARACTERS or "@" in text or not _SCRIPT.search(body):
+        return False
+    is_blank = len(text) < _BLANK_CHARACTERS and not _LINK.search(body)
+    return is_blank or bool(_APP_ROOT.search(body))
+
+
+def refresh_target(body: bytes, url: str) -> str | None:
+    """Where a thin page sends its visitor within seconds, by `<meta http-equiv=refresh>`."""
+    if _thin_text(body) is None:
+        return None
+    for tag in _REFRESH_TAG.findall(_NOSCRIPT.sub(b"", body)):
+        if b"refresh" in tag.lower() and (match := _REFRESH_URL.search(tag)):
+            try:
+                return urljoin(url, html.unescape(match[1].decode(errors="replace")))
+            except ValueError:
+                return None
+    return None

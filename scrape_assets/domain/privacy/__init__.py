@@ -1,0 +1,1 @@
+"""The rules for suppressing and forgetting contacts."""

@@ -1,0 +1,1 @@
+"""The 0 to 100 lead score."""

@@ -1,0 +1,1 @@
+"""Rules that judge an email address and choose a lead's contacts."""

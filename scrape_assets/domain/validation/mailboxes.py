@@ -1,0 +1,81 @@
+"""What the part before the @ says about who reads the mail."""
+
+from enum import IntEnum
+
+import polars as pl
+
+
+class Box(IntEnum):
+    """Kinds of mailbox, in the order in which a lead prefers them."""
+
+    GENERAL = 0
+    DESK = 1
+    NAMED = 2
+    BACK_OFFICE = 3
+    LAST_RESORT = 4
+
+
+_WORDS = {
+    Box.LAST_RESORT: """
+        noreply donotreply noresponder nepasrepondre bounce bounces daemon postmaster hostmaster
+        abuse spam phishing privacy privacidad privacidade dataprotection datenschutz
+        datenschutzbeauftragter dpo dsb dpd gdpr dsgvo rgpd lopd ccpa tietosuoja unsubscribe
+        optout dmca copyright legal compliance whistleblower whistleblowing widerruf root
+        iod rodo kvkk lgpd personvern dataskydd
+    """,
+    Box.BACK_OFFICE: """
+        webmaster webmestre web website security jobs job careers career recruitment recruiting
+        hiring stampa hr bewerbung karriere recrutement empleo rrhh rekry press presse
+        prensa pers media pr investors ir billing invoice invoices accounts accounting payroll
+        finance buchhaltung rechnung facturen facturacion compta comptabilite laskutus returns
+        complaints accessibility newsletter donations volunteer affiliates licensing permissions
+        praca kariera rekrutacja lavoraconnoi lavoro candidature trabajo vagas jobb fatture faktura
+        faktury facturation pec
+    """,
+    Box.GENERAL: """
+        info infos information informacion contact contacts contactus kontakt contacto contato
+        contatti hello hallo hola bonjour ciao hei hej hi hey mail email post office buero bureau
+        kantoor oficina toimisto enquiries enquiry inquiries inquiry anfrage general geral
+        welcome willkommen biuro bilgi iletisim iroda kancelar
+    """,
+    Box.DESK: """
+        sales vertrieb verkauf verkoop ventas vendas ventes vendite myynti commercial comercial
+        reception receptie recepcion rezeption empfang accueil frontdesk desk front booking
+        bookings book reservations reservation reservierung reservas reserveren prenotazioni
+        varaukset appointments termin termine orders order bestellung shop store studio team staff
+        crew service services servicio kundenservice klantenservice asiakaspalvelu customer
+        customers customerservice customerservices customercare care support help helpdesk admin
+        administration administratie administracion verwaltung secretary secretariat secretariaat
+        secretaria segreteria sekretariat zentrale hq headoffice manager management director
+        owner events event catering weddings parties hire rentals lettings quotes quote estimates
+        parts repairs workshop werkstatt membership members admissions tickets boxoffice marketing
+        advertising partners wholesale trade feedback questions ask editor editorial redaktion
+        redactie redaction news praxis kanzlei clerks practice surgery clinic dental pharmacy
+        salon bakery cafe restaurant ravintola hotel kitchen garage gallery library school stay
+        branch filiale
+    """,
+}
+# Also found inside a longer word (`moreinfo`, `pressestelle`), since no person's name holds them.
+_STEMS = {
+    Box.LAST_RESORT: "noreply|privacy|datenschutz|unsubscribe",
+    Box.BACK_OFFICE: "career|recruit|bewerb|vacature|sollicit|pressestelle|invoic|webteam",
+    Box.GENERAL: "info|contact|kontakt|enquir|inquir",
+    Box.DESK: "service|support|office|booking|reserv|reception|admin|dept|team$|orders?$",
+}
+# Italy's certified boxes are for legal notices, and many refuse ordinary mail.
+_CERTIFIED = r"@(?:.*\.)?(?:pec\.|(?:legalmail|arubapec|postecert|pecimprese)\.it$)"
+_WORD_SETS = {box: frozenset(words.split()) for box, words in _WORDS.items()}
+ROLE_WORDS = frozenset().union(*_WORD_SETS.values())
+
+
+def box_of(email: pl.Expr) -> pl.Expr:
+    """The `Box` of each address. The least wanted of its words decides: `info.privacy` is last."""
+    local = email.str.extract("^([^@]*)")
+    joined = local.str.replace_all(r"[^\p{L}]+", "")
+    box = pl.lit(int(Box.NAMED), dtype=pl.Int8)
+    for kind, words in reversed(_WORD_SETS.items()):
+        has_word = local.str.contains(rf"(^|[^\p{{L}}])({'|'.join(sorted(words))})($|[^\p{{L}}])")
+        has_stem = local.str.contains(_STEMS[kind])
+        box = pl.when(has_word | has_stem | joined.is_in(words)).then(int(kind)).otherwise(box)
+    is_certified = email.str.contains(_CERTIFIED)
+    return pl.when(is_certified).then(box.clip(lower_bound=int(Box.BACK_OFFICE))).otherwise(box)
