@@ -1,0 +1,1 @@
+"""What the machines of a cluster share: a bucket and Redis. Needs the `cluster` extra."""
