@@ -1,0 +1,1 @@
+"""HTTP, DNS and SMTP clients, with their pacing, retries and address guard."""

@@ -1,0 +1,59 @@
+"""What the sessions of one process share: hosts and their pace, addresses, proxies and figures."""
+
+import asyncio
+from collections import deque
+from importlib.metadata import version
+from weakref import WeakValueDictionary
+
+import httpx
+
+from scrape_assets.net.bodies import ACCEPT_ENCODING
+from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.dialer import Dialer
+from scrape_assets.net.pacing import Host, PaceStore, pace_key
+from scrape_assets.net.proxies import ProxyPool
+from scrape_assets.net.robots import PRODUCT_TOKEN, RobotsCache
+from scrape_assets.net.traffic import Traffic
+
+_HOSTS_KEPT_AFTER_USE = 1024
+
+
+def user_agent(contact: str | None) -> str:
+    product = f"{PRODUCT_TOKEN}/{version('scrape-assets')}"
+    return f"{product} (+{contact})" if contact else product
+
+
+class Client:
+    """Make one for each event loop, and a `Session` on it for each site."""
+
+    def __init__(self, config: HttpConfig, pace: PaceStore, *, per_address: int = 16) -> None:
+        self.config = config
+        self.headers = {
+            "user-agent": user_agent(config.contact),
+            "accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "accept-encoding": ACCEPT_ENCODING,
+        }
+        self.dialer = Dialer(config)
+        self.proxies = ProxyPool(config.proxies)
+        self.robots = RobotsCache()
+        self.traffic = Traffic()
+        self._pace = pace
+        self._per_address = per_address
+        self._hosts: WeakValueDictionary[str, Host] = WeakValueDictionary()
+        self._recent_hosts: deque[Host] = deque(maxlen=_HOSTS_KEPT_AFTER_USE)
+        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    def host(self, url: httpx.URL) -> Host:
+        key = pace_key(url)
+        host = self._hosts.get(key)
+        if host is None:
+            host = self._hosts[key] = Host(key, self._pace, 1 / self.config.requests_per_second)
+            self._recent_hosts.append(host)
+        return host
+
+    def slots(self, address: str) -> asyncio.Semaphore:
+        """Bounds the requests in flight to one address."""
+        slots = self._slots.get(address)
+        if slots is None:
+            slots = self._slots[address] = asyncio.Semaphore(self._per_address)
+        return slots

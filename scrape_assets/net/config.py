@@ -1,0 +1,36 @@
+"""What the network clients are told about this machine. Picklable, for worker processes."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scrape_assets.settings import Settings
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DnsConfig:
+    servers: tuple[tuple[str, int], ...] = ()
+    """Address and port of each name server; none means the system's."""
+    queries_per_second: float = 1000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HttpConfig:
+    dns: DnsConfig = DnsConfig()
+    contact: str | None = None
+    allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
+    site_deadline: float = 60
+    requests_per_second: float = 2
+    proxies: tuple[str, ...] = field(default=(), repr=False)
+
+
+def http_config(settings: "Settings", dns: DnsConfig) -> HttpConfig:
+    return HttpConfig(
+        dns=dns,
+        contact=settings.contact,
+        allow_networks=settings.allow_networks,
+        site_deadline=settings.site_deadline,
+        requests_per_second=settings.requests_per_second,
+        proxies=tuple(proxy.get_secret_value() for proxy in settings.proxies),
+    )

@@ -1,0 +1,150 @@
+"""Opening connections, only ever to an address that the guard has passed."""
+
+import asyncio
+import errno
+import ssl
+import time
+from functools import cached_property
+
+import httpx
+
+from scrape_assets.domain.errors import AbortError, InputError
+from scrape_assets.domain.pages.replies import FetchError
+from scrape_assets.domain.status import SiteStatus
+from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.connection import Connection
+from scrape_assets.net.deadline import Deadline
+from scrape_assets.net.guard import is_allowed
+from scrape_assets.net.proxies import Proxy
+from scrape_assets.net.resolver import AddressBook
+
+_CONNECT_SECONDS = 10
+_OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+
+
+def host_of(url: httpx.URL) -> str:
+    """The host as DNS and TLS spell it."""
+    return url.raw_host.decode()
+
+
+def port_of(url: httpx.URL) -> int:
+    return url.port or (443 if url.scheme == "https" else 80)
+
+
+class Dialer:
+    def __init__(self, config: HttpConfig) -> None:
+        self._allowed = config.allow_networks
+        self.book = AddressBook(config.dns)
+        self.reached_at = 0.0
+        """When a site's machine last answered, if only to refuse, by `time.monotonic`."""
+        self.last_reached: httpx.URL | None = None
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        try:
+            return httpx.create_ssl_context()
+        except OSError as error:
+            raise InputError(f"SSL_CERT_FILE cannot be used: {error.strerror}") from None
+
+    async def addresses(self, url: httpx.URL, deadline: Deadline) -> list[str]:
+        found = await self.book.addresses(host_of(url), deadline)
+        if allowed := [address for address in found if is_allowed(address, self._allowed)]:
+            return allowed
+        reason = f"{found[0]} is not a public address"
+        raise FetchError(SiteStatus.UNSAFE_ADDRESS, "unsafe_address", reason)
+
+    async def connect(
+        self, url: httpx.URL, address: str, proxy: Proxy | None, deadline: Deadline
+    ) -> Connection:
+        """A connection for `url` to `address`, which must come from `addresses`."""
+        if proxy:
+            connection = await self._reach_proxy(proxy)
+        else:
+            connection = await self._reach_site(url, address, deadline)
+        try:
+            if url.scheme == "https":
+                async with deadline.running(_CONNECT_SECONDS):
+                    if proxy:
+                        await _tunnel(connection, proxy, address, port_of(url))
+                    await self._secure(connection, host_of(url))
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    async def knock(self, url: httpx.URL, proxy: Proxy | None, deadline: Deadline) -> None:
+        """Connect and hang up, to learn whether the way to a site is open."""
+        address = (await self.addresses(url, deadline))[0]
+        if proxy:
+            (await self.connect(url, address, proxy, deadline)).close()
+        else:
+            (await self._reach_site(url, address, deadline)).close()
+
+    def note_answer(self, url: httpx.URL) -> None:
+        self.reached_at, self.last_reached = time.monotonic(), url
+
+    async def _reach_proxy(self, proxy: Proxy) -> Connection:
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                return await _open(proxy.host, proxy.port)
+        except OSError:
+            raise proxy.unreachable() from None
+
+    async def _reach_site(self, url: httpx.URL, address: str, deadline: Deadline) -> Connection:
+        try:
+            async with deadline.running(_CONNECT_SECONDS):
+                connection = await _open(address, port_of(url))
+        except TimeoutError:
+            reason = "no answer to the connection"
+            raise FetchError(SiteStatus.TIMEOUT, "no_connection", reason, temporary=True) from None
+        except ConnectionError:
+            self.note_answer(url)
+            raise FetchError(
+                SiteStatus.DEAD, "refused", "nothing listens", temporary=True
+            ) from None
+        except OSError as error:
+            if error.errno in _OUT_OF_RESOURCES:
+                raise AbortError(f"cannot open a connection: {error.strerror}") from None
+            reason = "no route to its address"
+            raise FetchError(SiteStatus.DEAD, "unreachable", reason, temporary=True) from None
+        self.note_answer(url)
+        return connection
+
+    async def _secure(self, connection: Connection, host: str) -> None:
+        try:
+            transport = await asyncio.get_running_loop().start_tls(
+                connection.transport, connection, self._tls, server_hostname=host.rstrip(".")
+            )
+        except ssl.SSLCertVerificationError as error:
+            reason = f"bad certificate: {error.verify_message}"
+            raise FetchError(SiteStatus.HTTP_ERROR, "tls", reason) from None
+        except (OSError, ValueError) as error:
+            # A dropped connection may pass; a disagreement about the protocol will not.
+            raise FetchError(
+                SiteStatus.HTTP_ERROR,
+                "tls",
+                "the TLS handshake failed",
+                temporary=isinstance(error, ConnectionError),
+            ) from None
+        if transport is None:
+            raise httpx.ReadError("the connection closed early")
+        connection.transport = transport
+
+
+async def _open(address: str, port: int) -> Connection:
+    _, connection = await asyncio.get_running_loop().create_connection(Connection, address, port)
+    return connection
+
+
+async def _tunnel(connection: Connection, proxy: Proxy, address: str, port: int) -> None:
+    target = f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+    request = httpx.Request(
+        "CONNECT", f"http://{target}", headers=proxy.headers, extensions={"target": target.encode()}
+    )
+    code = (await connection.handle_async_request(request)).status_code
+    connection.forget_reply()
+    if code == 407:
+        raise proxy.rejected()
+    if code != 200:
+        reason = f"the proxy could not reach it (HTTP {code})"
+        raise FetchError(SiteStatus.DEAD, "unreachable", reason, temporary=True)

@@ -1,0 +1,234 @@
+"""One request and its reply: guarded, paced, bounded, and tried again when the fault may pass."""
+
+import string
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+from urllib.parse import quote
+
+import httpx
+import tenacity
+
+from scrape_assets.domain.pages.replies import FetchError, is_page_type, reply_error, retry_after
+from scrape_assets.domain.status import SiteStatus
+from scrape_assets.net.bodies import read_body, too_large
+from scrape_assets.net.client import Client
+from scrape_assets.net.connection import Connection
+from scrape_assets.net.deadline import Deadline
+from scrape_assets.net.pacing import Host, Turn
+from scrape_assets.net.proxies import Proxy, ProxyDownError
+
+ATTEMPTS = 3
+_BACKOFF = tenacity.wait_exponential(multiplier=1) + tenacity.wait_random(0, 0.5)
+_FIRST_BYTE_SECONDS = 20
+_ERROR_BODY_BYTES = 64 * 1024
+_MAX_COOKIES = 50
+_BYTE_FOR_BYTE = "iso-8859-1"
+# Faults that are our own decision not to ask, which a retry would only repeat.
+_NOT_ASKED = frozenset({"circuit_open", "crawl_delay", "retry_after"})
+
+
+class Ask(NamedTuple):
+    url: httpx.URL
+    headers: Mapping[str, str]
+    max_bytes: int
+    pages_only: bool = False
+    attempts: int = ATTEMPTS
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    code: int
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+    body: bytes
+    """One byte longer than was asked for, if there was more."""
+
+
+def origin_of(url: httpx.URL) -> str:
+    return f"{url.scheme}://{url.netloc.decode()}"
+
+
+class Line:
+    """One site's connection, cookies and proxy. It carries one request at a time."""
+
+    def __init__(self, client: Client, site: str) -> None:
+        self._client = client
+        self._site = site
+        self._cookies: httpx.Cookies | None = None
+        self._proxy: Proxy | None = None
+        self._connection: Connection | None = None
+        self._origin = ""
+        self._failed_connections = 0
+        self.has_failed = False
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection.forget_reply()
+            self._connection = None
+
+    async def send(self, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+        """A success or a redirect. Anything else is a `FetchError`."""
+        try:
+            return await self._attempt(ask, host, deadline)
+        except FetchError as error:
+            return await self._retry(error, ask, host, deadline)
+
+    async def _retry(self, first: FetchError, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+        """Apart from the first attempt, since tenacity costs as much as a request does."""
+        traffic = self._client.traffic
+
+        def should_stop(state: tenacity.RetryCallState) -> bool:
+            wait = max(state.upcoming_sleep, host.pause_left)
+            return state.attempt_number >= ask.attempts or wait >= deadline.left
+
+        async for attempt in tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(_may_pass),
+            wait=_BACKOFF,
+            stop=should_stop,
+            sleep=deadline.sleep,
+            reraise=True,
+        ):
+            with attempt:
+                number = attempt.retry_state.attempt_number
+                if number == 1:
+                    raise first
+                traffic.retried += number == 2
+                reply = await self._attempt(ask, host, deadline)
+        traffic.recovered += 1
+        return reply
+
+    async def _attempt(self, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+        try:
+            addresses = await self._client.dialer.addresses(ask.url, deadline)
+            address = addresses[self._failed_connections % len(addresses)]
+            async with host.turn(deadline) as turn, self._client.slots(address):
+                try:
+                    reply = await self._by_working_proxy(ask, address, turn, deadline)
+                except FetchError as error:
+                    self.has_failed |= error.temporary
+                    host.record(error)
+                    raise
+                host.record(None)
+                return reply
+        except FetchError as error:
+            self._client.traffic.errors[error.kind] += 1
+            raise
+
+    async def _by_working_proxy(
+        self, ask: Ask, address: str, turn: Turn, deadline: Deadline
+    ) -> Reply:
+        while True:
+            self._proxy = self._proxy or await self._client.proxies.pick(self._site)
+            try:
+                return await self._exchange(ask, address, turn, deadline)
+            except ProxyDownError:
+                self._proxy = None
+                self.close()
+            except TimeoutError:
+                raise deadline.error() from None
+            except httpx.TransportError as error:
+                dropped = isinstance(error, httpx.ReadError)
+                kind = "dropped" if dropped else "bad_reply"
+                raise FetchError(
+                    SiteStatus.HTTP_ERROR, kind, str(error), temporary=dropped
+                ) from None
+            finally:
+                if self._connection and not self._connection.is_idle:
+                    self.close()
+
+    async def _exchange(self, ask: Ask, address: str, turn: Turn, deadline: Deadline) -> Reply:
+        traffic = self._client.traffic
+        connection = await self._connect(ask.url, address, deadline)
+        traffic.requests += 1
+        sent_at = time.monotonic()
+        async with deadline.running(max(_FIRST_BYTE_SECONDS, deadline.seconds / ATTEMPTS)):
+            response = await connection.handle_async_request(self._request(ask))
+        turn.replied_at = time.monotonic()
+        traffic.note_reply(turn.replied_at - sent_at)
+        code, headers = response.status_code, _headers_of(response)
+        if code == 407 and self._proxy:
+            raise self._proxy.rejected()
+        self._client.dialer.note_answer(ask.url)
+        if "retry-after" in headers and code >= 300:
+            turn.retry_after = retry_after(headers, datetime.now(UTC))
+        if "set-cookie" in headers:
+            self._keep_cookies(response)
+        body = await self._read(ask, response, deadline)
+        if error := reply_error(code, headers, body):
+            raise error
+        return Reply(code, headers, body)
+
+    async def _connect(self, url: httpx.URL, address: str, deadline: Deadline) -> Connection:
+        origin = origin_of(url)
+        if not (self._connection and self._connection.is_idle and self._origin == origin):
+            self.close()
+            try:
+                self._connection = await self._client.dialer.connect(
+                    url, address, self._proxy, deadline
+                )
+            except FetchError:
+                self._failed_connections += 1
+                raise
+            self._origin = origin
+        return self._connection
+
+    def _request(self, ask: Ask) -> httpx.Request:
+        headers = {"host": ask.url.netloc.decode(), **self._client.headers, **ask.headers}
+        extensions = {}
+        if self._proxy and ask.url.scheme == "http":
+            headers |= self._proxy.headers
+            extensions["target"] = origin_of(ask.url).encode() + ask.url.raw_path
+        request = httpx.Request(
+            "GET",
+            ask.url,
+            headers=[(name.encode(), value.encode()) for name, value in headers.items()],
+            stream=httpx.ByteStream(b""),
+            extensions=extensions,
+        )
+        if self._cookies:
+            request.headers.encoding = _BYTE_FOR_BYTE
+            self._cookies.set_cookie_header(request)
+        return request
+
+    def _keep_cookies(self, response: httpx.Response) -> None:
+        if self._cookies is None or len(self._cookies) > _MAX_COOKIES:
+            self._cookies = httpx.Cookies()
+        response.headers.encoding = _BYTE_FOR_BYTE
+        self._cookies.extract_cookies(response)
+
+    async def _read(self, ask: Ask, response: httpx.Response, deadline: Deadline) -> bytes:
+        code = response.status_code
+        content_type = response.headers.get("content-type", "")
+        if code == 304 or response.has_redirect_location:
+            return b""
+        if code < 300 and ask.pages_only and not is_page_type(content_type):
+            reason = f"not a web page but {content_type.partition(';')[0][:60]}"
+            raise FetchError(SiteStatus.HTTP_ERROR, "not_a_page", reason, http_status=code)
+        length = response.headers.get("content-length", "")
+        if code < 300 and ask.pages_only and length.isdecimal() and int(length) > ask.max_bytes:
+            raise too_large(ask.max_bytes)
+        try:
+            async with deadline.running():
+                return await read_body(response, ask.max_bytes if code < 300 else _ERROR_BODY_BYTES)
+        except (FetchError, httpx.TransportError):
+            if code < 400:
+                raise
+            return b""  # The status says enough.
+        finally:
+            self._client.traffic.bytes_received += response.num_bytes_downloaded
+
+
+def _headers_of(response: httpx.Response) -> dict[str, str]:
+    headers = dict(response.headers.items())
+    if "location" in headers and response.headers.encoding == _BYTE_FOR_BYTE:
+        # Not UTF-8, so the server must get back the very bytes that it sent.
+        headers["location"] = quote(headers["location"], string.punctuation, _BYTE_FOR_BYTE)
+    return headers
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, FetchError) and error.temporary and error.kind not in _NOT_ASKED
