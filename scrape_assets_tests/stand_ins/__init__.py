@@ -1,0 +1,1 @@
+"""Loopback servers that behave as the listing services are documented to."""

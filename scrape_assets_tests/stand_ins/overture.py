@@ -1,0 +1,132 @@
+"""Overture's files, its STAC catalogue, and a read-only S3 bucket."""
+
+import io
+import random
+import re
+import struct
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from scrape_assets.demo.web import ANY, Reply
+from scrape_assets_tests.stand_ins.businesses import json_reply
+
+BUCKET = "overturemaps-us-west-2"
+HIERARCHIES = {
+    "dentist": ["health_care", "dental_clinic", "general_dentistry"],
+    "plumber": ["services_and_business", "home_service", "plumbing"],
+    "pizzeria": ["food_and_drink", "restaurant", "pizza_restaurant"],
+}
+OLDER_CATEGORIES = {"dentist": "dentist", "plumber": "plumbing", "pizzeria": "pizza_restaurant"}
+
+
+def record(business, *, older=False):
+    x, y = business.longitude, business.latitude
+    hierarchy = HIERARCHIES[business.kind]
+    current = {
+        "basic_category": hierarchy[1],
+        "taxonomy": {"primary": hierarchy[-1], "hierarchy": hierarchy, "alternates": None},
+        "operating_status": "permanently_closed" if business.closed else "open",
+    }
+    former = {"categories": {"primary": OLDER_CATEGORIES[business.kind], "alternate": None}}
+    return {
+        "id": f"gers-{business.name}",
+        "geometry": struct.pack("<BIdd", 1, 1, x, y),
+        "bbox": {"xmin": x, "xmax": x, "ymin": y, "ymax": y},
+        "names": {"primary": business.name, "common": None},
+        "confidence": 0.9,
+        "websites": [business.website] if business.website else None,
+        "phones": [business.phone] if business.phone else None,
+        "addresses": [{"freeform": "12 Elm St", "locality": "Austin", "country": "US"}],
+        # The record id is bulky and unwanted, as it is in the real files.
+        "sources": [{"dataset": "meta", "record_id": random.Random(x + y).randbytes(200).hex()}],
+        **(former if older else current),
+    }
+
+
+def parquet(records, *, rows_per_group=None):
+    file = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(records), file, row_group_size=rows_per_group)
+    return file.getvalue()
+
+
+class Overture:
+    """Serves the catalogue under /stac and the bucket in path style. `reads` logs each range."""
+
+    def __init__(self, web):
+        self.objects = {}
+        self.reads = []
+        self.catalogue = {"type": "Catalog", "links": []}
+        self._web = web
+        web.add(web.address, {ANY: self._bucket, "/stac/catalog.json": self._catalogue})
+        self.endpoint = web.url(web.address, "")
+        self.url = f"{self.endpoint}/stac/catalog.json"
+
+    def publish(self, release, *files, older=False, rows_per_group=None, indexed=True):
+        """Each of `files` is a list of businesses. Gives their keys in the bucket."""
+        folder = f"release/{release}/theme=places/type=place"
+        keys = [f"{folder}/part-{number}.zstd.parquet" for number in range(len(files))]
+        for key, businesses in zip(keys, files, strict=True):
+            records = [record(each, older=older) for each in businesses]
+            self.objects[key] = parquet(records, rows_per_group=rows_per_group)
+        building = f"release/{release}/theme=buildings/type=building/part-0.zstd.parquet"
+        self.objects[building] = b"not places"
+        index = [self._item("place", *each) for each in zip(keys, files, strict=True)]
+        index.append(self._item("building", building, files[0]))
+        if indexed:
+            route = {f"/stac/{release}/collections.parquet": parquet(index)}
+            self._web.add(self._web.address, route)
+        self.catalogue["latest"] = release
+        self.catalogue["links"].append({"rel": "child", "href": f"./{release}/catalog.json"})
+        return keys
+
+    def _item(self, collection, key, businesses):
+        xs, ys = zip(*((each.longitude, each.latitude) for each in businesses), strict=True)
+        asset = {
+            "href": f"{self.endpoint}/{BUCKET}/{key}",
+            "alternate": {"s3": {"href": f"s3://{BUCKET}/{key}"}},
+        }
+        bbox = {"xmin": min(xs), "ymin": min(ys), "xmax": max(xs), "ymax": max(ys)}
+        return {"collection": collection, "bbox": bbox, "assets": {"aws": asset}}
+
+    def _catalogue(self, request):
+        return json_reply(self.catalogue)
+
+    def _bucket(self, request):
+        url = urlsplit(request.path)
+        bucket, _, key = unquote(url.path).lstrip("/").partition("/")
+        if bucket == BUCKET and not key and request.method == "GET":
+            return self._listing({name: value for name, [value] in parse_qs(url.query).items()})
+        if bucket != BUCKET or key not in self.objects:
+            missing = "<Error><Code>NoSuchKey</Code></Error>"
+            return Reply("" if request.method == "HEAD" else missing, 404)
+        content = self.objects[key]
+        if request.method == "HEAD":
+            return Reply(headers={"Content-Length": len(content)})
+        first, last = map(int, re.findall(r"\d+", request.headers["range"]))
+        self.reads.append((key, range(first, last + 1)))
+        headers = {"Content-Range": f"bytes {first}-{last}/{len(content)}"}
+        return Reply(content[first : last + 1], 206, headers, "binary/octet-stream")
+
+    def _listing(self, query):
+        """ListObjectsV2, two entries to a page."""
+        prefix, entries = query.get("prefix", ""), {}
+        for key in sorted(key for key in self.objects if key.startswith(prefix)):
+            child, slash, _ = key.removeprefix(prefix).partition("/")
+            if slash and "delimiter" in query:
+                entries[child] = (
+                    f"<CommonPrefixes><Prefix>{prefix}{child}/</Prefix></CommonPrefixes>"
+                )
+            else:
+                size = len(self.objects[key])
+                entries[key] = f"<Contents><Key>{key}</Key><Size>{size}</Size></Contents>"
+        start = int(query.get("continuation-token", 0))
+        more = start + 2 < len(entries)
+        return Reply(
+            f"<ListBucketResult><Name>{BUCKET}</Name><IsTruncated>{str(more).lower()}</IsTruncated>"
+            + f"<NextContinuationToken>{start + 2}</NextContinuationToken>" * more
+            + "".join(list(entries.values())[start : start + 2])
+            + "</ListBucketResult>",
+            content_type="application/xml",
+        )
