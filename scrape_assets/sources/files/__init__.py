@@ -1,0 +1,1 @@
+"""Listings from whatever file a user has."""

@@ -1,0 +1,1 @@
+"""OpenStreetMap: extract files, saved Overpass replies and live Overpass."""

@@ -1,0 +1,1 @@
+"""Overture Maps places: local files, and extracts of the published releases."""
