@@ -1,0 +1,1 @@
+"""File writers, one a format."""
