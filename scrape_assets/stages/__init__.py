@@ -1,0 +1,1 @@
+"""One step over one campaign: frames and clients in, frames out."""

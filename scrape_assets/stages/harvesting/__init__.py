@@ -1,0 +1,1 @@
+"""Running one recipe against one site."""

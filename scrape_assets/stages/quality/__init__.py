@@ -1,0 +1,1 @@
+"""Checks and scores one table of one partition."""
