@@ -1,0 +1,1 @@
+"""Dagster assets, checks, resources and schedules. Nothing else imports Dagster."""

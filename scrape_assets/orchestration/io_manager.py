@@ -1,0 +1,62 @@
+"""Stores each asset as its campaign's rows in the DuckDB table of the same name.
+
+The stock DuckDB IO manager deletes and inserts outside a transaction, so a kill between the two
+empties the partition.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import dagster as dg
+import polars as pl
+from dagster_duckdb import DuckDBResource
+from duckdb import DuckDBPyConnection
+
+from scrape_assets.domain.errors import InputError
+from scrape_assets.orchestration.campaign_run import CampaignRun
+from scrape_assets.orchestration.memory import release_memory
+from scrape_assets.stages.quality.check import CheckedPartition
+from scrape_assets.stages.quality.record import latest_builds, record_partition
+from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.storage.warehouse import DUCKDB_CONFIG, Warehouse
+
+_TABLES = {table.name: table for table in ALL_TABLES}
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[DuckDBPyConnection]:
+    resource = DuckDBResource(database=str(path), connection_config=DUCKDB_CONFIG)
+    # The resource leaves its connection open when the block raises.
+    with resource.get_connection() as connection, closing(connection):
+        yield connection
+
+
+class WarehouseIOManager(dg.IOManager):
+    def __init__(self, current: CampaignRun) -> None:
+        self._current = current
+
+    # Not made up front: a run of the marts alone has this manager, but no campaign.
+    @property
+    def _warehouse(self) -> Warehouse:
+        return Warehouse(self._current.home, _open)
+
+    def handle_output(self, context: dg.OutputContext, obj: CheckedPartition) -> None:
+        with self._current.guarded(), self._warehouse.transaction() as session:
+            record_partition(session, obj)
+
+    def load_input(self, context: dg.InputContext) -> pl.DataFrame:
+        """The input's partition; an `AssetIn` can name the `columns` it needs in its metadata."""
+        table, campaign = _TABLES[context.asset_key.path[-1]], context.partition_key
+        release_memory()
+        columns = (context.definition_metadata or {}).get("columns")
+        with self._current.guarded(), self._warehouse.transaction() as session:
+            if table.name not in latest_builds(session, campaign):
+                raise InputError(f"{campaign} has no {table.name} yet: materialize that first")
+            return session.read(table, campaign, columns)
+
+
+@dg.io_manager(required_resource_keys={"campaign_run"})
+def warehouse_io_manager(context: dg.InitResourceContext) -> WarehouseIOManager:
+    """One transaction a partition, in the private warehouse."""
+    return WarehouseIOManager(context.resources.campaign_run)

@@ -1,0 +1,116 @@
+"""Assets materialized as the Dagster UI would: any selection, from stored inputs."""
+
+import dagster as dg
+import polars as pl
+import pytest
+
+from scrape_assets.domain.campaign.model import parse_campaign
+from scrape_assets.domain.errors import AbortError
+from scrape_assets.domain.runs import Fault, RunStatus
+from scrape_assets.orchestration import assets
+from scrape_assets.orchestration.definitions import defs
+from scrape_assets.orchestration.instance import open_instance
+from scrape_assets.stages.run import StageOutput
+from scrape_assets.storage.campaigns import Campaigns
+from scrape_assets.storage.runs import RunStore
+
+STAGES = [
+    "raw_listings",
+    "contact_pages",
+    "extracted_emails",
+    "extracted_phones",
+    "validated_leads",
+    "deduplicated_leads",
+    "lead_exports",
+]
+
+
+@pytest.fixture
+def materialize(home, tmp_path, demo_world):
+    sources = [{"file": tmp_path / "shops.csv"}]
+    Campaigns(home).save(parse_campaign({"name": "shops", "sources": sources}))
+    with open_instance(home) as instance:
+        instance.add_dynamic_partitions("campaign", ["shops"])
+
+        def run(*names, partition="shops"):
+            return defs.resolve_implicit_global_asset_job_def().execute_in_process(
+                {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+                instance,
+                partition_key=partition,
+                asset_selection=[dg.AssetKey(name) for name in names],
+                raise_on_error=False,
+            )
+
+        yield run
+
+
+def checks(result):
+    return {check.check_name: check.passed for check in result.get_asset_check_evaluations()}
+
+
+@pytest.mark.no_cover
+def test_each_asset_alone_then_dbt_sees_a_lost_row(materialize, published, warehouse):
+    for name in STAGES:
+        result = materialize(name)
+        assert checks(result) == {"quality": True}
+        (event,) = result.get_asset_materialization_events()
+        metadata = event.materialization.metadata
+        assert published(f"SELECT count(*) FROM {name}") == [(metadata["dagster/row_count"].value,)]
+        score = published("SELECT score FROM quality_scores WHERE asset = ?", name)
+        assert score == [(metadata["score"].value,)]
+
+    with warehouse.transaction() as session:
+        session.execute("DELETE FROM validated_leads WHERE name LIKE 'Dovecote%'")
+    assert checks(materialize("campaign_funnel", partition=None)) == {
+        "every_site_has_an_outcome": True,
+        "every_listing_is_validated": False,
+        "every_listing_is_in_one_lead": False,
+    }
+
+    # Half-way through a run the stages disagree, which is no lost row.
+    materialize("raw_listings")
+    assert all(checks(materialize("campaign_funnel", partition=None)).values())
+    assert published("SELECT stages_agree FROM campaign_funnel") == [(False,)]
+
+
+def test_an_asset_without_its_input_says_what_to_do(materialize, home):
+    assert not materialize("contact_pages").success
+    record = RunStore(home).latest("shops")
+    assert (record.fault, record.error) == (
+        Fault.INPUT,
+        "shops has no raw_listings yet: materialize that first",
+    )
+
+
+def test_a_wrong_shape_blocks_and_keeps_the_stored_rows(materialize, monkeypatch, published):
+    materialize("raw_listings")
+    before = published("FROM raw_listings")
+    shapeless = StageOutput(pl.DataFrame({"name": ["Tansy"]}))
+    monkeypatch.setattr(assets, "import_listings", lambda *_: shapeless)
+    result = materialize("raw_listings", "contact_pages")
+    assert checks(result) == {"quality": False}
+    assert result.get_asset_materialization_events() == []
+    assert published("FROM raw_listings") == before != []
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "attempts"),
+    [
+        (ConnectionResetError(), RunStatus.SUCCEEDED, 2),
+        (AbortError("the resolver is down"), RunStatus.FAILED, 1),
+        (KeyboardInterrupt(), RunStatus.INTERRUPTED, 1),
+    ],
+    ids=["crash", "abort", "interrupt"],
+)
+def test_only_a_crashed_step_is_retried(materialize, monkeypatch, home, fault, status, attempts):
+    calls, import_listings = [], assets.import_listings
+
+    def fails_once(*arguments):
+        calls.append(1)
+        if len(calls) == 1:
+            raise fault
+        return import_listings(*arguments)
+
+    monkeypatch.setattr(assets, "import_listings", fails_once)
+    materialize("raw_listings")
+    assert (RunStore(home).latest("shops").status, len(calls)) == (status, attempts)
