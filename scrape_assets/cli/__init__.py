@@ -1,0 +1,1 @@
+"""The `scrape-assets` command: parse, call the service, render."""

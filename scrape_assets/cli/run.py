@@ -1,0 +1,122 @@
+"""`scrape-assets run`."""
+
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from scrape_assets.cli.progress import live_progress
+from scrape_assets.cli.summary import show_summary
+from scrape_assets.domain.campaign.model import Campaign, RunOptions
+from scrape_assets.domain.errors import InputError
+from scrape_assets.service.campaigns import campaign_for_recipe, campaign_for_search, campaign_named
+from scrape_assets.service.runs import run_campaign, summarise
+from scrape_assets.service.store import Store
+
+
+def _option(panel: str, *flags: str, text: str, metavar: str | None = None) -> Any:
+    return typer.Option(*flags, help=text, metavar=metavar, rich_help_panel=panel)
+
+
+_file = partial(_option, "Reading a file")
+_search = partial(_option, "Search")
+_recipe = partial(_option, "Recipe")
+_once = partial(_option, "For this run only")
+
+
+def run(
+    given: Annotated[
+        str | None,
+        typer.Argument(metavar="INPUT", help="A listings file, a campaign's .yaml, or its slug."),
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="SLUG", help="The campaign's name.")] = None,
+    region: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The country of listings that name none.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, _file(text="Read a field from this column.", metavar="FIELD=HEADER")
+    ] = None,
+    sheet: Annotated[str | None, _file(text="The workbook's sheet.")] = None,
+    encoding: Annotated[str | None, _file(text="Its encoding, such as cp1250.")] = None,
+    find: Annotated[
+        list[str] | None, _search(text="A trade, such as dentist.", metavar="TRADE")
+    ] = None,
+    places: Annotated[
+        list[str] | None, _search("--in", text="A place, or LAT,LON.", metavar="PLACE")
+    ] = None,
+    source: Annotated[
+        list[str] | None, _search(text="overture (default), osm or google.", metavar="NAME")
+    ] = None,
+    radius: Annotated[float | None, _search(text="Around each place.", metavar="KM")] = None,
+    bbox: Annotated[str | None, _search(text="An area in degrees.", metavar="W,S,E,N")] = None,
+    target: Annotated[int | None, _search(text="Widen the area to this many listings.")] = None,
+    max_radius: Annotated[float | None, _search(text="Widen no further.", metavar="KM")] = None,
+    geocoder: Annotated[str | None, _search(text="gazetteer (default) or nominatim.")] = None,
+    max_requests: Annotated[int | None, _search(text="The budget of Google requests.")] = None,
+    accept_google_terms: Annotated[
+        bool, _search("--accept-google-terms", text="Acknowledge Google's limits on storing data.")
+    ] = False,
+    recipe: Annotated[
+        str | None, _recipe(text="A shipped recipe, or a .yaml file.", metavar="NAME_OR_FILE")
+    ] = None,
+    base_url: Annotated[
+        str | None, _recipe(text="The site, in place of the recipe's own.", metavar="URL")
+    ] = None,
+    limit: Annotated[int | None, _recipe(text="Stop at this many items.", metavar="N")] = None,
+    offline: Annotated[bool, _once("--offline", text="No crawl and no DNS.")] = False,
+    refresh: Annotated[bool, _once("--refresh", text="Fetch again what is still fresh.")] = False,
+    replace: Annotated[bool, _once("--replace", text="Drop listings not in this input.")] = False,
+) -> None:
+    """Build a campaign's leads, from a file, a search or a recipe; or a catalogue."""
+    store, changes = Store(), _given(region=region)
+    search = _given(
+        find=find,
+        **{"in": places},
+        bbox=bbox,
+        radius_km=radius,
+        target=target,
+        max_radius_km=max_radius,
+        geocoder=geocoder,
+        max_requests=max_requests,
+        accept_google_terms=accept_google_terms or None,
+    )
+    reading = _given(columns=_columns(column or []) or None, sheet=sheet, encoding=encoding)
+    if (given is not None or reading) and (search or source):
+        raise InputError("give either a file with its options or a search, not both")
+    harvesting = _given(base_url=base_url, limit=limit)
+    if (recipe is not None or harvesting) and (reading or search or source):
+        raise InputError("give either a recipe with its options, or a file or a search")
+    if recipe is not None and given is not None:
+        raise InputError("give either an input or --recipe, not both")
+    if recipe is not None:
+        # Named even when absent, so that an earlier trial's limit does not stay.
+        fields = {"recipe": recipe, "base_url": base_url, "limit": limit}
+        campaign = campaign_for_recipe(store, fields, name=name, changes=changes)
+    elif given is not None:
+        campaign = campaign_named(
+            store, given, name=name, changes=changes, source_changes=reading | harvesting
+        )
+    elif find:
+        searches = [{**search, "source": each} for each in source or ["overture"]]
+        campaign = campaign_for_search(store, searches, name=name, changes=changes)
+    else:
+        raise InputError(
+            "give a listings file, a campaign, --find TRADE --in PLACE, or --recipe NAME"
+        )
+    run_and_show(store, campaign, RunOptions(offline=offline, refresh=refresh, replace=replace))
+
+
+def run_and_show(store: Store, campaign: Campaign, options: RunOptions) -> None:
+    with live_progress(store, campaign.name):
+        record = run_campaign(store, campaign, options)
+    show_summary(campaign.name, summarise(store, record))
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def _columns(overrides: list[str]) -> dict[str, str]:
+    if malformed := [text for text in overrides if "=" not in text]:
+        raise InputError(f"--column takes FIELD=HEADER, not {malformed[0]!r}")
+    return dict(text.split("=", 1) for text in overrides)

@@ -1,0 +1,112 @@
+"""`scrape-assets ui`."""
+
+import signal
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from scrape_assets.cli.output import say, warn
+from scrape_assets.domain.errors import ScrapeAssetsError
+from scrape_assets.domain.logs import Level
+from scrape_assets.service.dagster_ui import (
+    DEFAULT_PORT,
+    LOOPBACK,
+    dagster_services,
+    free_port,
+    sole_ui,
+)
+from scrape_assets.service.store import Store
+
+if TYPE_CHECKING:
+    from scrape_assets.api.context import Context
+
+_HEALTH_SECONDS = 5
+# Dagster is given up after this many stops in a row, each before it had run steadily.
+_MAX_STOPS = 3
+_STEADY_SECONDS = 600
+
+
+def ui(
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="The dashboard's port; 8480 if that is free."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="The address that the dashboard listens on.")
+    ] = LOOPBACK,
+    dagster_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Dagster's port; 3000 if that is free.")
+    ] = None,
+    with_dagster: Annotated[
+        bool, typer.Option("--dagster/--no-dagster", help="Without it, no schedule fires.")
+    ] = True,
+) -> None:
+    """Start the dashboard, the API, the Dagster UI and the daemon, until Ctrl-C."""
+    from scrape_assets.api.server import serving
+    from scrape_assets.service.supervisor import supervising
+
+    _stop_on_signals()
+    store = Store()
+    with (
+        suppress(KeyboardInterrupt),
+        sole_ui(store),
+        serving(store, host, port) as served,
+        supervising(store),
+    ):
+        say(f"Dashboard: {served.login_link}")
+        if host != LOOPBACK:
+            warn("The dashboard speaks plain HTTP: off this machine, put a TLS proxy before it.")
+        if with_dagster:
+            _keep_dagster_up(served.context, dagster_port)
+        while True:
+            time.sleep(1)
+
+
+def _stop_on_signals() -> None:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # A closed terminal too, unless `nohup` says otherwise.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+
+
+def _keep_dagster_up(context: "Context", port: int | None) -> None:
+    """Start it again when it stops. If it keeps stopping, the dashboard stays up to say so."""
+    from scrape_assets.service.alerts import report_lost_daemon
+    from scrape_assets.service.system import NO_DAGSTER
+
+    port, stops = free_port(port, DEFAULT_PORT), 0
+    while True:
+        started = time.monotonic()
+        try:
+            _run_dagster(context, port)
+        except ScrapeAssetsError as error:
+            cause = str(error)
+        stops = 1 if time.monotonic() - started > _STEADY_SECONDS else stops + 1
+        if stops == _MAX_STOPS:
+            break
+        context.store.log.write("dagster_restarted", cause, level=Level.WARNING)
+        warn(f"{cause}. Starting it again.")
+    context.dagster = NO_DAGSTER
+    message = f"{cause}. No schedule fires until `scrape-assets ui` is started again."
+    warn(message)
+    report_lost_daemon(context.store, message)
+
+
+def _run_dagster(context: "Context", port: int) -> NoReturn:
+    """Keep the API told of Dagster's health, and raise when it stops."""
+    from scrape_assets.service.system import DaemonState, Dagster, daemon_state
+
+    context.dagster = Dagster(daemon=DaemonState.STARTING, url=None)
+    warn("Starting Dagster...")
+    with dagster_services(context.store, port) as dagster:
+        dagster.wait_until_ready()
+        say(f"Dagster UI: {dagster.url}")
+        while True:
+            dagster.check_alive()
+            state = daemon_state(dagster.url, context.dagster.daemon)
+            context.dagster = Dagster(daemon=state, url=dagster.url)
+            time.sleep(_HEALTH_SECONDS)

@@ -1,0 +1,1 @@
+"""What a user can do, shared by the command line and the API."""

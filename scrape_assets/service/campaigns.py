@@ -1,0 +1,154 @@
+"""Turning what a user names into a campaign, checking it, and saving it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from scrape_assets.domain.campaign.file_source import FileSource
+from scrape_assets.domain.campaign.model import (
+    SLUG,
+    Campaign,
+    checked_slug,
+    parse_campaign,
+    slug_from,
+)
+from scrape_assets.domain.campaign.recipe_source import RecipeSource
+from scrape_assets.domain.campaign.search_source import SearchSource
+from scrape_assets.domain.errors import InputError, blaming
+from scrape_assets.domain.recipes.site import Site
+from scrape_assets.service.store import Store
+from scrape_assets.sources.files.preview import preview_file
+from scrape_assets.stages.search import check_search
+from scrape_assets.storage import audit
+from scrape_assets.storage.campaign_yaml import read_campaign_fields, with_absolute_paths
+from scrape_assets.storage.recipes import built_kind, kind_of, load_recipe
+
+Fields = Mapping[str, Any]
+# The keys that say which input a source is, as opposed to how it is read.
+_IDENTITY = ("file", "find", "in", "bbox", "source", "recipe", "base_url")
+
+
+def campaign_named(
+    store: Store, target: str, *, name: str | None, changes: Fields, source_changes: Fields
+) -> Campaign:
+    """The campaign for a listings file, a campaign file or a slug, with the user's changes."""
+    path = Path(target).expanduser()
+    is_slug = bool(SLUG.fullmatch(target))
+    if is_slug and store.campaigns.exists(target) and not path.is_file():
+        fields = _fields(store.campaigns.load(target))
+    elif path.suffix.lower() in (".yaml", ".yml"):
+        fields = _from_campaign_file(store, path.resolve(), name)
+    elif is_slug and not path.exists():
+        raise InputError(f"there is no file and no campaign named {target!r}")
+    else:
+        source = {"file": str(path.resolve()), **source_changes}
+        return campaign_for_sources(store, [source], label=path.stem, name=name, changes=changes)
+    if name is not None:
+        fields["name"] = checked_slug(name)
+    if source_changes and isinstance(sources := fields.get("sources"), list):
+        fields["sources"] = [{**source, **source_changes} for source in sources]
+    return parse_campaign({**fields, **changes}, origin=target)
+
+
+def campaign_for_search(
+    store: Store, searches: Sequence[Fields], *, name: str | None, changes: Fields
+) -> Campaign:
+    (first, *_) = parse_campaign({"name": "search", "sources": searches}, origin="search").sources
+    label = first.title if isinstance(first, SearchSource) else "search"
+    return campaign_for_sources(store, searches, label=label, name=name, changes=changes)
+
+
+def campaign_for_recipe(
+    store: Store, source: Fields, *, name: str | None, changes: Fields
+) -> Campaign:
+    anchored = with_absolute_paths(dict(source), Path.cwd())
+    load_recipe(anchored["recipe"])
+    label = Path(anchored["recipe"]).stem
+    return campaign_for_sources(store, [anchored], label=label, name=name, changes=changes)
+
+
+def campaign_for_sources(
+    store: Store, sources: Sequence[Fields], *, label: str, name: str | None, changes: Fields
+) -> Campaign:
+    """The campaign with these sources. An existing one keeps its other settings."""
+    slug = slug_from(label) if name is None else checked_slug(name)
+    fields = {"name": slug, "sources": sources, **changes}
+    campaign = parse_campaign(fields, origin="options")
+    if not store.campaigns.exists(slug):
+        return campaign
+    earlier = store.campaigns.load(slug)
+    if _inputs(earlier) == _inputs(campaign):
+        pairs = zip(_fields(earlier)["sources"], sources, strict=True)
+        fields["sources"] = [{**kept, **given} for kept, given in pairs]
+    elif name is None:
+        # A mistyped path is the likelier mistake, and has the more useful message.
+        check_sources(store, campaign)
+        raise _taken(slug)
+    return parse_campaign({**_fields(earlier), **fields}, origin="options")
+
+
+def check_sources(store: Store, campaign: Campaign) -> None:
+    """Refuse, before a run starts, an input that it could not read."""
+    for source in campaign.sources:
+        if isinstance(source, FileSource):
+            preview_file(source)
+        elif isinstance(source, RecipeSource):
+            recipe = load_recipe(source.recipe)
+            with blaming("base_url"):
+                Site.of(recipe, source.base_url)
+        else:
+            check_search(source, region=campaign.region, settings=store.settings)
+
+
+def check_kind(store: Store, campaign: Campaign) -> None:
+    """Refuse a mix of leads and a catalogue's items under one name."""
+    kind = kind_of(campaign)
+    if store.campaigns.exists(campaign.name):
+        built = built_kind(store.warehouse, campaign.name)
+        if built not in (None, kind):
+            raise InputError(f"{campaign.name} is a {built} campaign: give this one another name")
+
+
+def save_campaign(store: Store, campaign: Campaign) -> None:
+    """Save and audit a new or changed campaign. An unchanged file keeps the user's comments."""
+    try:
+        before = _fields(store.campaigns.load(campaign.name))
+    except InputError:
+        before = {}
+    after = _fields(campaign)
+    if changed := sorted(key for key in {*before, *after} if before.get(key) != after.get(key)):
+        with store.warehouse.transaction() as session:
+            action = "campaign_changed" if before else "campaign_created"
+            audit.record(session, campaign.name, action, keys=changed)
+            store.campaigns.save(campaign)
+
+
+def _from_campaign_file(store: Store, path: Path, name: str | None) -> dict[str, Any]:
+    fields = read_campaign_fields(path)
+    is_named = name is not None or "name" in fields
+    if not is_named:
+        fields["name"] = slug_from(path.stem)
+    campaign = parse_campaign({**fields, **({"name": name} if name else {})}, origin=str(path))
+    if path == store.campaigns.path(campaign.name).resolve():
+        return fields
+    if not is_named and store.campaigns.exists(campaign.name):
+        earlier = store.campaigns.load(campaign.name)
+        if earlier.copied_from != path and _inputs(earlier) != _inputs(campaign):
+            raise _taken(campaign.name)
+    return {**fields, "copied_from": str(path)}
+
+
+def _fields(campaign: Campaign) -> dict[str, Any]:
+    return campaign.model_dump(mode="json", exclude_defaults=True)
+
+
+def _inputs(campaign: Campaign) -> list[list[object]]:
+    sources = (source.model_dump(mode="json") for source in campaign.sources)
+    return [[source.get(key) for key in _IDENTITY] for source in sources]
+
+
+def _taken(slug: str) -> InputError:
+    return InputError(
+        f"campaign {slug} belongs to another input: give a new name with --name,"
+        f" or --name {slug} to add this input's listings to it"
+    )

@@ -1,0 +1,63 @@
+"""Deleting a campaign."""
+
+import shutil
+import time
+
+from scrape_assets.domain.runs import RunStatus
+from scrape_assets.service import controls
+from scrape_assets.service.editing import loadable
+from scrape_assets.service.store import Store
+from scrape_assets.service.uploads import remove_unused_uploads
+from scrape_assets.storage import audit
+from scrape_assets.storage.erasure import compact
+from scrape_assets.storage.export_files import exports_lock
+from scrape_assets.storage.export_jobs import ExportJobs
+from scrape_assets.storage.harvests import remove_harvest
+from scrape_assets.storage.tables.privacy import AUDIT_LOG
+from scrape_assets.storage.warehouse import Session
+
+_STOP_SECONDS = 30
+# The marts are not declared among our tables, so ask the database.
+_CAMPAIGN_COLUMNS = """
+SELECT schema_name, table_name, column_name FROM duckdb_columns() JOIN duckdb_tables()
+USING (database_name, schema_name, table_name)
+WHERE database_name = current_database() AND table_name <> ?
+AND column_name IN ('campaign', 'other_campaign')
+"""
+
+
+def delete_campaign(store: Store, slug: str) -> None:
+    """Cancel its run, and remove all that is stored of it but the audit and the log."""
+    campaign = loadable(store, slug)
+    controls.stop(store, slug, RunStatus.CANCELLED)
+    give_up_at = time.monotonic() + _STOP_SECONDS
+    while store.campaigns.is_running(slug) and time.monotonic() < give_up_at:
+        time.sleep(0.1)
+    with store.campaigns.running(slug), store.home.lock("campaigns"), exports_lock(store.home):
+        with store.warehouse.transaction() as session:
+            _delete_rows(session, slug)
+            audit.record(session, slug, "campaign_deleted")
+        compact(store.warehouse)
+        store.warehouse.publish()
+        if (store.home.root / "dagster").exists():
+            from scrape_assets.orchestration.launcher import remove_partition
+
+            remove_partition(store.home, slug)
+        shutil.rmtree(store.home.root / "exports" / slug, ignore_errors=True)
+        remove_harvest(store.home, slug)
+        for records in (store.queue, store.runs, store.alerts, ExportJobs(store.home)):
+            records.remove(slug)
+        # Last, so that a deletion which is cut short can be asked for again.
+        store.campaigns.path(slug).unlink(missing_ok=True)
+    remove_unused_uploads(store, of=campaign)
+    store.log.write("campaign_deleted", "Deleted by the user", slug)
+
+
+def _delete_rows(session: Session, slug: str) -> None:
+    for schema, table, column in session.query(_CAMPAIGN_COLUMNS, [AUDIT_LOG.name]).iter_rows():
+        session.execute(f'DELETE FROM "{schema}"."{table}" WHERE {column} = ?', [slug])  # noqa: S608
+    # A lead must not stay out of exports as the duplicate of one that is gone.
+    session.execute(
+        "UPDATE deduplicated_leads SET duplicate_of = NULL WHERE starts_with(duplicate_of, ?)",
+        [f"campaign:{slug}/"],
+    )

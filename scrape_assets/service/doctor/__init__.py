@@ -1,0 +1,1 @@
+"""Checks the set-up, and says how to mend it. It changes nothing."""

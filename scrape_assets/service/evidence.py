@@ -1,0 +1,91 @@
+"""All that stands behind one lead."""
+
+import json
+from typing import Any
+
+import polars as pl
+
+from scrape_assets.domain.errors import NotFoundError
+from scrape_assets.domain.leads import Evidence, Lead
+from scrape_assets.domain.privacy.frames import redact_frame
+from scrape_assets.service.leads import WITHHELD, LeadReader
+from scrape_assets.service.store import Store
+from scrape_assets.storage.published import browse_published
+
+_DETAILS = ("score_parts", "field_sources", "social_links", "contact_form_url")
+_LISTINGS = """
+SELECT listing_id, source, name, address, city, website, site, email, phone FROM raw_listings
+WHERE campaign = $1 AND listing_id IN $2::VARCHAR[] ORDER BY listing_id
+"""
+_EMAILS = """
+WITH considered AS (
+    FROM email_candidates WHERE campaign = $1 AND listing_id IN $2::VARCHAR[]
+), published AS (
+    SELECT email, source_url, snippet, method, confidence, fetched_at FROM extracted_emails
+    WHERE campaign = $1 AND site IN $3::VARCHAR[]
+)
+SELECT DISTINCT ON (considered.email) considered.* EXCLUDE (chosen, listing_id),
+    considered.email IS NOT DISTINCT FROM $4 AS chosen, snippet, method, confidence, fetched_at
+FROM considered LEFT JOIN published
+    ON published.email = considered.email AND considered.source_url IS NOT NULL
+ORDER BY considered.email, considered.chosen DESC, confidence DESC NULLS LAST
+"""
+_PHONES = """
+SELECT DISTINCT ON (phone) phone, kind, source_url, method, confidence FROM extracted_phones
+WHERE campaign = $1 AND site IN $2::VARCHAR[] ORDER BY confidence DESC, phone
+"""
+_PAGES = """
+SELECT url, role, status, reason, http_status, fetched_at FROM contact_pages
+WHERE campaign = $1 AND site IN $2::VARCHAR[] ORDER BY role <> 'home', url
+"""
+_MERGES = """
+SELECT listing_id, other_listing_id, reason FROM lead_merges
+WHERE campaign = $1 AND lead_id = $2 ORDER BY ALL
+"""
+
+
+def lead_evidence(store: Store, slug: str, lead_id: str) -> Evidence:
+    store.campaigns.require(slug)
+    with browse_published(store.home) as session:
+        reader = LeadReader(store, session, slug)
+        if (lead := reader.by_id([lead_id]).get(lead_id)) is None:
+            raise NotFoundError(f"campaign {slug} has no lead {lead_id!r}")
+        return _evidence(reader, lead)
+
+
+def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
+    def rows(sql: str, *params: object) -> pl.DataFrame:
+        return reader.session.query(sql, [reader.slug, *params])
+
+    def shown(frame: pl.DataFrame) -> list[dict[str, Any]]:
+        # Searching a whole frame is slow, and seldom finds anything.
+        if reader.holds_suppressed(*(str(value) for row in frame.iter_rows() for value in row)):
+            frame = redact_frame(frame, reader.suppressed, WITHHELD)
+        return frame.to_dicts()
+
+    listings = rows(_LISTINGS, lead.listing_ids)
+    sites = listings["site"].drop_nulls().to_list()
+    emails, phones = rows(_EMAILS, lead.listing_ids, sites, lead.email), rows(_PHONES, sites)
+    emails = emails.sort("chosen", "confidence", descending=True, nulls_last=True)
+    if lead.suppressed:
+        emails, phones = emails.clear(), phones.clear()
+        listings = listings.with_columns(email=None, phone=None)
+    elif reader.holds_suppressed(*emails["email"], *phones["phone"]):
+        # A neighbour's snippet may show the contact cut short, or in a disguise.
+        emails = emails.with_columns(snippet=None)
+    (details,) = shown(reader.rows([lead.lead_id]).select(_DETAILS))
+    sources = json.loads(details["field_sources"] or "{}")
+    return Evidence.model_validate(
+        {
+            "lead": lead,
+            "score_parts": json.loads(details["score_parts"] or "{}"),
+            "field_sources": {field: listing for field, listing in sources.items() if listing},
+            "social_links": details["social_links"] or [],
+            "contact_form_url": details["contact_form_url"],
+            "emails": [row for row in shown(emails) if row["email"]],
+            "phones": [row for row in shown(phones) if row["phone"]],
+            "pages": shown(rows(_PAGES, sites)),
+            "listings": shown(listings),
+            "merges": rows(_MERGES, lead.lead_id).to_dicts() if lead.listing_ids[1:] else [],
+        }
+    )

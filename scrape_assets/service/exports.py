@@ -1,0 +1,168 @@
+"""Exports that the user asks for."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+from pydantic import ValidationError
+
+from scrape_assets.domain.campaign.exports import ExportRequest
+from scrape_assets.domain.campaign.model import checked_slug, describe_problems
+from scrape_assets.domain.errors import InputError, NotFoundError
+from scrape_assets.domain.exporting.attribution import attribution_path
+from scrape_assets.domain.exporting.history import fingerprints, seen_before
+from scrape_assets.domain.exporting.presets import LAYOUTS
+from scrape_assets.domain.exporting.selection import LeftOut
+from scrape_assets.domain.matching.matcher import match_across
+from scrape_assets.domain.privacy.frames import markers_in
+from scrape_assets.exports.files import format_of
+from scrape_assets.stages.catalog_export import CatalogueExport
+from scrape_assets.stages.export import Export
+from scrape_assets.storage import audit, export_history, suppressions
+from scrape_assets.storage.campaigns import Campaigns
+from scrape_assets.storage.export_files import exports_lock
+from scrape_assets.storage.recipes import CampaignKind, built_kind
+from scrape_assets.storage.retention import expire
+from scrape_assets.storage.tables.exports import EXPORTED_LEADS
+from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.storage.warehouse import Warehouse
+
+
+@dataclass(frozen=True, slots=True)
+class ExportResult:
+    export_id: str
+    path: Path
+    row_count: int
+    left_out: dict[LeftOut, int]
+    attribution: Path | None
+    warnings: list[str]
+    row_name: str = "lead"
+
+
+def parse_request(fields: Mapping[str, object]) -> ExportRequest:
+    try:
+        return ExportRequest.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(describe_problems(error)) from None
+
+
+def export_campaign(
+    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
+) -> ExportResult:
+    """Write a campaign's stored leads to `path`, and remember that the user has them."""
+    path = _checked_target(warehouse, checked_slug(slug), path)
+    if built_kind(warehouse, slug) == CampaignKind.CATALOGUE:
+        return _export_catalogue(warehouse, slug, path, request)
+    with exports_lock(warehouse.home):
+        leads = _stored_leads(warehouse, slug)
+        before = _exported_before(warehouse, slug, leads, request)
+        export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
+        # The file comes first: a kill between the two repeats leads, and never loses them.
+        try:
+            record = export.write(path)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        _remember(warehouse, export, record)
+    warehouse.publish()
+    return ExportResult(
+        export_id=str(record["export_id"]),
+        path=path,
+        row_count=export.sheet.row_count,
+        left_out=export.chosen.left_out,
+        attribution=attribution_path(path) if export.attribution else None,
+        warnings=_warnings(export),
+    )
+
+
+def _export_catalogue(
+    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
+) -> ExportResult:
+    with exports_lock(warehouse.home):
+        export = CatalogueExport.of(warehouse, slug, request)
+        sheet = export.sheet(format_of(path))
+        try:
+            record = export.write(path)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
+        with warehouse.transaction() as session:
+            export_history.record_export(session, slug, record, EXPORTED_LEADS.frame(), markers)
+            facts = {key: record[key] for key in ("export_id", "format", "row_count")}
+            audit.record(session, slug, "export", **facts)
+    warehouse.publish()
+    return ExportResult(str(record["export_id"]), path, sheet.row_count, {}, None, [], "item")
+
+
+def _checked_target(warehouse: Warehouse, slug: str, path: Path) -> Path:
+    format_of(path)
+    try:
+        path = path.expanduser().resolve()
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error
+    campaigns = Campaigns(warehouse.home)
+    sources = campaigns.load(slug).sources if campaigns.exists(slug) else ()
+    if any(hasattr(source, "file") and source.file.resolve() == path for source in sources):
+        raise InputError(f"{path} is the input of {slug}: export to another file")
+    return path
+
+
+def _stored_leads(warehouse: Warehouse, slug: str) -> pl.DataFrame:
+    campaigns = Campaigns(warehouse.home)
+    # A run has just done this, and its stages must not lose rows halfway.
+    if not campaigns.is_running(slug):
+        expire(warehouse, slug)
+    leads = warehouse.read(DEDUPLICATED_LEADS, slug)
+    built = "SELECT 1 FROM partition_builds WHERE campaign = ? AND asset = ?"
+    if leads.is_empty() and warehouse.query(built, [slug, DEDUPLICATED_LEADS.name]).is_empty():
+        if campaigns.exists(slug):
+            raise InputError(f"{slug} has no leads yet: run it first")
+        raise NotFoundError(f"there is no campaign named {slug!r}")
+    return leads
+
+
+def _exported_before(
+    warehouse: Warehouse, slug: str, leads: pl.DataFrame, request: ExportRequest
+) -> pl.Series | None:
+    if not (request.new_only or request.any_campaign):
+        return None
+    here = export_history.exported_fingerprints(warehouse, slug, others=False)
+    if not request.any_campaign:
+        return seen_before(leads, here, here.clear(), per_location=request.per_location)
+    elsewhere = export_history.exported_fingerprints(warehouse, slug, others=True)
+    seen = seen_before(leads, here, elsewhere, per_location=request.per_location)
+    # Another source spells the same business its own way.
+    others = export_history.leads_exported_elsewhere(warehouse, slug)
+    return seen if others.is_empty() else seen | match_across(leads, others).is_not_null()
+
+
+def _remember(warehouse: Warehouse, export: Export, record: dict[str, object]) -> None:
+    markers = pl.concat(markers_in(batch) for batch in export.sheet.batches()).unique()
+    written = fingerprints(export.leads[export.chosen.positions])
+    with warehouse.transaction() as session:
+        export_history.record_export(session, export.slug, record, written, markers)
+        audit.record(
+            session,
+            export.slug,
+            "export",
+            **{key: record[key] for key in ("export_id", "format", "row_count")},
+            left_out=export.chosen.left_out,
+            request=export.selection.model_dump(mode="json", exclude_defaults=True),
+        )
+
+
+def _warnings(export: Export) -> list[str]:
+    layout = LAYOUTS[export.selection.preset] if export.selection.preset else None
+    if layout and layout.rows_per_import and export.sheet.row_count > layout.rows_per_import:
+        return [
+            f"{layout.name} imports {layout.rows_per_import:,} rows at a time: split this file, and"
+            f" next time repeat --new-only --limit {layout.rows_per_import} until nothing is left."
+        ]
+    return []

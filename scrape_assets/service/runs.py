@@ -1,0 +1,71 @@
+"""Running a campaign, and what it came to."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scrape_assets.domain.campaign.model import Campaign, RunOptions
+from scrape_assets.domain.errors import InputError, ScrapeAssetsError
+from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
+from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
+from scrape_assets.service.store import Store
+from scrape_assets.storage.published import read_published
+from scrape_assets.storage.recipes import CampaignKind, built_kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSummary:
+    funnel: dict[str, Any]
+    """The campaign's row of campaign_funnel. Empty for a catalogue."""
+    blanks: dict[str, int]
+    """How many leads have no email, by reason, commonest first."""
+    reports: dict[str, dict[str, Any]]
+    """Each asset's own figures."""
+    files: list[Path]
+
+
+def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
+    """Save the campaign and run it here, to its end. Raises unless it succeeds."""
+    with store.home.blaming_a_full_disk():
+        return _run_here(store, campaign, options)
+
+
+def _run_here(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
+    with store.campaigns.running(campaign.name):
+        check_sources(store, campaign)
+        check_kind(store, campaign)
+        save_campaign(store, campaign)
+        # Importing Dagster takes seconds, which bad input should not have to wait for.
+        from scrape_assets.orchestration.launcher import launch
+
+        record = launch(store.home, campaign, options)
+    if record.status == RunStatus.FAILED:
+        raise (InputError if record.fault == Fault.INPUT else ScrapeAssetsError)(record.error)
+    if record.status != RunStatus.SUCCEEDED:
+        raise ScrapeAssetsError(f"the run was {record.status}; the same command resumes it")
+    return record
+
+
+def summarise(store: Store, record: RunRecord) -> RunSummary:
+    with read_published(store.home) as session:
+        funnel = {}
+        if built_kind(session, record.campaign) == CampaignKind.LEADS:
+            sql = "FROM campaign_funnel WHERE campaign = ?"
+            funnel = session.query(sql, [record.campaign]).row(0, named=True)
+        blanks = session.query(
+            "SELECT no_email_reason, count(*) FROM deduplicated_leads"
+            " WHERE campaign = ? AND email IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
+            [record.campaign],
+        )
+        of_run = [record.run_id]
+        reports = session.query(
+            "SELECT asset, report FROM partition_builds WHERE run_id = ?", of_run
+        )
+        files = session.query("SELECT path FROM lead_exports WHERE run_id = ? ORDER BY 1", of_run)
+    return RunSummary(
+        funnel=funnel,
+        blanks=dict(blanks.iter_rows()),
+        reports={asset: json.loads(report) for asset, report in reports.iter_rows()},
+        files=[Path(path) for path in files["path"]],
+    )

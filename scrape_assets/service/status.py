@@ -1,0 +1,182 @@
+"""Where each campaign and run stands."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from scrape_assets.domain.campaign.file_source import FileSource
+from scrape_assets.domain.campaign.model import Campaign, RunOptions
+from scrape_assets.domain.campaign.schedule import Schedule
+from scrape_assets.domain.errors import InputError, NotFoundError
+from scrape_assets.domain.record import Record
+from scrape_assets.domain.runs import RunRecord, RunStatus
+from scrape_assets.service.background import process_of
+from scrape_assets.service.catalogues import campaign_kind
+from scrape_assets.service.quality import RunQuality, latest_quality
+from scrape_assets.service.store import Store
+from scrape_assets.storage.recipes import CampaignKind
+from scrape_assets.storage.run_queue import QueuedRun
+
+
+class CampaignStatus(StrEnum):
+    NEW = "new"
+    QUEUED = "queued"
+    STARTING = "starting"
+    RUNNING = "running"
+    STOPPING = "stopping"
+    PAUSED = "paused"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+
+
+class Run(Record):
+    run_id: str
+    """Also Dagster's, unless `stage` is null."""
+    campaign: str
+    status: RunStatus
+    options: RunOptions
+    started_at: datetime
+    ended_at: datetime | None
+    stage: str | None
+    """The asset that it is building, or last built."""
+    done: int
+    total: int | None
+    rate: float | None
+    """Units of the stage done a second, lately."""
+    seconds_left: float | None
+    """For this stage."""
+    error: str | None
+
+
+class RunDetail(Run):
+    messages: list[str]
+    """What the run told its user."""
+
+
+class CampaignState(Record):
+    name: str
+    status: CampaignStatus
+    run: Run | None
+    """The latest."""
+    open_alerts: int
+
+
+class CampaignSummary(CampaignState):
+    kind: CampaignKind
+    """Whether it builds leads, or harvests a catalogue's items."""
+    sources: list[str]
+    """A few words on each."""
+    schedule: Schedule | None
+    next_run_at: datetime | None
+    """Null without a schedule, and while paused."""
+    quality: RunQuality | None
+    """Of the latest run that built its result."""
+    problem: str | None
+    """Why its file cannot be read."""
+
+
+class CampaignDetail(CampaignSummary):
+    config: Campaign | None
+    """Null if there is a `problem`."""
+
+
+class Progress(Record):
+    """What the WebSocket sends: at once, and then whenever any of it changes."""
+
+    campaigns: list[CampaignState]
+    published_at: datetime | None
+    """When leads.duckdb last changed, and with it the leads and their quality."""
+
+
+def progress(store: Store) -> Progress:
+    try:
+        published_at = datetime.fromtimestamp(store.home.published.stat().st_mtime, UTC)
+    except FileNotFoundError:
+        published_at = None
+    return Progress(campaigns=_states(store, store.campaigns.names()), published_at=published_at)
+
+
+def campaign_state(store: Store, slug: str) -> CampaignState:
+    store.campaigns.require(slug)
+    return _states(store, [slug])[0]
+
+
+def list_campaigns(store: Store) -> list[CampaignDetail]:
+    states = _states(store, store.campaigns.names())
+    quality = latest_quality(store) if states else {}
+    return [_detail(store, state, quality) for state in states]
+
+
+def campaign_detail(store: Store, slug: str) -> CampaignDetail:
+    return _detail(store, campaign_state(store, slug), latest_quality(store))
+
+
+def list_runs(store: Store, slug: str, limit: int) -> list[Run]:
+    store.campaigns.require(slug)
+    store.runs.settle()
+    return [_run(record) for record in store.runs.history(slug, limit)]
+
+
+def run_detail(store: Store, run_id: str) -> RunDetail:
+    store.runs.settle()
+    if (record := store.runs.get(run_id)) is None:
+        raise NotFoundError(f"there is no run {run_id!r}")
+    return RunDetail(**dict(_run(record)), messages=store.runs.messages(run_id))
+
+
+def _states(store: Store, names: list[str]) -> list[CampaignState]:
+    store.runs.settle()
+    # The queue first: a run that leaves it between the two readings is then in the second.
+    queue, latest = store.queue.entries(), store.runs.latest_of_all()
+    held, alerts = store.runs.held(), store.alerts.open_counts()
+    return [
+        CampaignState(
+            name=name,
+            status=_status(latest.get(name), queue.get(name), is_held=name in held),
+            run=_run(latest[name]) if name in latest else None,
+            open_alerts=alerts.get(name, 0),
+        )
+        for name in names
+    ]
+
+
+def _status(last: RunRecord | None, entry: QueuedRun | None, *, is_held: bool) -> CampaignStatus:
+    if entry and entry.pid is None:
+        return CampaignStatus.QUEUED
+    if entry and (last is None or last.started_at < entry.queued_at):
+        return CampaignStatus.STARTING if process_of(entry) else CampaignStatus.INTERRUPTED
+    if last and last.status == RunStatus.RUNNING:
+        return CampaignStatus.STOPPING if last.stop_as else CampaignStatus.RUNNING
+    if is_held:
+        return CampaignStatus.PAUSED
+    return CampaignStatus(last.status) if last else CampaignStatus.NEW
+
+
+def _run(record: RunRecord) -> Run:
+    return Run.model_validate(record, from_attributes=True)
+
+
+def _detail(
+    store: Store, state: CampaignState, quality: Mapping[str, RunQuality]
+) -> CampaignDetail:
+    try:
+        campaign, problem = store.campaigns.load(state.name), None
+    except InputError as error:
+        campaign, problem = None, str(error)
+    schedule = campaign.schedule if campaign else None
+    is_due = state.status != CampaignStatus.PAUSED
+    return CampaignDetail(
+        **dict(state),
+        kind=campaign_kind(store, state.name, campaign),
+        sources=[
+            source.file.name if isinstance(source, FileSource) else source.title
+            for source in (campaign.sources if campaign else ())
+        ],
+        schedule=schedule,
+        next_run_at=schedule.next_after(datetime.now(UTC)) if schedule and is_due else None,
+        quality=quality.get(state.name),
+        problem=problem,
+        config=campaign,
+    )

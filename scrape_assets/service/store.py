@@ -1,0 +1,51 @@
+"""The settings and the data folder that they name, as every service function takes them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from scrape_assets.settings import Settings, load_settings
+from scrape_assets.storage.alerts import AlertStore
+from scrape_assets.storage.campaigns import Campaigns
+from scrape_assets.storage.home import Home
+from scrape_assets.storage.logs import Log
+from scrape_assets.storage.run_queue import RunQueue
+from scrape_assets.storage.runs import RunStore
+from scrape_assets.storage.token import api_token
+from scrape_assets.storage.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Store:
+    settings: Settings = field(default_factory=load_settings)
+
+    @cached_property
+    def home(self) -> Home:
+        return Home(self.settings.home)
+
+    @cached_property
+    def campaigns(self) -> Campaigns:
+        return Campaigns(self.home)
+
+    @cached_property
+    def runs(self) -> RunStore:
+        return RunStore(self.home)
+
+    @cached_property
+    def queue(self) -> RunQueue:
+        return RunQueue(self.home)
+
+    @cached_property
+    def alerts(self) -> AlertStore:
+        return AlertStore(self.home)
+
+    @cached_property
+    def log(self) -> Log:
+        return Log(self.settings)
+
+    @cached_property
+    def token(self) -> str:
+        return api_token(self.settings)
+
+    @cached_property
+    def warehouse(self) -> Warehouse:
+        return Warehouse(self.home)

@@ -1,0 +1,98 @@
+"""Uploads, which are the only files that a request can name."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from pydantic import BaseModel, JsonValue
+
+from scrape_assets.domain.campaign.file_source import FIELDS, FileSource
+from scrape_assets.domain.campaign.model import Campaign, parse_campaign
+from scrape_assets.domain.errors import FieldError, InputError
+from scrape_assets.domain.record import Record
+from scrape_assets.service.store import Store
+from scrape_assets.sources.files.preview import preview_file
+from scrape_assets.storage.campaign_yaml import names_a_file
+from scrape_assets.storage.uploads import Uploads
+
+_KEEP_UNUSED_SECONDS = 24 * 3600
+
+
+class Upload(Record):
+    file: str
+    """What to give as a source's `file`, or for any other key that names a file."""
+    size_bytes: int
+
+
+class Preview(Record):
+    format: str
+    layout: str | None
+    """The tool whose export the file is, if it is a known one."""
+    fields: list[str]
+    """What a column can be read as."""
+    headers: list[str]
+    mapping: dict[str, str]
+    """Field -> header. Empty where the format fixes the fields."""
+    unmapped: list[str]
+    """Headers that are carried to the export as they are."""
+    rows: list[dict[str, JsonValue]]
+    """The first listings, as they would be stored."""
+
+
+def store_upload(store: Store, filename: str, content: BinaryIO) -> Upload:
+    path = Uploads(store.home).add(filename, content)
+    return Upload(file=str(path), size_bytes=path.stat().st_size)
+
+
+def preview_upload(store: Store, source: FileSource, region: str | None) -> Preview:
+    if source.file not in Uploads(store.home).paths():
+        raise FieldError(("source.file", "is not an upload"))
+    region = parse_campaign({"name": "a", "sources": [source], "region": region}).region
+    try:
+        preview = preview_file(source, region=region)
+    except InputError as error:
+        raise InputError(str(error).replace(str(source.file), source.file.name)) from None
+    return Preview(fields=list(FIELDS), **vars(preview))
+
+
+def check_paths(store: Store, campaign: Campaign, earlier: Campaign | None) -> None:
+    """Refuse any path that is neither an upload nor what the same key held before."""
+    uploads = Uploads(store.home).paths()
+    kept = {(where[-1], path) for where, path in _paths(earlier)}
+    for where, path in _paths(campaign):
+        if (where[-1], path) in kept:
+            continue
+        field = ".".join(str(part) for part in where)
+        # A recipe can send this machine's secrets, so it is never taken from an upload.
+        if where[-1] == "recipe":
+            raise FieldError((field, "must be a shipped recipe, or stay as it was"))
+        if path not in uploads:
+            raise FieldError((field, "must be an upload, or stay as it was"))
+
+
+def remove_unused_uploads(store: Store, *, of: Campaign | None = None) -> None:
+    """Remove what no campaign names: the uploads `of` one at once, any others after a day."""
+    uploads = Uploads(store.home)
+    # While a campaign file is broken, nobody knows which uploads it needs.
+    with suppress(InputError):
+        campaigns = map(store.campaigns.load, store.campaigns.names())
+        used = {path for campaign in campaigns for _, path in _paths(campaign)}
+        for path in {path for _, path in _paths(of)} - used:
+            uploads.remove(path)
+        uploads.remove_older(_KEEP_UNUSED_SECONDS, keep=used)
+
+
+_Where = tuple[str | int, ...]
+
+
+def _paths(value: object, where: _Where = ()) -> Iterator[tuple[_Where, Path]]:
+    """Every path in a campaign. Found by type, so that a key added later is covered too."""
+    if isinstance(value, Path) or (where and names_a_file(where[-1], value)):
+        yield where, Path(str(value))
+    elif isinstance(value, BaseModel | dict):
+        for key, item in dict(value).items():
+            yield from _paths(item, (*where, key))
+    elif isinstance(value, tuple | list):
+        for index, item in enumerate(value):
+            yield from _paths(item, (*where, index))
