@@ -1,0 +1,84 @@
+import type { NewExport } from "../api/schema";
+import { Check } from "../ui/fields/Check";
+import { NumberField } from "../ui/fields/NumberField";
+import { SelectField } from "../ui/fields/SelectField";
+import { HELD_BACK, PRESETS } from "./choices";
+
+const HAVING = [
+  ["has_email", "Email"],
+  ["has_phone", "Phone"],
+  ["has_website", "Website"],
+] as const;
+
+interface Props {
+  body: NewExport;
+  set: (changes: NewExport) => void;
+}
+
+export function LeadSelection({ body, set }: Props) {
+  const include = body.include ?? [];
+  return (
+    <>
+      <div className="fields">
+        <SelectField
+          label="Columns"
+          name="preset"
+          options={PRESETS}
+          blank="All columns"
+          value={body.preset}
+          onChange={(preset) => set({ preset })}
+        />
+        <NumberField
+          label="Lowest score"
+          name="min_score"
+          placeholder="0"
+          initial={body.min_score}
+          onChange={(min_score) => set({ min_score })}
+        />
+      </div>
+      <div className="fields tiny">
+        {HAVING.map(([key, label]) => (
+          <SelectField
+            key={key}
+            label={label}
+            options={{ true: "With", false: "Without" }}
+            blank="Either"
+            value={body[key] == null ? null : `${body[key]}`}
+            onChange={(choice) => set({ [key]: choice && choice === "true" })}
+          />
+        ))}
+      </div>
+      <fieldset>
+        <legend>Only leads</legend>
+        <Check
+          label="Not yet exported from this campaign"
+          checked={body.new_only}
+          onChange={(new_only) => set({ new_only })}
+        />
+        <Check
+          label="Not yet exported from any campaign"
+          checked={body.any_campaign}
+          onChange={(any_campaign) => set({ any_campaign })}
+        />
+      </fieldset>
+      <fieldset>
+        <legend>Also include</legend>
+        {HELD_BACK.map(([key, label]) => (
+          <Check
+            key={key}
+            label={label}
+            checked={include.includes(key)}
+            onChange={(on) =>
+              set({ include: on ? [...include, key] : include.filter((each) => each !== key) })
+            }
+          />
+        ))}
+        <Check
+          label="Every location, even if several share an email"
+          checked={body.per_location}
+          onChange={(per_location) => set({ per_location })}
+        />
+      </fieldset>
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { ShieldBan } from "lucide-react";
+import { useState } from "react";
+import { useEvidence } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Loaded } from "../ui/Loaded";
+import { EmailCard } from "./evidence/EmailCard";
+import { ListingCard } from "./evidence/ListingCard";
+import { PageCard } from "./evidence/PageCard";
+import { PhoneCard } from "./evidence/PhoneCard";
+import { ScoreCard } from "./evidence/ScoreCard";
+import { LeadFacts } from "./LeadFacts";
+import { LeadFlags } from "./LeadFlags";
+import { Score } from "./Score";
+import { SuppressDialog } from "./SuppressDialog";
+
+interface Props {
+  name: string;
+  leadId: string;
+  onClose: () => void;
+}
+
+export function EvidenceDrawer({ name, leadId, onClose }: Props) {
+  const query = useEvidence(name, leadId);
+  const [isSuppressing, setSuppressing] = useState(false);
+  return (
+    <Dialog drawer title={query.data?.lead.name ?? "Lead"} onClose={onClose}>
+      <Loaded query={query}>
+        {(evidence) => {
+          const { lead } = evidence;
+          return (
+            <>
+              <div className="spread">
+                <div>
+                  <Score lead={lead} />
+                  <LeadFlags lead={lead} />
+                </div>
+                {(lead.email || lead.phone) && (
+                  <Button icon={ShieldBan} onClick={() => setSuppressing(true)}>
+                    Suppress…
+                  </Button>
+                )}
+              </div>
+              <LeadFacts lead={lead} />
+              {evidence.emails.length > 0 && <EmailCard emails={evidence.emails} />}
+              {evidence.phones.length > 0 && <PhoneCard phones={evidence.phones} />}
+              <PageCard evidence={evidence} />
+              <ListingCard name={name} evidence={evidence} />
+              <ScoreCard evidence={evidence} />
+              {isSuppressing && (
+                <SuppressDialog lead={lead} onClose={() => setSuppressing(false)} />
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </Dialog>
+  );
+}

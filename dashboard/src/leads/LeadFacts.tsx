@@ -1,0 +1,26 @@
+import type { Lead } from "../api/schema";
+import { counted, joined } from "../text/format";
+import { noEmailReason } from "../text/words";
+import { Facts } from "../ui/Facts";
+import { WebLink } from "../ui/WebLink";
+
+export function LeadFacts({ lead }: { lead: Lead }) {
+  const { website, rating, review_count } = lead;
+  return (
+    <Facts
+      facts={{
+        Email: lead.email ?? (
+          <span className="muted">{noEmailReason(lead.no_email_reason ?? "none")}</span>
+        ),
+        Phone: lead.phone,
+        Website: website && <WebLink url={website} />,
+        Address: joined([lead.address, lead.city, lead.state, lead.postcode, lead.country], ", "),
+        Category: lead.category,
+        Rating: joined([
+          rating?.toFixed(1),
+          review_count !== null && counted(review_count, "review"),
+        ]),
+      }}
+    />
+  );
+}

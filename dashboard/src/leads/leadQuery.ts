@@ -1,0 +1,58 @@
+import type { QueryOf } from "../api/queries";
+import { EMAIL_STATUSES, NO_EMAIL_REASONS, SITE_STATUSES } from "../text/words";
+import { useUrlState } from "../ui/urlState";
+
+type LeadQuery = QueryOf<"list_leads">;
+export type SortKey = NonNullable<LeadQuery["sort"]>;
+
+const verdicts = ["mailbox_verified", "domain_accepts_mail", "unknown"] as const;
+
+/** Each filter's parameter in the URL, with its choices. */
+export const FILTERS = {
+  email: {
+    yes: "With an email",
+    no: "Without an email",
+    ...Object.fromEntries(verdicts.map((verdict) => [verdict, EMAIL_STATUSES[verdict][0]])),
+  },
+  phone: { yes: "With a phone", no: "Without a phone" },
+  tier: { A: "Tier A", B: "Tier B", C: "Tier C", D: "Tier D" },
+  site: SITE_STATUSES,
+  reason: NO_EMAIL_REASONS,
+};
+
+export const SORTS = {
+  name: "Name",
+  city: "Town",
+  category: "Category",
+  rating: "Best rated first",
+  first_seen: "Newest first",
+};
+
+export const naturalOrder = (sort: SortKey) =>
+  ["name", "city", "category"].includes(sort) ? "asc" : "desc";
+
+/** What the URL asks for. */
+export function useLeadQuery() {
+  const url = useUrlState();
+  const yesOrNo = (key: string) => {
+    const given = url.choice(key, { yes: true, no: true });
+    return given && given === "yes";
+  };
+  const sort: SortKey = url.choice("sort", SORTS) ?? "score";
+  const filters = {
+    q: url.get("q"),
+    has_email: yesOrNo("email"),
+    email_status: url.choice("email", EMAIL_STATUSES),
+    has_phone: yesOrNo("phone"),
+    tier: url.choice("tier", FILTERS.tier),
+    site_status: url.choice("site", SITE_STATUSES),
+    no_email_reason: url.get("reason"),
+  } satisfies LeadQuery;
+  const order = url.choice("order", { asc: true, desc: true }) ?? naturalOrder(sort);
+  return {
+    query: { ...filters, sort, order, ...url.paging },
+    isFiltered: Object.values(filters).some((value) => value !== undefined),
+    clear: () =>
+      url.filter(Object.fromEntries(["q", ...Object.keys(FILTERS)].map((key) => [key, null]))),
+  };
+}

@@ -1,0 +1,16 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/index.css";
+
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { cache } from "./api/cache";
+import { App } from "./shell/App";
+
+createRoot(document.getElementById("root")!).render(
+  <StrictMode>
+    <QueryClientProvider client={cache}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,36 @@
+import { ChartNoAxesColumn } from "lucide-react";
+import { useAlerts, useQuality } from "../api/queries";
+import type { CampaignDetail } from "../api/schema";
+import { CatalogueResults } from "../catalogue/CatalogueResults";
+import { LiveRun } from "../runs/LiveRun";
+import { AlertNotice } from "../system/AlertNotice";
+import { Empty } from "../ui/Empty";
+import { Loaded } from "../ui/Loaded";
+import { LeadResults } from "./LeadResults";
+
+export function OverviewTab({ campaign }: { campaign: CampaignDetail }) {
+  const { name, status } = campaign;
+  const Results = campaign.kind === "leads" ? LeadResults : CatalogueResults;
+  const alerts = useAlerts({ campaign: name, only_open: true }).data ?? [];
+  return (
+    <>
+      <LiveRun campaign={campaign} />
+      {alerts
+        .filter((alert) => alert.kind !== "run_failed" || status !== "failed")
+        .map((alert) => (
+          <AlertNotice key={alert.alert_id} alert={alert} />
+        ))}
+      <Loaded query={useQuality(name)}>
+        {(quality) =>
+          quality.history.length ? (
+            <Results name={name} quality={quality} />
+          ) : (
+            <Empty icon={ChartNoAxesColumn} title="No results yet">
+              They show here when the first run has finished.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+"""Checks every request before any route or body is looked at, so a new route is closed too."""
+
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from scrape_assets.api.credentials import Credentials
+from scrape_assets.api.problems import problem
+
+PREFIX = "/api"
+LOGIN_PATH = f"{PREFIX}/login"
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
+    " form-action 'self'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": CONTENT_POLICY,
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_POLICY_VIOLATION = 1008
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, credentials: Credentials, hosts: Collection[str]) -> None:
+        self._app, self._credentials = app, credentials
+        self._hosts = {*LOOPBACK_NAMES, *(_host_name(host) or host.lower() for host in hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_api = f"{scope['path']}/".startswith(f"{PREFIX}/")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Cache-Control"] = "no-store" if is_api else "no-cache"
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        refusal: ASGIApp | None = self._refusal(HTTPConnection(scope), is_api=is_api)
+        if refusal and scope["type"] == "websocket":
+            refusal = WebSocketClose(_POLICY_VIOLATION)
+        await (refusal or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, request: HTTPConnection, *, is_api: bool) -> Response | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        # Against DNS rebinding, which would make another site's pages count as ours.
+        if _host_name(host) not in self._hosts:
+            return problem(400, "this host name is not in SCRAPE_ASSETS_ALLOWED_HOSTS")
+        # SameSite alone would trust every other port of this host.
+        if origin is not None and origin.lower().partition("://")[2] != host.lower():
+            return problem(403, "requests from another origin's pages are refused")
+        if not is_api or self._is_admitted(request):
+            return None
+        if request.scope["path"] == LOGIN_PATH:
+            detail = "this link is out of date: use the one that `scrape-assets ui` printed last"
+        else:
+            detail = "send the token as `Authorization: Bearer TOKEN`, or log in"
+        return problem(401, detail, headers={"WWW-Authenticate": "Bearer"})
+
+    def _is_admitted(self, request: HTTPConnection) -> bool:
+        path, credentials = request.scope["path"], self._credentials
+        if path == f"{PREFIX}/health":
+            return True
+        if path == LOGIN_PATH and credentials.is_login_key(request.query_params.get("key", "")):
+            return True
+        if credentials.is_bearer(request.headers.get("authorization", "")):
+            return True
+        return credentials.is_session(request.cookies.get(credentials.cookie_name, ""))
+
+
+def _host_name(host: str) -> str | None:
+    try:
+        return None if "@" in host else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None

@@ -1,0 +1,37 @@
+"""The dashboard's login cookie. The gate has checked whoever gets here."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from scrape_assets.api.context import TheContext
+from scrape_assets.api.credentials import SESSION_SECONDS
+from scrape_assets.api.gate import PREFIX
+
+router = APIRouter(tags=["session"])
+
+
+@router.get("/login", include_in_schema=False)
+def follow_login_link(context: TheContext, request: Request) -> Response:
+    response = RedirectResponse("/", 303)
+    log_in(context, request, response)
+    return response
+
+
+@router.post("/session", status_code=204)
+def log_in(context: TheContext, request: Request, response: Response) -> None:
+    """Give a browser a cookie that stands in for the token for 30 days."""
+    response.set_cookie(
+        context.credentials.cookie_name,
+        context.credentials.new_session(),
+        max_age=SESSION_SECONDS,
+        path=PREFIX,
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="strict",
+    )
+
+
+@router.delete("/session", status_code=204)
+def log_out(context: TheContext, response: Response) -> None:
+    """Have the browser drop its cookie."""
+    response.delete_cookie(context.credentials.cookie_name, path=PREFIX)

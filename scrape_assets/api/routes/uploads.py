@@ -1,0 +1,27 @@
+"""Uploaded listings files."""
+
+from fastapi import APIRouter, UploadFile
+
+from scrape_assets.api.context import TheStore
+from scrape_assets.domain.campaign.file_source import FileSource
+from scrape_assets.domain.campaign.section import Section
+from scrape_assets.service.uploads import Preview, Upload, preview_upload, store_upload
+
+router = APIRouter(tags=["uploads"])
+
+
+class PreviewRequest(Section):
+    source: FileSource
+    region: str | None = None
+
+
+@router.post("/uploads", status_code=201)
+def create_upload(store: TheStore, file: UploadFile) -> Upload:
+    """Store a file of up to MAX_UPLOAD_MB. It is removed after a day if no campaign names it."""
+    return store_upload(store, file.filename or "", file.file)
+
+
+@router.post("/uploads/preview")
+def preview_source(store: TheStore, given: PreviewRequest) -> Preview:
+    """How an upload would be read, with the source's overrides of columns, sheet and encoding."""
+    return preview_upload(store, given.source, given.region)
