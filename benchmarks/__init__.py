@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy measurements. See docs/benchmarks.md."""
