@@ -15,6 +15,7 @@ from scrape_assets.domain.exporting.attribution import attribution_path
 from scrape_assets.domain.exporting.history import fingerprints, seen_before
 from scrape_assets.domain.exporting.presets import LAYOUTS
 from scrape_assets.domain.exporting.selection import LeftOut
+from scrape_assets.domain.exporting.sheet import Sheet
 from scrape_assets.domain.matching.matcher import match_across
 from scrape_assets.domain.privacy.frames import markers_in
 from scrape_assets.exports.files import format_of
@@ -60,11 +61,16 @@ def export_campaign(
         before = _exported_before(warehouse, slug, leads, request)
         export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
         # The file comes first: a kill between the two repeats leads, and never loses them.
-        try:
-            record = export.write(path)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        _remember(warehouse, export, record)
+        record = _write(export, path)
+        _remember(
+            warehouse,
+            slug,
+            record,
+            export.sheet,
+            fingerprints(export.leads[export.chosen.positions]),
+            left_out=export.chosen.left_out,
+            request=export.selection.model_dump(mode="json", exclude_defaults=True),
+        )
     warehouse.publish()
     return ExportResult(
         export_id=str(record["export_id"]),
@@ -82,15 +88,8 @@ def _export_catalogue(
     with exports_lock(warehouse.home):
         export = CatalogueExport.of(warehouse, slug, request)
         sheet = export.sheet(format_of(path))
-        try:
-            record = export.write(path)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
-        with warehouse.transaction() as session:
-            export_history.record_export(session, slug, record, EXPORTED_LEADS.frame(), markers)
-            facts = {key: record[key] for key in ("export_id", "format", "row_count")}
-            audit.record(session, slug, "export", **facts)
+        record = _write(export, path)
+        _remember(warehouse, slug, record, sheet, EXPORTED_LEADS.frame())
     warehouse.publish()
     return ExportResult(str(record["export_id"]), path, sheet.row_count, {}, None, [], "item")
 
@@ -143,19 +142,27 @@ def _exported_before(
     return seen if others.is_empty() else seen | match_across(leads, others).is_not_null()
 
 
-def _remember(warehouse: Warehouse, export: Export, record: dict[str, object]) -> None:
-    markers = pl.concat(markers_in(batch) for batch in export.sheet.batches()).unique()
-    written = fingerprints(export.leads[export.chosen.positions])
+def _write(export: Export | CatalogueExport, path: Path) -> dict[str, object]:
+    try:
+        return export.write(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _remember(
+    warehouse: Warehouse,
+    slug: str,
+    record: dict[str, object],
+    sheet: Sheet,
+    written: pl.DataFrame,
+    **audited: object,
+) -> None:
+    """`written` holds the fingerprints of the leads in the file."""
+    markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
+    facts = {key: record[key] for key in ("export_id", "format", "row_count")}
     with warehouse.transaction() as session:
-        export_history.record_export(session, export.slug, record, written, markers)
-        audit.record(
-            session,
-            export.slug,
-            "export",
-            **{key: record[key] for key in ("export_id", "format", "row_count")},
-            left_out=export.chosen.left_out,
-            request=export.selection.model_dump(mode="json", exclude_defaults=True),
-        )
+        export_history.record_export(session, slug, record, written, markers)
+        audit.record(session, slug, "export", **facts, **audited)
 
 
 def _warnings(export: Export) -> list[str]:

@@ -9,12 +9,12 @@ from uuid import uuid4
 import polars as pl
 
 from scrape_assets.domain.campaign.exports import ExportOptions, Format, Selection
-from scrape_assets.domain.errors import StoreError
 from scrape_assets.domain.exporting.catalogue import catalogue_sheet
 from scrape_assets.domain.exporting.sheet import Sheet
 from scrape_assets.exports.files import format_of, write_export
 from scrape_assets.stages.run import Run
-from scrape_assets.storage.export_files import exports_lock, remove_run_file, run_file
+from scrape_assets.stages.run_files import write_run_files
+from scrape_assets.storage.export_files import exports_lock
 from scrape_assets.storage.scrubbing import scrub_rows
 from scrape_assets.storage.suppressions import suppressed
 from scrape_assets.storage.tables.catalog import CATALOG_FIELDS, CATALOG_ITEMS
@@ -62,17 +62,8 @@ def export_catalogue(run: Run) -> None:
     """Write the files that each run leaves in the data folder, from the stored partition."""
     slug, options = run.campaign.name, run.campaign.exports
     formats = _USUAL_FORMATS if options.formats == ExportOptions().formats else options.formats
-    records = []
     with exports_lock(run.home):
         export = CatalogueExport.of(run.warehouse, slug, options)
-        for file_format in Format:
-            path = run_file(run.home, slug, file_format)
-            try:
-                if file_format in formats:
-                    records.append({**export.write(path), "run_id": run.run_id})
-                else:
-                    remove_run_file(run.home, slug, file_format)
-            except OSError as error:
-                raise StoreError(f"cannot write {path}: {error.strerror}") from error
+        records = LEAD_EXPORTS.frame(write_run_files(run, formats, export.write))
         with run.warehouse.transaction() as session:
-            session.append(LEAD_EXPORTS, slug, LEAD_EXPORTS.frame(records))
+            session.append(LEAD_EXPORTS, slug, records)

@@ -8,8 +8,7 @@ from uuid import uuid4
 
 import polars as pl
 
-from scrape_assets.domain.campaign.exports import Format, Selection
-from scrape_assets.domain.errors import StoreError
+from scrape_assets.domain.campaign.exports import Selection
 from scrape_assets.domain.exporting.attribution import attribution
 from scrape_assets.domain.exporting.selection import (
     Chosen,
@@ -22,8 +21,9 @@ from scrape_assets.domain.exporting.sheet import Sheet, lead_sheet
 from scrape_assets.domain.exporting.summary import summarise
 from scrape_assets.exports.files import format_of, write_export
 from scrape_assets.stages.run import Run, StageOutput
+from scrape_assets.stages.run_files import write_run_files
 from scrape_assets.storage import suppressions
-from scrape_assets.storage.export_files import exports_lock, remove_run_file, run_file
+from scrape_assets.storage.export_files import exports_lock
 from scrape_assets.storage.tables.exports import LEAD_EXPORTS
 
 
@@ -34,17 +34,9 @@ def export_leads(run: Run, leads: pl.DataFrame) -> StageOutput:
     records = []
     with exports_lock(run.home):
         export = Export.of(slug, leads, options, suppressions.for_export(run.warehouse, slug))
-        for file_format in Format:
-            path = run_file(run.home, slug, file_format)
-            try:
-                if file_format in formats:
-                    records.append({**export.write(path), "run_id": run.run_id})
-                    run.progress(len(records), len(formats))
-                else:
-                    # An earlier run's file would pass for this one's.
-                    remove_run_file(run.home, slug, file_format)
-            except OSError as error:
-                raise StoreError(f"cannot write {path}: {error.strerror}") from error
+        for record in write_run_files(run, formats, export.write):
+            records.append(record)
+            run.progress(len(records), len(formats))
     left_out = export.chosen.left_out
     if left_out and formats:
         run.tell(f"Left out of the exports: {describe_left_out(left_out)}.")
