@@ -1,5 +1,6 @@
 """What a crawl's requests came to, in a form that processes can add up."""
 
+import json
 import math
 from collections import Counter
 from dataclasses import dataclass, field
@@ -34,6 +35,17 @@ class Traffic:
             if rank <= 0:
                 return round(_STEP**step, 1)
         return 0.0
+
+    def figures(self) -> dict[str, int | float | str]:
+        """Its part of a run's report."""
+        return {
+            "requests": self.requests,
+            "bytes_received": self.bytes_received,
+            "errors": json.dumps(dict(self.errors.most_common())),
+            "retried": self.retried,
+            "recovered": self.recovered,
+            **{f"latency_p{rank}_ms": self.latency_ms(rank / 100) for rank in (50, 95, 99)},
+        }
 
     def add(self, other: "Traffic") -> None:
         for name in self.__slots__:

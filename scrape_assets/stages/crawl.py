@@ -1,6 +1,5 @@
 """The crawl stage: plan the shards, work them, and load the outcomes from the crawl store."""
 
-import json
 import time
 import zlib
 from collections import Counter
@@ -36,7 +35,6 @@ from scrape_assets.storage.tables.pages import CONTACT_PAGES, CRAWL_REPORTS
 
 _SITES_WORTH_A_PROCESS = 200
 _SITES_PER_FRAME = 1000
-_SECONDS_PER_DAY = 86_400
 
 crawl_here = partial(work_shards, crawl_shard)
 
@@ -90,13 +88,12 @@ def list_sites(listings: pl.DataFrame, region: str | None) -> pl.DataFrame:
 
 
 def crawl_rules(run: Run) -> CrawlRules:
-    options, started_at = run.campaign.crawl, run.started_at.timestamp()
-    fresh_days = 0 if run.options.refresh else options.fresh_days
+    options = run.campaign.crawl
     return CrawlRules(
         max_pages=options.max_pages,
         max_listed_pages=options.max_listed_pages,
-        started_at=started_at,
-        fresh_since=started_at - fresh_days * _SECONDS_PER_DAY,
+        started_at=run.started_at.timestamp(),
+        fresh_since=run.fresh_since(options.fresh_days),
         renders=options.render and find_chromium() is not None,
         social_hosts=frozenset(run.campaign.social_hosts),
         forgotten=forgotten(run.warehouse),
@@ -201,12 +198,7 @@ def _report(
         "block_rate": round(statuses[SiteStatus.BLOCKED] / tried, 4),
         "seconds": round(seconds, 2),
         "sites_per_second": round(fetched / seconds, 2) if fetched else 0.0,
-        "requests": traffic.requests,
-        "bytes_received": traffic.bytes_received,
-        "errors": json.dumps(dict(traffic.errors.most_common())),
-        "retried": traffic.retried,
-        "recovered": traffic.recovered,
-        **{f"latency_p{rank}_ms": traffic.latency_ms(rank / 100) for rank in (50, 95, 99)},
+        **traffic.figures(),
         "workers": len(shards),
         "cpu_seconds": round(sum((shard.cpu_seconds for shard in shards), 0.0), 2),
         "peak_memory_mb": round(sum(shard.peak_memory for shard in shards) / 2**20, 1),

@@ -29,7 +29,6 @@ from scrape_assets.storage.verdicts import Check, StoredVerdict, VerdictStore
 _AT_ONCE = 100
 _DOMAINS_PER_BATCH = 50_000
 _SAVE_SECONDS = 2
-_DAY = 86_400
 # Bad news costs the user a lead, and a listing can come any day, so these are soon asked again.
 _SHORT_LIVED = (
     *(Evidence.NO_SUCH_DOMAIN, Evidence.NULL_MX, Evidence.NO_MAIL_SERVER),
@@ -140,9 +139,9 @@ class EmailChecker:
         evidence = stored.verdict.evidence
         if evidence.status is EmailStatus.UNKNOWN:
             return False
-        days = 0 if self._run.options.refresh else self._options.fresh_days
+        days = self._options.fresh_days
         days = min(days, 1) if evidence in _SHORT_LIVED else days
-        return stored.checked_at >= self._run.started_at.timestamp() - days * _DAY
+        return stored.checked_at >= self._run.fresh_since(days)
 
     async def _ask_all(self, check: Check, subjects: list[str], ask: Ask) -> dict[str, Verdict]:
         """Verdicts are saved as they come, so that an interrupted run resumes."""

@@ -1,7 +1,6 @@
 """Harvests a recipe source, for a catalogue and for a directory's listings alike."""
 
 import asyncio
-import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +26,6 @@ from scrape_assets.storage.sqlite import DamagedFileError
 from scrape_assets.storage.suppressions import forgotten
 
 _TICK_SECONDS = 0.25
-_SECONDS_PER_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -68,18 +66,13 @@ class Harvest:
 
     @property
     def report(self) -> dict[str, int | float | str]:
-        outcome, traffic = self.outcome, self.outcome.traffic
+        outcome = self.outcome
         return {
             "pages_found": len(outcome.keys),
             **{f"pages_{how}": outcome.counts[how] for how in ("read", "unchanged", "fresh")},
             "pages_skipped": len(outcome.skipped),
             "seconds": round(self.seconds, 2),
-            "requests": traffic.requests,
-            "bytes_received": traffic.bytes_received,
-            "errors": json.dumps(dict(traffic.errors.most_common())),
-            "retried": traffic.retried,
-            "recovered": traffic.recovered,
-            **{f"latency_p{rank}_ms": traffic.latency_ms(rank / 100) for rank in (50, 95, 99)},
+            **outcome.traffic.figures(),
         }
 
 
@@ -134,15 +127,14 @@ def _harvest(run: Run, source: RecipeSource, http: HttpConfig) -> Harvest:
 
 
 def _plan(run: Run, source: RecipeSource) -> Plan:
-    recipe, started_at = load_recipe(source.recipe), run.started_at.timestamp()
-    fresh_days = 0 if run.options.refresh else run.campaign.crawl.fresh_days
+    recipe = load_recipe(source.recipe)
     return Plan(
         recipe=recipe,
         site=Site.of(recipe, source.base_url),
         limit=source.limit,
         max_failures=source.max_failures,
-        started_at=started_at,
-        fresh_since=started_at - fresh_days * _SECONDS_PER_DAY,
+        started_at=run.started_at.timestamp(),
+        fresh_since=run.fresh_since(run.campaign.crawl.fresh_days),
         forgotten=forgotten(run.warehouse),
     )
 

@@ -13,6 +13,8 @@ from scrape_assets.storage.home import Home
 from scrape_assets.storage.schema import Table
 from scrape_assets.storage.warehouse import Warehouse
 
+_DAY = 86_400
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
@@ -32,6 +34,10 @@ class Run:
     @property
     def home(self) -> Home:
         return self.warehouse.home
+
+    def fresh_since(self, days: float) -> float:
+        """The timestamp before which a stored answer is asked for again."""
+        return self.started_at.timestamp() - (0 if self.options.refresh else days * _DAY)
 
 
 @dataclass(frozen=True)
