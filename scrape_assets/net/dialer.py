@@ -8,7 +8,7 @@ from functools import cached_property
 
 import httpx
 
-from scrape_assets.domain.errors import AbortError, InputError
+from scrape_assets.domain.errors import AbortError
 from scrape_assets.domain.pages.replies import FetchError
 from scrape_assets.domain.status import SiteStatus
 from scrape_assets.net.config import HttpConfig
@@ -17,6 +17,7 @@ from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.proxies import Proxy
 from scrape_assets.net.resolver import AddressBook
+from scrape_assets.net.tls import tls_context
 
 _CONNECT_SECONDS = 10
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
@@ -41,10 +42,7 @@ class Dialer:
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        try:
-            return httpx.create_ssl_context()
-        except OSError as error:
-            raise InputError(f"SSL_CERT_FILE cannot be used: {error.strerror}") from None
+        return tls_context()
 
     async def addresses(self, url: httpx.URL, deadline: Deadline) -> list[str]:
         found = await self.book.addresses(host_of(url), deadline)

@@ -1,7 +1,5 @@
 """What DNS says about a mail domain: where its mail goes, and whether a blocklist names it."""
 
-import asyncio
-import time
 from ipaddress import IPv4Address, IPv4Network
 from typing import Any
 
@@ -11,7 +9,7 @@ import dns.resolver
 
 from scrape_assets.domain.validation.verdicts import Evidence, Verdict
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.net.resolver import build_resolver
+from scrape_assets.net.resolver import QueryPace, build_resolver
 
 # After so many silences in a row, the resolver is down, and asking on would take hours.
 _MOST_TIMEOUTS = 300
@@ -30,8 +28,7 @@ class MailDns:
 
     def __init__(self, config: DnsConfig) -> None:
         self._resolver = build_resolver(config)
-        self._interval = 1 / config.queries_per_second
-        self._next_query = 0.0
+        self._pace = QueryPace(config)
         self._timeouts = 0
 
     async def mail_route(self, domain: str) -> Verdict:
@@ -64,9 +61,7 @@ class MailDns:
     async def _ask(self, name: str, kind: str) -> list[Any]:
         if self._timeouts >= _MOST_TIMEOUTS:
             raise _NoReplyError(Evidence.DNS_TIMEOUT)
-        now = time.monotonic()
-        self._next_query = max(now, self._next_query) + self._interval
-        await asyncio.sleep(self._next_query - self._interval - now)
+        await self._pace.wait()
         try:
             answer = await self._resolver.resolve(
                 dns.name.from_text(name), kind, raise_on_no_answer=False

@@ -38,13 +38,27 @@ def build_resolver(config: DnsConfig) -> dns.asyncresolver.Resolver:
     return resolver
 
 
+class QueryPace:
+    """Spaces queries evenly, at the configured rate."""
+
+    def __init__(self, config: DnsConfig) -> None:
+        self._interval = 1 / config.queries_per_second
+        self._next_query = 0.0
+
+    async def wait(self) -> None:
+        now = time.monotonic()
+        turn = max(now, self._next_query)
+        self._next_query = turn + self._interval
+        if turn > now:
+            await asyncio.sleep(turn - now)
+
+
 class AddressBook:
     """Finds the addresses of hosts, within the configured rate of queries."""
 
     def __init__(self, config: DnsConfig) -> None:
         self._resolver = build_resolver(config)
-        self._interval = 1 / config.queries_per_second
-        self._next_query = 0.0
+        self._pace = QueryPace(config)
         self._cache: OrderedDict[str, tuple[float, tuple[str, ...]]] = OrderedDict()
         self.answered_at = 0.0
         """When the resolver last showed that it works, by `time.monotonic`."""
@@ -86,11 +100,7 @@ class AddressBook:
         return found
 
     async def _query(self, name: dns.name.Name, kind: str, deadline: Deadline) -> tuple[str, ...]:
-        now = time.monotonic()
-        turn = max(now, self._next_query)
-        self._next_query = turn + self._interval
-        if turn > now:
-            await asyncio.sleep(turn - now)
+        await self._pace.wait()
         async with deadline.running():
             answer = await self._resolver.resolve(name, kind, raise_on_no_answer=False)
         return tuple(record.address for record in answer.rrset or ())

@@ -18,8 +18,9 @@ from urllib.parse import urlsplit
 import httpx
 import tenacity
 
-from scrape_assets.domain.errors import AbortError, InputError
+from scrape_assets.domain.errors import AbortError
 from scrape_assets.domain.pages.replies import retry_after
+from scrape_assets.net.tls import tls_context
 from scrape_assets.net.usage import Meter
 
 MAX_REPLY_BYTES = 256 * 2**20
@@ -69,10 +70,7 @@ class ServiceClient:
         self._service = service
         self._offline = offline
         self._meter = meter
-        try:
-            tls = httpx.create_ssl_context()
-        except OSError as error:
-            raise InputError(f"SSL_CERT_FILE cannot be used: {error.strerror}") from None
+        tls = tls_context()
         # A proxy from the environment cannot reach this machine's own servers.
         self._direct, self._proxied = (
             httpx.Client(

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 
-import httpx
 from apprise import Apprise
 
 from scrape_assets.domain.errors import ScrapeAssetsError
@@ -11,6 +10,7 @@ from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.notify import targets
 from scrape_assets.net.probes import name_server_faults, reach_service
 from scrape_assets.net.proxies import Proxy
+from scrape_assets.net.tls import tls_context
 from scrape_assets.service.doctor.finding import Finding
 from scrape_assets.settings import ENV_PREFIX, Settings
 from scrape_assets.stages.search_services import SERVICE_SETTINGS, service_location
@@ -35,10 +35,9 @@ def check_resolver(settings: Settings) -> Iterator[Finding]:
 
 def check_services(settings: Settings) -> Iterator[Finding]:
     try:
-        httpx.create_ssl_context()
-    except OSError as error:
-        detail = f"SSL_CERT_FILE cannot be used: {error.strerror}"
-        yield Finding.broken("certificates", detail, "Point it at a PEM file, or unset it.")
+        tls_context()
+    except ScrapeAssetsError as error:
+        yield Finding.broken("certificates", str(error), "Point it at a PEM file, or unset it.")
         return
     for name in SERVICE_SETTINGS:
         if name in settings.model_fields_set:
