@@ -52,7 +52,7 @@ def _parts(url: str) -> tuple[str, int | None, str]:
     return host.lower().strip("[]").rstrip("."), int(port) if port else None, path or ""
 
 
-def _listed(host: str, hosts: Collection[str]) -> str | None:
+def listed_host(host: str, hosts: Collection[str]) -> str | None:
     """The longest entry of `hosts` that `host` is, or is under."""
     while "." in host:
         if host in hosts:
@@ -65,7 +65,7 @@ def _listed(host: str, hosts: Collection[str]) -> str | None:
 def registered_domain(host: str) -> str:
     """The part of `host` that one owner holds: `shop.acme.co.uk` gives `acme.co.uk`."""
     host = host.lower().rstrip(".")
-    builder = _listed(host, SITE_BUILDERS)
+    builder = listed_host(host, SITE_BUILDERS)
     if builder:
         return ".".join(host.removeprefix("www.").split(".")[-builder.count(".") - 2 :])
     parts = _suffix_list()(host)
@@ -76,7 +76,7 @@ def registered_domain(host: str) -> str:
 
 def _tenant_path(host: str, path: str) -> str:
     """The start of `path` that tells one business from another on a shared host."""
-    platform = _listed(host, _TENANT_SEGMENTS)
+    platform = listed_host(host, _TENANT_SEGMENTS)
     if not platform and not path.startswith(("/~", "/%7E", "/%7e")):
         return ""
     segments = [segment for segment in path.split("/") if segment]
@@ -109,10 +109,10 @@ def is_social(url: str, social_hosts: Collection[str] = ()) -> bool:
     `social_hosts` are a campaign's additions to the built-in list.
     """
     host = _parts(url)[0]
-    if _listed(host, SOCIAL_HOSTS) or (social_hosts and _listed(host, social_hosts)):
+    if listed_host(host, SOCIAL_HOSTS) or (social_hosts and listed_host(host, social_hosts)):
         return True
     labels = host.split(".")
-    if SOCIAL_BRANDS.isdisjoint(labels) or _listed(host, PATH_HOSTS):
+    if SOCIAL_BRANDS.isdisjoint(labels) or listed_host(host, PATH_HOSTS):
         return False
     endings = (_BRAND.match(".".join(labels[-count:])) for count in (2, 3))
     return any(ending and ending[1] in SOCIAL_BRANDS for ending in endings)
@@ -124,6 +124,6 @@ def company_domain(url: str, social_hosts: Collection[str] = ()) -> str | None:
     if not host or is_social(url, social_hosts):
         return None
     domain = registered_domain(host)
-    if _listed(host, SITE_BUILDERS):
+    if listed_host(host, SITE_BUILDERS):
         return None if domain in SITE_BUILDERS else domain
-    return None if _listed(host, _TENANT_SEGMENTS) or _tenant_path(host, path) else domain
+    return None if listed_host(host, _TENANT_SEGMENTS) or _tenant_path(host, path) else domain

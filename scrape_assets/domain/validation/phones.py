@@ -32,11 +32,12 @@ def phone_columns(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:
             maintain_order=True,
         )
     )
+    of_branches = _on_one_listed_page(voice, leads)
     shown = phones.select("site", "phone", listed_url="source_url")
     return (
         leads.join(shown, on=["site", "phone"], how="left", maintain_order="left")
-        .join(_by_page(voice, leads), on=["site", "website"], how="left", maintain_order="left")
-        .join(_by_site(voice, leads), on="site", how="left", maintain_order="left")
+        .join(_by_page(of_branches), on=["site", "website"], how="left", maintain_order="left")
+        .join(_by_site(voice, of_branches), on="site", how="left", maintain_order="left")
         .select(
             phone=pl.coalesce("phone", "page_phone", "site_phone"),
             phone_source_url=pl.when(pl.col("phone").is_not_null())
@@ -46,29 +47,25 @@ def phone_columns(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _on_listed_pages(voice: pl.DataFrame, leads: pl.DataFrame) -> pl.DataFrame:
-    """Each number with every listing's page that shows it, unless the home page does too."""
+def _on_one_listed_page(voice: pl.DataFrame, leads: pl.DataFrame) -> pl.DataFrame:
+    """Each number that one listing's page shows, and neither another's nor the home page."""
     return (
         voice.filter(~pl.col("on_home_page"))
         .explode("page_urls")
         .rename({"page_urls": "website"})
         .join(leads, on=["site", "website"], how="semi", maintain_order="left")
-        .with_columns(listed_pages=pl.len().over("site", "phone"))
+        .filter(pl.len().over("site", "phone") == 1)
     )
 
 
-def _by_page(voice: pl.DataFrame, leads: pl.DataFrame) -> pl.DataFrame:
-    return (
-        _on_listed_pages(voice, leads)
-        .filter(pl.col("listed_pages") == 1)
-        .unique(["site", "website"], keep="first")
-        .select("site", "website", page_phone="phone", page_url="source_url")
+def _by_page(of_branches: pl.DataFrame) -> pl.DataFrame:
+    return of_branches.unique(["site", "website"], keep="first").select(
+        "site", "website", page_phone="phone", page_url="source_url"
     )
 
 
-def _by_site(voice: pl.DataFrame, leads: pl.DataFrame) -> pl.DataFrame:
+def _by_site(voice: pl.DataFrame, of_branches: pl.DataFrame) -> pl.DataFrame:
     # Among a chain's numbers, the head office's is the one that stands alone.
-    of_branches = _on_listed_pages(voice, leads).filter(pl.col("listed_pages") == 1)
     alone = pl.len().over("site", "on_home_page") == 1
     return (
         voice.join(of_branches, on=["site", "phone"], how="anti", maintain_order="left")
