@@ -12,11 +12,13 @@ from scrape_assets.domain.errors import StoreError
 from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
 from scrape_assets.storage.campaigns import Campaigns
 from scrape_assets.storage.home import Home
+from scrape_assets.storage.sqlite import readable_version
 
 # Past this age, what an unfinished run fetched no longer counts as part of the next one.
 RESUME_WITHIN = timedelta(days=7)
 
-_SCHEMA = """
+_FORMAT = 1
+_SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
     run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, status TEXT NOT NULL, options TEXT NOT NULL,
@@ -28,7 +30,7 @@ CREATE INDEX IF NOT EXISTS runs_by_campaign ON runs (campaign, started_at);
 CREATE TABLE IF NOT EXISTS messages (run_id TEXT NOT NULL, text TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS messages_by_run ON messages (run_id);
 CREATE TABLE IF NOT EXISTS holds (campaign TEXT PRIMARY KEY);
-PRAGMA user_version = 1;
+PRAGMA user_version = {_FORMAT};
 COMMIT;
 """
 
@@ -144,7 +146,7 @@ class RunStore:
             with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
                 db.row_factory = sqlite3.Row
                 db.execute("PRAGMA secure_delete = ON")
-                if db.execute("PRAGMA user_version").fetchone()[0] == 0:
+                if not readable_version(db, self._path, _FORMAT):
                     db.executescript(_SCHEMA)
                 yield db
         except sqlite3.DatabaseError as error:

@@ -30,16 +30,21 @@ def open_database(path: Path, schema: str, *, version: int) -> sqlite3.Connectio
     with explained(path):
         database = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
-            (found,) = database.execute("PRAGMA user_version").fetchone()
-            if found > version:
-                raise StoreError(f"{path} was written by a newer scrape-assets: upgrade this one")
-            if not found:
+            if not readable_version(database, path, version):
                 _create(database, schema, version)
             database.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")
         except BaseException:
             database.close()
             raise
     return database
+
+
+def readable_version(database: sqlite3.Connection, path: Path, newest: int) -> int:
+    """The file's format version, 0 if it is new. One above `newest` is refused."""
+    found: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if found > newest:
+        raise StoreError(f"{path} was written by a newer scrape-assets: upgrade this one")
+    return found
 
 
 def _create(database: sqlite3.Connection, schema: str, version: int) -> None:

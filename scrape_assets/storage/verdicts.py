@@ -11,6 +11,7 @@ from typing import Literal
 from scrape_assets.domain.errors import StoreError
 from scrape_assets.domain.validation.verdicts import Evidence, Verdict
 from scrape_assets.storage.home import Home
+from scrape_assets.storage.sqlite import readable_version
 
 _FORMAT = 1
 _KEYS_PER_QUERY = 500
@@ -72,10 +73,7 @@ class VerdictStore:
             with closing(sqlite3.connect(self.path, timeout=60)) as connection:
                 # A replaced row must not linger in a free page, out of an erasure's reach.
                 connection.execute("PRAGMA secure_delete = ON")
-                (version,) = connection.execute("PRAGMA user_version").fetchone()
-                if version > _FORMAT:
-                    raise StoreError(f"{self.path} was written by a newer scrape-assets: upgrade")
-                if version < _FORMAT:
+                if readable_version(connection, self.path, _FORMAT) < _FORMAT:
                     connection.executescript(_SCHEMA)
                 yield connection
         except sqlite3.Error as error:

@@ -1,6 +1,10 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from scrape_assets.domain.campaign.model import RunOptions
+from scrape_assets.domain.errors import StoreError
 from scrape_assets.domain.runs import RunStatus
 from scrape_assets.storage.campaigns import Campaigns
 from scrape_assets.storage.runs import RunStore
@@ -47,3 +51,14 @@ def test_progress_gives_the_time_left(runs):
     assert runs.get("one").seconds_left is None
     runs.advance("one", "contact_pages", 100, 500, 8.0)
     assert runs.get("one").seconds_left == 50
+
+
+def test_a_newer_format_is_refused_and_left_as_it_is(runs, home):
+    runs.begin("one", "shops", RunOptions())
+    path = home.folder("state") / "runs.sqlite"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match="newer"):
+        runs.begin("two", "shops", RunOptions())
+    assert path.read_bytes() == before
