@@ -1,7 +1,8 @@
 """Filling a listing's blanks from what its site says of itself."""
 
 import polars as pl
-import pycountry
+
+from scrape_assets.domain.normalise.countries import country_code
 
 _PLACE = ("address", "city", "postcode", "country")
 _REVIEWS = ("rating", "review_count")
@@ -17,7 +18,7 @@ def fill_blanks(leads: pl.DataFrame, details: pl.DataFrame) -> pl.DataFrame:
         "city",
         "postcode",
         country=pl.col("country").replace_strict(
-            {text: _country_code(text) for text in details["country"].drop_nulls().unique()},
+            {text: country_code(text) for text in details["country"].drop_nulls().unique()},
             default=None,
             return_dtype=pl.String,
         ),
@@ -57,10 +58,3 @@ def _agrees(field: str) -> pl.Expr:
         for name in (field, f"{field}_on_site")
     )
     return (listed == on_site).fill_null(True)
-
-
-def _country_code(text: str) -> str | None:
-    try:
-        return str(pycountry.countries.lookup(text.strip()).alpha_2)
-    except LookupError:
-        return "GB" if text.strip().upper() == "UK" else None

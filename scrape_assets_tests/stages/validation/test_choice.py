@@ -268,6 +268,13 @@ def test_blanks_are_filled_only_from_markup_about_the_same_place(validate, rows,
         assert lead[field] == (on_site if field in (filled or ()) else rows[0].get(field))
 
 
+@pytest.mark.parametrize(
+    ("written", "code"), [("Deutschland", "DE"), ("España", "ES"), ("UK", "GB"), (" fra ", "FR")]
+)
+def test_the_markup_may_name_its_country_as_a_listing_would(validate, written, code):
+    assert validate(details=[{"site": SITE, "country": written}]).lead["country"] == code
+
+
 def test_nonsense_in_the_markup_is_not_copied(validate):
     markup = {"site": SITE, "country": "Narnia", "rating": 900.0, "review_count": -1}
     assert validate(details=[markup]).lead["filled_from_site"] is None
