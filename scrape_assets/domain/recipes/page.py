@@ -11,6 +11,7 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from parsel import Selector
 
+from scrape_assets.domain.errors import InputError
 from scrape_assets.domain.extraction.charset import as_text
 from scrape_assets.domain.extraction.markup import unescape
 from scrape_assets.domain.recipes.linked_data import LinkedData, Object
@@ -145,7 +146,11 @@ class Scope:
             # Templates escape JSON-LD as if it were markup.
             return [_plain(each) for each in _encodable(found, json.dumps(found))]
         within = self.page.tree if self.element is None else self.element
-        return list(within.css(expression) if language == "css" else within.xpath(expression))
+        try:
+            return list(within.css(expression) if language == "css" else within.xpath(expression))
+        # What stands behind an `and` or `or` may not have been reached when the recipe was loaded.
+        except (ValueError, re.error) as error:
+            raise InputError(f"the recipe's {language} {expression!r} is wrong: {error}") from None
 
     def search(self, expression: str) -> Any:
         try:

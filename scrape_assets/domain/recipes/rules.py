@@ -1,7 +1,7 @@
 """The parts of a recipe that say where a value is on a page."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 
@@ -11,6 +11,7 @@ from scrape_assets.domain.campaign.section import Section
 
 OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 _PROPERTY_PATH = re.compile(r"[@\w:-]+(?:[.|][@\w:-]+)*")
+_STRING_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|[][]""")
 
 
 def _checked(language: str, check: Callable[[str], object]) -> AfterValidator:
@@ -29,7 +30,20 @@ def _checked(language: str, check: Callable[[str], object]) -> AfterValidator:
 def _try_xpath(text: str) -> None:
     from parsel import Selector
 
-    Selector(text="<p></p>").xpath(text)
+    page = Selector(text="<p></p>")
+    page.xpath(text)
+    # A predicate's prefixes, functions and variables are looked up only once a node reaches it.
+    for predicate in _predicates(text):
+        page.xpath(f"//p{predicate}")
+
+
+def _predicates(xpath: str) -> Iterator[str]:
+    starts = []
+    for token in _STRING_OR_BRACKET.finditer(xpath):
+        if token[0] == "[":
+            starts.append(token.start())
+        elif token[0] == "]":
+            yield xpath[starts.pop() : token.end()]
 
 
 def _try_css(text: str) -> None:

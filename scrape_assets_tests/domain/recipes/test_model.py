@@ -21,6 +21,14 @@ def field(**rule):
     [
         (field(css="p[["), "fields.a.css.0: 'p[[' is not a CSS selector"),
         (field(xpath="//p[nope()]"), "is not XPath"),
+        (
+            field(css="meta[proper|y='a']"),
+            "is not a CSS selector: XPath error: Undefined namespace",
+        ),
+        (field(xpath="//li[nope()]"), "is not XPath"),
+        (field(xpath="//li[a[$nope]]"), "is not XPath"),
+        (field(xpath="//li[@a=']'][contains(.)]"), "is not XPath"),
+        (field(xpath="//li[re:test(., '(')]"), "is not XPath"),
         (field(jmespath="a.["), "is not JMESPath"),
         (field(jsonld="a[0]"), "is not a property path"),
         (field(jsonld="name"), "needs a `jsonld_type`"),
@@ -45,6 +53,18 @@ def field(**rule):
 def test_a_wrong_recipe_is_refused_with_its_cause(change, message):
     with pytest.raises(InputError, match=re.escape(message)):
         parse_recipe(GOOD | change)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"xpath": "(//li[a[@href]][position() < last()])[2]"},
+        {"xpath": """//li[. = "it's [" or re:test(., '[0-9]]')][has-class('a')]"""},
+        {"css": "ul > li:nth-child(2n+1):not(.a) a[href*='x[]']::attr(href)"},
+    ],
+)
+def test_sound_predicates_are_accepted(rule):
+    assert parse_recipe(GOOD | field(**rule)).fields["a"].places == list(rule.items())
 
 
 def test_a_base_url_may_be_a_bare_host():

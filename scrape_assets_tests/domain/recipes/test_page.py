@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrape_assets.domain.errors import InputError
 from scrape_assets.domain.recipes.page import Page, Scope
 from scrape_assets.domain.recipes.reading import read_items, values_of
 from scrape_assets.domain.recipes.rules import FieldRule, Rule
@@ -49,6 +50,12 @@ def read(body, **rule):
 )
 def test_the_first_place_with_a_value_wins(rule, expected):
     assert read(HTML, **rule) == expected
+
+
+@pytest.mark.parametrize("fault", ["nope()", "@a:b", "$a", "count(1)", "re:test(., '(')"])
+def test_a_fault_that_only_a_page_brings_out_names_its_rule(fault):
+    with pytest.raises(InputError, match=r"the recipe's xpath .//img\[@src and .* is wrong"):
+        read(HTML, xpath=f"//img[@src and {fault}]")
 
 
 def test_json_that_no_table_could_hold_is_mended():
