@@ -18,16 +18,16 @@ import httpx
 import polars as pl
 
 from benchmarks.export_leads import invented_leads
-from scrape_assets.domain.campaign.model import parse_campaign
+from scrape_assets.core.campaign.model import parse_campaign
+from scrape_assets.core.settings import Settings
 from scrape_assets.service import privacy
 from scrape_assets.service.store import Store
-from scrape_assets.settings import Settings
-from scrape_assets.storage.schema import Table
-from scrape_assets.storage.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
-from scrape_assets.storage.tables.listings import RAW_LISTINGS
-from scrape_assets.storage.tables.pages import CONTACT_PAGES
-from scrape_assets.storage.tables.validated import EMAIL_CANDIDATES
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
+from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES
 
 TARGET_MS = 100
 SUPPRESSED = 1000

@@ -20,15 +20,15 @@ import duckdb
 import fastexcel
 
 from benchmarks.export_leads import invented_leads
-from scrape_assets.domain.campaign.exports import Format
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.campaign.exports import Format
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.settings import Settings
+from scrape_assets.pipeline.erasure.during_runs import scrub
+from scrape_assets.pipeline.exports.stage import export_leads
+from scrape_assets.pipeline.run import Run, StageOutput
 from scrape_assets.service import privacy
 from scrape_assets.service.store import Store
-from scrape_assets.settings import Settings
-from scrape_assets.stages.export import export_leads
-from scrape_assets.stages.privacy import scrub
-from scrape_assets.stages.run import Run, StageOutput
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 TARGET_SECONDS, TARGET_LEADS = 30, 100_000
 SLUG = "large"

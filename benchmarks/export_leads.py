@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 _FIRST = ("Brightkettle", "Cobblegate", "Paperwren", "Tansy", "Gümüşdere", "Bélouette", "Oak & Ash")
 _TRADES = ("Dentist", "Bakery", "Florist", "Plumber", "Bookshop", "Café", "Optician", "Garage")

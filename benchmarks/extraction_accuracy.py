@@ -25,7 +25,7 @@ from extract_emails.data_extractors import EmailExtractor
 from extract_emails.data_extractors.advanced_email_extractor import AdvancedEmailExtractor
 
 from scrape_assets import extract_contacts
-from scrape_assets.domain.extraction.charset import as_text
+from scrape_assets.pages.charset import as_text
 
 
 @dataclass(frozen=True)

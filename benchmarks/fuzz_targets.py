@@ -12,20 +12,21 @@ from tempfile import TemporaryDirectory
 import polars as pl
 import xlsxwriter
 
+from scrape_assets.core import urls as url_rules
+from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.errors import InputError
+from scrape_assets.core.normalise.websites import normalise_url, read_websites
 from scrape_assets.demo.directory import BUSINESSES
-from scrape_assets.domain import urls as url_rules
-from scrape_assets.domain.campaign.file_source import FileSource
-from scrape_assets.domain.errors import InputError
-from scrape_assets.domain.extraction.page import extract_contacts
-from scrape_assets.domain.normalise.websites import normalise_url, read_websites
-from scrape_assets.domain.pages import content, places
-from scrape_assets.domain.recipes.model import ListDiscovery
-from scrape_assets.domain.recipes.page import Page
-from scrape_assets.domain.recipes.reading import links_within, read_items, read_list, values_of
-from scrape_assets.domain.recipes.site import Site
-from scrape_assets.sources.files.reader import read_listings
-from scrape_assets.storage.recipes import load_recipe, shipped_files
-from scrape_assets.storage.schema import E164_PATTERN, URL_PATTERN
+from scrape_assets.pages import content
+from scrape_assets.pages.page import extract_contacts
+from scrape_assets.pipeline.crawl import places
+from scrape_assets.pipeline.listings.files.reader import read_listings
+from scrape_assets.pipeline.recipes.files import load_recipe, shipped_files
+from scrape_assets.pipeline.recipes.model import ListDiscovery
+from scrape_assets.pipeline.recipes.page import Page
+from scrape_assets.pipeline.recipes.reading import links_within, read_items, read_list, values_of
+from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.warehouse.schema import E164_PATTERN, URL_PATTERN
 
 URL = "https://shop.example/contact"
 _SCRATCH = TemporaryDirectory()

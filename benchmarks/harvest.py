@@ -15,8 +15,8 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.harvest_site import TemplateApi
+from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.demo.web import Web
-from scrape_assets.settings import ENV_PREFIX
 
 RATE = 2
 FAILING = 0.1

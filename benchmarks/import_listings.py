@@ -71,14 +71,14 @@ def _row(rng, number):
 
 def import_once(file, home):
     """The stage and the write of its rows, as a run does them. Prints its figures as JSON."""
-    from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
+    from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+    from scrape_assets.core.home import Home
+    from scrape_assets.core.settings import Settings
     from scrape_assets.net.config import HttpConfig
-    from scrape_assets.settings import Settings
-    from scrape_assets.stages.listings import import_listings
-    from scrape_assets.stages.run import Run
-    from scrape_assets.storage.home import Home
-    from scrape_assets.storage.tables.listings import RAW_LISTINGS
-    from scrape_assets.storage.warehouse import Warehouse
+    from scrape_assets.pipeline.listings.stage import import_listings
+    from scrape_assets.pipeline.run import Run
+    from scrape_assets.warehouse.database import Warehouse
+    from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
     run = Run(
         run_id="benchmark",

@@ -17,14 +17,14 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.matching_listings import SHAPES, Listings, Row
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
-from scrape_assets.domain.matching.duplicates import find_duplicates
-from scrape_assets.settings import Settings
-from scrape_assets.stages.deduplication import deduplicate_leads
-from scrape_assets.stages.run import Run
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.tables.validated import VALIDATED_LEADS
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
+from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
+from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
+from scrape_assets.pipeline.run import Run
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
 TARGET_SECONDS, TARGET_GIGABYTES, TARGET_DUPLICATES = 120, 3, 0.02
 _ROWS_A_BRANCH = 100

@@ -9,15 +9,22 @@ from uuid import uuid4
 
 from benchmarks.strain_listings import write_listings
 from benchmarks.strain_runs import Command
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.home import Home
 from scrape_assets.demo.world import demo_web
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.runs import RunStatus
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.crawl_store import HOME, Copy, CrawlStore, Page, SiteRecord, pages_folder
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.runs import RunStore
-from scrape_assets.storage.tables import ALL_TABLES
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStore
+from scrape_assets.pipeline.crawl.store import (
+    HOME,
+    Copy,
+    CrawlStore,
+    Page,
+    SiteRecord,
+    pages_folder,
+)
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables import ALL_TABLES
 
 TARGET_CAMPAIGNS, TARGET_RATIO = 200, 2.0
 _MODEL = "model"

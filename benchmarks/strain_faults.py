@@ -11,7 +11,7 @@ import duckdb
 
 from benchmarks.strain_runs import ForkedCommand, Measured
 from scrape_assets.demo.world import demo_web
-from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES
 
 CAMPAIGN = "shops"
 METHOD = (

@@ -16,7 +16,7 @@ import duckdb
 import psutil
 
 from scrape_assets.cli.main import main
-from scrape_assets.settings import ENV_PREFIX
+from scrape_assets.core.settings import ENV_PREFIX
 
 _SAMPLE_SECONDS = 0.05
 # The discard port on loopback, so that no trial can reach a real resolver.

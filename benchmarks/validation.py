@@ -19,19 +19,19 @@ from pathlib import Path
 
 import polars as pl
 
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
 from scrape_assets.demo.dns import DnsServer, Records
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
-from scrape_assets.domain.validation.syntax import mail_domains
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.settings import Settings
-from scrape_assets.stages.run import Run
-from scrape_assets.stages.validation import validate_leads
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.schema import Table
-from scrape_assets.storage.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
-from scrape_assets.storage.tables.listings import RAW_LISTINGS
-from scrape_assets.storage.tables.pages import CONTACT_PAGES
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.validation.stage import validate_leads
+from scrape_assets.pipeline.validation.syntax import mail_domains
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 
 LATENCY = 0.02
 TARGET_PER_MINUTE = 50_000

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 __all__ = ["extract_contacts", "find_duplicates"]
 
 if TYPE_CHECKING:
-    from scrape_assets.domain.extraction.page import extract_contacts
-    from scrape_assets.domain.matching.duplicates import find_duplicates
+    from scrape_assets.pages.page import extract_contacts
+    from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
 else:
     _MODULES = {
-        "extract_contacts": "scrape_assets.domain.extraction.page",
-        "find_duplicates": "scrape_assets.domain.matching.duplicates",
+        "extract_contacts": "scrape_assets.pages.page",
+        "find_duplicates": "scrape_assets.pipeline.deduplication.matching.duplicates",
     }
 
     # Every worker process imports this package, so each function loads on first use.

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.service import background
 from scrape_assets.service.store import Store
 

@@ -12,13 +12,13 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from scrape_assets.cli.main import main
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.demo.world import demo_web
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
-from scrape_assets.settings import ENV_PREFIX, Settings
-from scrape_assets.stages.run import Run
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.published import read_published
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.pipeline.run import Run
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.published import read_published
 
 hypothesis_settings.register_profile(
     "seeded",

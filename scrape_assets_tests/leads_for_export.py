@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import openpyxl
 import polars as pl
 
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 

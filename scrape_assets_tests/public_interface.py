@@ -10,12 +10,12 @@ import typer
 import scrape_assets
 from scrape_assets.api.app import routes_only
 from scrape_assets.cli.app import app
-from scrape_assets.domain.campaign.model import Campaign
-from scrape_assets.domain.extraction import records
-from scrape_assets.domain.recipes.model import Recipe
-from scrape_assets.settings import ENV_PREFIX, Settings
-from scrape_assets.storage.recipes import shipped_files
-from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.core.campaign.model import Campaign
+from scrape_assets.core.settings import ENV_PREFIX, Settings
+from scrape_assets.pages import records
+from scrape_assets.pipeline.recipes.files import shipped_files
+from scrape_assets.pipeline.recipes.model import Recipe
+from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets_tests.table_reference import MARTS
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")

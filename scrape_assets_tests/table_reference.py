@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "tables.md"

@@ -10,8 +10,8 @@ import yaml
 
 from scrape_assets.api.app import routes_only
 from scrape_assets.cli.app import app
-from scrape_assets.domain.campaign.model import Campaign, parse_campaign
-from scrape_assets.settings import Settings
+from scrape_assets.core.campaign.model import Campaign, parse_campaign
+from scrape_assets.core.settings import Settings
 from scrape_assets_tests import table_reference
 from scrape_assets_tests.table_reference import ROOT
 

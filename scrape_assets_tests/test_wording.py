@@ -9,15 +9,15 @@ import re
 import pytest
 
 from scrape_assets.cli import progress
-from scrape_assets.domain.exporting.selection import LeftOut
-from scrape_assets.domain.extraction.emails import ownership as page_ownership
-from scrape_assets.domain.extraction.emails import reader
-from scrape_assets.domain.extraction.emails.sighting import Method
-from scrape_assets.domain.validation import choice, ownership, providers
-from scrape_assets.domain.validation.verdicts import Evidence
 from scrape_assets.orchestration import marts
 from scrape_assets.orchestration.assets import LEAD_ASSETS
-from scrape_assets.orchestration.catalog import catalog_items
+from scrape_assets.orchestration.catalogue import catalog_items
+from scrape_assets.pages.emails import ownership as page_ownership
+from scrape_assets.pages.emails import reader
+from scrape_assets.pages.emails.sighting import Method
+from scrape_assets.pipeline.exports.selection import LeftOut
+from scrape_assets.pipeline.validation import choice, ownership, providers
+from scrape_assets.pipeline.validation.verdicts import Evidence
 from scrape_assets_tests.table_reference import ROOT
 
 WORDS = (ROOT / "dashboard/src/text/words.ts").read_text("utf-8")

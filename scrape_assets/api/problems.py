@@ -11,10 +11,10 @@ from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
-from scrape_assets.domain import errors
-from scrape_assets.domain.campaign.model import field_problems
-from scrape_assets.domain.logs import Level
-from scrape_assets.domain.record import Record
+from scrape_assets.core import errors
+from scrape_assets.core.campaign.model import field_problems
+from scrape_assets.core.record import Record
+from scrape_assets.operations.log_lines import Level
 
 
 class FieldProblem(Record):

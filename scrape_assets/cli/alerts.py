@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table
-from scrape_assets.domain.alerts import MAX_ALERT_ID
-from scrape_assets.domain.errors import ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.operations.alerts.rules import MAX_ALERT_ID
 from scrape_assets.service.alerts import dismiss_alert, send_test_alert
 from scrape_assets.service.store import Store
 

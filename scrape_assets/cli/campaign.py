@@ -6,9 +6,9 @@ import typer
 import yaml
 
 from scrape_assets.cli.output import say, show_table
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.campaign.templates import TEMPLATES
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.templates import TEMPLATES
+from scrape_assets.core.errors import InputError
 from scrape_assets.service import controls, deletion, editing, status
 from scrape_assets.service.campaigns import campaign_for_search, campaign_named
 from scrape_assets.service.store import Store

@@ -11,7 +11,7 @@ import typer
 from scrape_assets.cli.output import say, show_table
 from scrape_assets.cli.run import run_and_show
 from scrape_assets.cli.ui import ui
-from scrape_assets.domain.campaign.model import RunOptions
+from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.service.campaigns import campaign_named
 from scrape_assets.service.query import query
 from scrape_assets.service.store import Store

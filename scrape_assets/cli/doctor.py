@@ -1,7 +1,7 @@
 """`scrape-assets doctor`."""
 
 from scrape_assets.cli.output import say
-from scrape_assets.domain.errors import ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
 
 
 def doctor() -> None:

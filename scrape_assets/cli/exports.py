@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from scrape_assets.cli.output import say, warn
-from scrape_assets.domain.campaign.exports import HeldBack, Preset
-from scrape_assets.domain.exporting.selection import describe_left_out
+from scrape_assets.core.campaign.exports import HeldBack, Preset
+from scrape_assets.pipeline.exports.selection import describe_left_out
 from scrape_assets.service.store import Store
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say
-from scrape_assets.domain.logs import MAX_LINES, MAX_SEARCH_CHARS, Level, LogSearch
+from scrape_assets.operations.log_lines import MAX_LINES, MAX_SEARCH_CHARS, Level, LogSearch
 from scrape_assets.service.store import Store
 
 

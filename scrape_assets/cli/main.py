@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
 
 
 def main() -> None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table, warn
-from scrape_assets.domain.privacy.contacts import Contact
 from scrape_assets.service.store import Store
+from scrape_assets.suppression.contacts import Contact
 
 if TYPE_CHECKING:
     from scrape_assets.service.privacy import Holdings

@@ -11,8 +11,8 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from scrape_assets.cli.output import messages, warn
-from scrape_assets.domain.errors import StoreError
-from scrape_assets.domain.runs import RunRecord
+from scrape_assets.core.errors import StoreError
+from scrape_assets.operations.run_records import RunRecord
 from scrape_assets.service.store import Store
 
 _POLL_SECONDS = 0.25

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table
-from scrape_assets.domain.errors import ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.service.store import Store
 
 app = typer.Typer(no_args_is_help=True, help="List the shipped recipes, and try one on a page.")

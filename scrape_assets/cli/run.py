@@ -7,8 +7,8 @@ import typer
 
 from scrape_assets.cli.progress import live_progress
 from scrape_assets.cli.summary import show_summary
-from scrape_assets.domain.campaign.model import Campaign, RunOptions
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.campaign.model import Campaign, RunOptions
+from scrape_assets.core.errors import InputError
 from scrape_assets.service.campaigns import campaign_for_recipe, campaign_for_search, campaign_named
 from scrape_assets.service.runs import run_campaign, summarise
 from scrape_assets.service.store import Store

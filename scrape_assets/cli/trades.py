@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import show_table
-from scrape_assets.domain import taxonomy
+from scrape_assets.core import taxonomy
 
 
 def trades(

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from scrape_assets.cli.output import say, warn
-from scrape_assets.domain.errors import ScrapeAssetsError
-from scrape_assets.domain.logs import Level
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.operations.log_lines import Level
 from scrape_assets.service.dagster_ui import (
     DEFAULT_PORT,
     LOOPBACK,

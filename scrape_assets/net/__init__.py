@@ -1,1 +1,1 @@
-"""HTTP, DNS and SMTP clients, with their pacing, retries and address guard."""
+"""The polite HTTP client and the DNS resolver, with their pacing, retries and address guard."""

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import brotli
 import httpx
 
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
+from scrape_assets.net.replies import FetchError
 
 ACCEPT_ENCODING = "gzip, deflate, br"
 _GZIP_MAGIC = b"\x1f\x8b"

@@ -12,9 +12,9 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from scrape_assets.domain.pages.content import is_empty_shell
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.session import MAX_BYTES, Fetched, Session
+from scrape_assets.pages.content import is_empty_shell
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext, Page, Playwright, Route

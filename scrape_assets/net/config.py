@@ -5,7 +5,7 @@ from ipaddress import IPv4Network, IPv6Network
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scrape_assets.settings import Settings
+    from scrape_assets.core.settings import Settings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,8 +6,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
+from scrape_assets.net.replies import FetchError
 
 
 class Deadline:

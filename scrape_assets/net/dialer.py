@@ -8,14 +8,14 @@ from functools import cached_property
 
 import httpx
 
-from scrape_assets.domain.errors import AbortError
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.net.connection import Connection
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.proxies import Proxy
+from scrape_assets.net.replies import FetchError
 from scrape_assets.net.resolver import AddressBook
 from scrape_assets.net.tls import tls_context
 

@@ -11,14 +11,14 @@ from urllib.parse import quote
 import httpx
 import tenacity
 
-from scrape_assets.domain.pages.replies import FetchError, is_page_type, reply_error, retry_after
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.bodies import read_body, too_large
 from scrape_assets.net.client import Client
 from scrape_assets.net.connection import Connection
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.pacing import Host, Turn
 from scrape_assets.net.proxies import Proxy, ProxyDownError
+from scrape_assets.net.replies import FetchError, is_page_type, reply_error, retry_after
 
 ATTEMPTS = 3
 _BACKOFF = tenacity.wait_exponential(multiplier=1) + tenacity.wait_random(0, 0.5)

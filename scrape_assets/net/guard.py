@@ -7,8 +7,8 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 import httpx
 
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
+from scrape_assets.net.replies import FetchError
 
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST_V6 = ip_network("2000::/3")

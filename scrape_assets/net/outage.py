@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 
 import httpx
 
-from scrape_assets.domain.errors import AbortError
-from scrape_assets.domain.pages.replies import FetchError
+from scrape_assets.core.errors import AbortError
 from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.dialer import host_of
 from scrape_assets.net.guard import literal_address, web_url
 from scrape_assets.net.proxies import ProxyDownError
+from scrape_assets.net.replies import FetchError
 
 Result = TypeVar("Result")
 

@@ -13,11 +13,11 @@ from typing import Protocol
 
 import httpx
 
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.breaker import FAILURES_TO_OPEN, Breaker
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import literal_address
+from scrape_assets.net.replies import FetchError
 
 _SLOWEST_INTERVAL = 10
 _RECOVERY_PER_SUCCESS = 0.9

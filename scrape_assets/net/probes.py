@@ -8,7 +8,7 @@ import dns.nameserver
 import dns.resolver
 import httpx
 
-from scrape_assets.domain.errors import AbortError
+from scrape_assets.core.errors import AbortError
 from scrape_assets.net.browser import Renderer
 from scrape_assets.net.client import user_agent
 from scrape_assets.net.config import DnsConfig

@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import httpx
 
-from scrape_assets.domain.errors import AbortError, InputError
+from scrape_assets.core.errors import AbortError, InputError
 
 _CHECK_SECONDS = 5
 _RECHECK_AFTER = 30

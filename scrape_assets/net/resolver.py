@@ -10,12 +10,12 @@ import dns.name
 import dns.nameserver
 import dns.resolver
 
-from scrape_assets.domain.errors import AbortError
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import literal_address
+from scrape_assets.net.replies import FetchError
 
 _SECONDS_PER_SERVER = 2
 _SECONDS_PER_QUERY = 4

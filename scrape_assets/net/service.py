@@ -18,8 +18,8 @@ from urllib.parse import urlsplit
 import httpx
 import tenacity
 
-from scrape_assets.domain.errors import AbortError
-from scrape_assets.domain.pages.replies import retry_after
+from scrape_assets.core.errors import AbortError
+from scrape_assets.net.replies import retry_after
 from scrape_assets.net.tls import tls_context
 from scrape_assets.net.usage import Meter
 

@@ -7,14 +7,14 @@ from typing import Self
 
 import httpx
 
-from scrape_assets.domain.pages.replies import FetchError
-from scrape_assets.domain.status import SiteStatus
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.bodies import too_large
 from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.exchange import ATTEMPTS, Ask, Line, Reply, origin_of
 from scrape_assets.net.guard import web_url
 from scrape_assets.net.pacing import Host
+from scrape_assets.net.replies import FetchError
 from scrape_assets.net.robots import MAX_ROBOTS_BYTES, MAX_ROBOTS_REDIRECTS, Robots
 
 MAX_BYTES = 5_000_000

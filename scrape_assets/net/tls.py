@@ -4,7 +4,7 @@ import ssl
 
 import httpx
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.errors import InputError
 
 
 def tls_context() -> ssl.SSLContext:

@@ -10,7 +10,7 @@ from time import sleep, time
 
 from filelock import FileLock
 
-from scrape_assets.domain.errors import AbortError
+from scrape_assets.core.errors import AbortError
 
 
 class AllowanceSpentError(AbortError):

@@ -9,24 +9,24 @@ from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.checks import Results, checked, quality_check, table_metadata
 from scrape_assets.orchestration.partitions import campaign_partitions
 from scrape_assets.orchestration.resources import DnsResource, HttpResource
-from scrape_assets.stages.crawl import crawl_here, crawl_sites
-from scrape_assets.stages.deduplication import deduplicate_leads
-from scrape_assets.stages.export import export_leads
-from scrape_assets.stages.extraction import extract_site_contacts, read_here
-from scrape_assets.stages.listings import import_listings
-from scrape_assets.stages.privacy import apply_retention
-from scrape_assets.stages.run import Run
-from scrape_assets.stages.validation import validate_leads
-from scrape_assets.storage.schema import Table
-from scrape_assets.storage.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
-from scrape_assets.storage.tables.exports import LEAD_EXPORTS
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
-from scrape_assets.storage.tables.listings import RAW_LISTINGS
-from scrape_assets.storage.tables.pages import CONTACT_PAGES
-from scrape_assets.storage.tables.validated import VALIDATED_LEADS
+from scrape_assets.pipeline.crawl.stage import crawl_here, crawl_sites
+from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
+from scrape_assets.pipeline.erasure.during_runs import apply_retention
+from scrape_assets.pipeline.exports.stage import export_leads
+from scrape_assets.pipeline.extraction.stage import extract_site_contacts, read_here
+from scrape_assets.pipeline.listings.stage import import_listings
+from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.validation.stage import validate_leads
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
+from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
 if TYPE_CHECKING:
-    from scrape_assets.stages.cluster.remote import Cluster
+    from scrape_assets.pipeline.cluster.remote import Cluster
 
 GROUP = "leads"
 # Requests have their own retries. This covers a crashed step, which resumes from what it stored.

@@ -9,21 +9,21 @@ from functools import cached_property
 
 import dagster as dg
 
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
-from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.operations.alerts.reporting import report_run
+from scrape_assets.operations.logs import Log
+from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.instance import fail_orphans
 from scrape_assets.orchestration.partitions import PARTITION_TAG, SCHEDULED_TAG
 from scrape_assets.orchestration.tracker import Tracker
-from scrape_assets.settings import Settings, load_settings
-from scrape_assets.stages.alerts import report_run
-from scrape_assets.stages.privacy import finish_erasures
-from scrape_assets.stages.run import Run
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.logs import Log
-from scrape_assets.storage.runs import RunStore
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.pipeline.erasure.during_runs import finish_erasures
+from scrape_assets.pipeline.run import Run
+from scrape_assets.warehouse.database import Warehouse
 
 _INTERRUPTS = (KeyboardInterrupt, dg.DagsterExecutionInterruptedError)
 _Event = dg.DagsterEventType

@@ -7,12 +7,12 @@ from typing import Any
 import dagster as dg
 
 from scrape_assets.orchestration.partitions import campaign_partitions
-from scrape_assets.stages.privacy import scrub
-from scrape_assets.stages.quality.check import CheckedPartition, check_partition
-from scrape_assets.stages.quality.measures import Inputs
-from scrape_assets.stages.quality.rows import ShapeError
-from scrape_assets.stages.run import Run, StageOutput
-from scrape_assets.storage.schema import Table
+from scrape_assets.pipeline.erasure.during_runs import scrub
+from scrape_assets.pipeline.quality.check import CheckedPartition, check_partition
+from scrape_assets.pipeline.quality.measures import Inputs
+from scrape_assets.pipeline.quality.rows import ShapeError
+from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.warehouse.schema import Table
 
 CHECK_NAME = "quality"
 

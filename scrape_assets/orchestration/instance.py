@@ -8,10 +8,10 @@ from pathlib import Path
 import dagster as dg
 import yaml
 
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.home import Home
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.partitions import PARTITION_TAG
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.runs import RunStore
 
 DEFINITIONS = "scrape_assets.orchestration.definitions"
 # Every event is in the run's log anyway.

@@ -13,13 +13,13 @@ import polars as pl
 from dagster_duckdb import DuckDBResource
 from duckdb import DuckDBPyConnection
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.errors import InputError
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.memory import release_memory
-from scrape_assets.stages.quality.check import CheckedPartition
-from scrape_assets.stages.quality.record import latest_builds, record_partition
-from scrape_assets.storage.tables import ALL_TABLES
-from scrape_assets.storage.warehouse import DUCKDB_CONFIG, Warehouse
+from scrape_assets.pipeline.quality.check import CheckedPartition
+from scrape_assets.pipeline.quality.record import latest_builds, record_partition
+from scrape_assets.warehouse.database import DUCKDB_CONFIG, Warehouse
+from scrape_assets.warehouse.tables import ALL_TABLES
 
 _TABLES = {table.name: table for table in ALL_TABLES}
 

@@ -8,9 +8,13 @@ from pathlib import Path
 
 import dagster as dg
 
-from scrape_assets.domain.campaign.model import Campaign, RunOptions
-from scrape_assets.domain.errors import ScrapeAssetsError
-from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
+from scrape_assets.core.campaign.model import Campaign, RunOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.instance import (
     DEFINITIONS,
     QUIET_CONSOLE,
@@ -23,11 +27,7 @@ from scrape_assets.orchestration.partitions import (
     PARTITIONS,
     wanted_partitions,
 )
-from scrape_assets.settings import ENV_PREFIX
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.recipes import kind_of
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.pipeline.recipes.files import kind_of
 
 
 def launch(home: Home, campaign: Campaign, options: RunOptions) -> RunRecord:

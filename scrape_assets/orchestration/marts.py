@@ -7,12 +7,12 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_assets
 
-from scrape_assets.domain.errors import ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import load_settings
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.dbt_project import MANIFEST, invoke_dbt
-from scrape_assets.settings import load_settings
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.warehouse.database import Warehouse
 
 STAGE = "quality_marts"
 _UNIQUE_ID = "dagster_dbt/unique_id"

@@ -5,9 +5,9 @@ There is no time dimension: a past day cannot be crawled, and history lives in c
 
 import dagster as dg
 
-from scrape_assets.domain.errors import InputError
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.recipes import CampaignKind, kind_of
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError
+from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 
 PARTITION_TAG = "dagster/partition"
 SCHEDULED_TAG = "scrape_assets/scheduled_for"

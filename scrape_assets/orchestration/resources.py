@@ -5,8 +5,8 @@ from dataclasses import replace
 import dagster as dg
 from pydantic import Field
 
+from scrape_assets.core.settings import Settings
 from scrape_assets.net.config import DnsConfig, HttpConfig, http_config
-from scrape_assets.settings import Settings
 
 
 class DnsResource(dg.ConfigurableResource):  # type: ignore[type-arg]

@@ -7,7 +7,11 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import load_settings
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.instance import fail_orphans
 from scrape_assets.orchestration.jobs import catalogue_job, leads_job
 from scrape_assets.orchestration.partitions import (
@@ -17,10 +21,6 @@ from scrape_assets.orchestration.partitions import (
     SCHEDULED_TAG,
     wanted_partitions,
 )
-from scrape_assets.settings import load_settings
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.runs import RunStore
 
 _WAITING = [
     dg.DagsterRunStatus.QUEUED,

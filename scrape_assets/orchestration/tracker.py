@@ -8,8 +8,8 @@ from collections import deque
 from contextlib import suppress
 from typing import Self
 
-from scrape_assets.domain.errors import StoreError
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.core.errors import StoreError
+from scrape_assets.operations.runs import RunStore
 
 _TICK_SECONDS = 0.5
 _RATE_WINDOW_TICKS = 40

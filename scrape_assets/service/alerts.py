@@ -1,10 +1,10 @@
 """What a user can do about alerts."""
 
-from scrape_assets.domain.alerts import Alert
-from scrape_assets.domain.errors import InputError, NotFoundError
-from scrape_assets.domain.logs import Level
+from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.operations.alerts.reporting import alert_targets
+from scrape_assets.operations.alerts.rules import Alert
+from scrape_assets.operations.log_lines import Level
 from scrape_assets.service.store import Store
-from scrape_assets.stages.alerts import alert_targets
 
 
 def dismiss_alert(store: Store, alert_id: int) -> Alert:

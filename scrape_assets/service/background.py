@@ -13,13 +13,13 @@ from uuid import uuid4
 
 import psutil
 
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.errors import BusyError, NotFoundError, ScrapeAssetsError
-from scrape_assets.domain.runs import Fault, RunStatus
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.errors import BusyError, NotFoundError, ScrapeAssetsError
+from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.alerts.reporting import report_run
+from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_records import Fault, RunStatus
 from scrape_assets.service.store import Store
-from scrape_assets.settings import ENV_PREFIX
-from scrape_assets.stages.alerts import report_run
-from scrape_assets.storage.run_queue import QueuedRun
 
 _RUNNER = "scrape_assets.service.runner"
 # The system works out a process's start from its boot time, which shifts as the clock is set.

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from scrape_assets.operations.backup import Backup, restore_backup, write_backup
 from scrape_assets.service.store import Store
-from scrape_assets.storage import audit
-from scrape_assets.storage.backup import Backup, restore_backup, write_backup
+from scrape_assets.warehouse import audit
 
 
 def back_up(store: Store, path: Path) -> Backup:

@@ -4,24 +4,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from scrape_assets.domain.campaign.file_source import FileSource
-from scrape_assets.domain.campaign.model import (
+from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.model import (
     SLUG,
     Campaign,
     checked_slug,
     parse_campaign,
     slug_from,
 )
-from scrape_assets.domain.campaign.recipe_source import RecipeSource
-from scrape_assets.domain.campaign.search_source import SearchSource
-from scrape_assets.domain.errors import InputError, blaming
-from scrape_assets.domain.recipes.site import Site
+from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.yaml_file import read_campaign_fields, with_absolute_paths
+from scrape_assets.core.errors import InputError, blaming
+from scrape_assets.pipeline.listings.files.preview import preview_file
+from scrape_assets.pipeline.listings.search import check_search
+from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
+from scrape_assets.pipeline.recipes.site import Site
 from scrape_assets.service.store import Store
-from scrape_assets.sources.files.preview import preview_file
-from scrape_assets.stages.search import check_search
-from scrape_assets.storage import audit
-from scrape_assets.storage.campaign_yaml import read_campaign_fields, with_absolute_paths
-from scrape_assets.storage.recipes import built_kind, kind_of, load_recipe
+from scrape_assets.warehouse import audit
 
 Fields = Mapping[str, Any]
 # The keys that say which input a source is, as opposed to how it is read.

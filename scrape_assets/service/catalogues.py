@@ -4,15 +4,15 @@ import json
 
 from pydantic import JsonValue
 
-from scrape_assets.domain.campaign.exports import Format
-from scrape_assets.domain.campaign.model import Campaign
-from scrape_assets.domain.errors import InputError
-from scrape_assets.domain.record import Record
+from scrape_assets.core.campaign.exports import Format
+from scrape_assets.core.campaign.model import Campaign
+from scrape_assets.core.errors import InputError
+from scrape_assets.core.record import Record
+from scrape_assets.pipeline.exports.locations import run_file
+from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind, kind_of
 from scrape_assets.service.quality import Tally
 from scrape_assets.service.store import Store
-from scrape_assets.storage.export_files import run_file
-from scrape_assets.storage.published import browse_published
-from scrape_assets.storage.recipes import CampaignKind, built_kind, kind_of
+from scrape_assets.warehouse.published import browse_published
 
 _SAMPLE_SIZE = 20
 _COUNT = "SELECT count(*), avg(completeness) FROM catalog_items WHERE campaign = ?"
@@ -70,8 +70,8 @@ def campaign_kind(store: Store, slug: str, campaign: Campaign | None) -> Campaig
 
 
 def catalogue(store: Store, slug: str) -> Catalogue:
-    from scrape_assets.domain.privacy.frames import redact_frame
-    from scrape_assets.storage.suppressions import suppressed
+    from scrape_assets.suppression.frames import redact_frame
+    from scrape_assets.suppression.suppressions import suppressed
 
     store.campaigns.require(slug)
     with browse_published(store.home) as session:

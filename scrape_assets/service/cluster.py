@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from scrape_assets.domain.errors import InputError
-from scrape_assets.settings import load_settings
+from scrape_assets.core.errors import InputError
+from scrape_assets.core.settings import load_settings
 
 
 def serve_as_worker(alive_file: Path | None) -> None:

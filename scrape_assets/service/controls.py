@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import psutil
 
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.errors import BusyError, ConflictError
-from scrape_assets.domain.runs import RunRecord, RunStatus
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.errors import BusyError, ConflictError
+from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_records import RunRecord, RunStatus
 from scrape_assets.service import background
 from scrape_assets.service.store import Store
-from scrape_assets.storage.run_queue import QueuedRun
 
 _FOREIGN_START_SECONDS = 30
 

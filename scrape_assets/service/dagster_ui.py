@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.service.store import Store
 
 LOOPBACK = "127.0.0.1"

@@ -3,18 +3,18 @@
 import shutil
 import time
 
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.operations.export_jobs import ExportJobs
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.pipeline.erasure.in_warehouse import compact
+from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.recipes.harvest_store import remove_harvest
 from scrape_assets.service import controls
 from scrape_assets.service.editing import loadable
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
-from scrape_assets.storage import audit
-from scrape_assets.storage.erasure import compact
-from scrape_assets.storage.export_files import exports_lock
-from scrape_assets.storage.export_jobs import ExportJobs
-from scrape_assets.storage.harvests import remove_harvest
-from scrape_assets.storage.tables.privacy import AUDIT_LOG
-from scrape_assets.storage.warehouse import Session
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Session
+from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 
 _STOP_SECONDS = 30
 # The marts are not declared among our tables, so ask the database.

@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from scrape_assets.domain.campaign.model import Campaign, field_problems, parse_campaign, slug_from
-from scrape_assets.domain.campaign.schedule import Schedule
-from scrape_assets.domain.campaign.templates import template_named
-from scrape_assets.domain.errors import ConflictError, FieldError, InputError
+from scrape_assets.core.campaign.model import Campaign, field_problems, parse_campaign, slug_from
+from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.campaign.templates import template_named
+from scrape_assets.core.campaign.yaml_file import with_absolute_paths
+from scrape_assets.core.errors import ConflictError, FieldError, InputError
 from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
 from scrape_assets.service.store import Store
-from scrape_assets.storage.campaign_yaml import with_absolute_paths
 
 
 def create_campaign(store: Store, campaign: Campaign) -> None:

@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from scrape_assets.domain.errors import NotFoundError
-from scrape_assets.domain.leads import Evidence, Lead
-from scrape_assets.domain.privacy.frames import redact_frame
+from scrape_assets.core.errors import NotFoundError
+from scrape_assets.service.lead_records import Evidence, Lead
 from scrape_assets.service.leads import WITHHELD, LeadReader
 from scrape_assets.service.store import Store
-from scrape_assets.storage.published import browse_published
+from scrape_assets.suppression.frames import redact_frame
+from scrape_assets.warehouse.published import browse_published
 
 _DETAILS = ("score_parts", "field_sources", "social_links", "contact_form_url")
 _LISTINGS = """

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import psutil
 
-from scrape_assets.domain.campaign.exports import ExportRequest, Format
-from scrape_assets.domain.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
-from scrape_assets.domain.export_job import ExportJob, ExportStatus
+from scrape_assets.core.campaign.exports import ExportRequest, Format
+from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
+from scrape_assets.operations.export_job import ExportJob, ExportStatus
+from scrape_assets.operations.export_jobs import ExportJobs
+from scrape_assets.pipeline.exports.locations import exports_lock
 from scrape_assets.service.background import start_process
 from scrape_assets.service.exports import export_campaign
 from scrape_assets.service.store import Store
-from scrape_assets.storage.export_files import exports_lock
-from scrape_assets.storage.export_jobs import ExportJobs
 
 MAX_WAITING = 20
 _POLL_SECONDS = 0.2

@@ -8,27 +8,29 @@ from pathlib import Path
 import polars as pl
 from pydantic import ValidationError
 
-from scrape_assets.domain.campaign.exports import ExportRequest
-from scrape_assets.domain.campaign.model import checked_slug, describe_problems
-from scrape_assets.domain.errors import InputError, NotFoundError
-from scrape_assets.domain.exporting.attribution import attribution_path
-from scrape_assets.domain.exporting.history import fingerprints, seen_before
-from scrape_assets.domain.exporting.presets import LAYOUTS
-from scrape_assets.domain.exporting.selection import LeftOut
-from scrape_assets.domain.exporting.sheet import Sheet
-from scrape_assets.domain.matching.matcher import match_across
-from scrape_assets.domain.privacy.frames import markers_in
-from scrape_assets.exports.files import format_of
-from scrape_assets.stages.catalog_export import CatalogueExport
-from scrape_assets.stages.export import Export
-from scrape_assets.storage import audit, export_history, suppressions
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.export_files import exports_lock
-from scrape_assets.storage.recipes import CampaignKind, built_kind
-from scrape_assets.storage.retention import expire
-from scrape_assets.storage.tables.exports import EXPORTED_LEADS
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.core.campaign.exports import ExportRequest
+from scrape_assets.core.campaign.model import checked_slug, describe_problems
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.pipeline.deduplication.matching.matcher import match_across
+from scrape_assets.pipeline.erasure.retention import expire
+from scrape_assets.pipeline.exports import history
+from scrape_assets.pipeline.exports.attribution import attribution_path
+from scrape_assets.pipeline.exports.files import format_of
+from scrape_assets.pipeline.exports.fingerprints import fingerprints, seen_before
+from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.presets import LAYOUTS
+from scrape_assets.pipeline.exports.selection import LeftOut
+from scrape_assets.pipeline.exports.sheet import Sheet
+from scrape_assets.pipeline.exports.stage import Export
+from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
+from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.frames import markers_in
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.exports import EXPORTED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,13 +134,13 @@ def _exported_before(
 ) -> pl.Series | None:
     if not (request.new_only or request.any_campaign):
         return None
-    here = export_history.exported_fingerprints(warehouse, slug, others=False)
+    here = history.exported_fingerprints(warehouse, slug, others=False)
     if not request.any_campaign:
         return seen_before(leads, here, here.clear(), per_location=request.per_location)
-    elsewhere = export_history.exported_fingerprints(warehouse, slug, others=True)
+    elsewhere = history.exported_fingerprints(warehouse, slug, others=True)
     seen = seen_before(leads, here, elsewhere, per_location=request.per_location)
     # Another source spells the same business its own way.
-    others = export_history.leads_exported_elsewhere(warehouse, slug)
+    others = history.leads_exported_elsewhere(warehouse, slug)
     return seen if others.is_empty() else seen | match_across(leads, others).is_not_null()
 
 
@@ -161,7 +163,7 @@ def _remember(
     markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
     facts = {key: record[key] for key in ("export_id", "format", "row_count")}
     with warehouse.transaction() as session:
-        export_history.record_export(session, slug, record, written, markers)
+        history.record_export(session, slug, record, written, markers)
         audit.record(session, slug, "export", **facts, **audited)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from scrape_assets.domain.leads import Lead, LeadQuery
-from scrape_assets.storage.warehouse import Session
+from scrape_assets.service.lead_records import Lead, LeadQuery
+from scrape_assets.warehouse.database import Session
 
 # Over all campaigns but the one asked for last.
 MAX_KEPT_LEADS = 500_000

@@ -8,13 +8,13 @@ from typing import Any
 
 import polars as pl
 
-from scrape_assets.domain.leads import Lead, LeadPage, LeadQuery
-from scrape_assets.domain.privacy.blocklist import Blocklist
 from scrape_assets.service.lead_index import LeadIndex, lead_index
+from scrape_assets.service.lead_records import Lead, LeadPage, LeadQuery
 from scrape_assets.service.store import Store
-from scrape_assets.storage import suppressions
-from scrape_assets.storage.published import browse_published
-from scrape_assets.storage.warehouse import Session
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.warehouse.database import Session
+from scrape_assets.warehouse.published import browse_published
 
 WITHHELD = "[suppressed]"
 _CONTACTS = [name for name in Lead.model_fields if name.startswith(("email", "phone"))]

@@ -7,24 +7,30 @@ from pathlib import Path
 
 import polars as pl
 
-from scrape_assets.domain.errors import InputError
-from scrape_assets.domain.privacy.contacts import (
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError
+from scrape_assets.pipeline.erasure.forgetting import (
+    Erasure,
+    erase_forgotten,
+    is_in_data_folder,
+    pages_with,
+)
+from scrape_assets.pipeline.erasure.in_folders import files_with
+from scrape_assets.pipeline.erasure.in_warehouse import rows_with
+from scrape_assets.pipeline.erasure.suppression_file import read_suppression_file
+from scrape_assets.pipeline.exports.history import exports_holding
+from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.contacts import (
     Contact,
     blocklist_of,
     is_shared_domain,
     parse_contact,
     parse_region,
 )
-from scrape_assets.sources.suppression_file import read_suppression_file
-from scrape_assets.stages.erasure import Erasure, erase_forgotten, is_in_data_folder, pages_with
-from scrape_assets.storage import audit, suppressions
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.erasure import rows_with
-from scrape_assets.storage.export_files import exports_lock
-from scrape_assets.storage.export_history import exports_holding
-from scrape_assets.storage.folder_erasure import files_with
-from scrape_assets.storage.tables.privacy import SUPPRESSIONS
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.privacy import SUPPRESSIONS
 
 
 @dataclass(frozen=True, slots=True)

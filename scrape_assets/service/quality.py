@@ -4,10 +4,10 @@ import json
 from datetime import datetime
 from typing import TypeVar
 
-from scrape_assets.domain.record import Record
+from scrape_assets.core.record import Record
 from scrape_assets.service.store import Store
-from scrape_assets.storage.published import browse_published
-from scrape_assets.storage.warehouse import Session
+from scrape_assets.warehouse.database import Session
+from scrape_assets.warehouse.published import browse_published
 
 # The assets that hold what a campaign is for, and whose score therefore stands for its run.
 RESULT_ASSETS = ["deduplicated_leads", "catalog_items"]

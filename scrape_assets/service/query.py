@@ -7,9 +7,9 @@ from itertools import chain
 
 import duckdb
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.errors import InputError
 from scrape_assets.service.store import Store
-from scrape_assets.storage.published import read_published
+from scrape_assets.warehouse.published import read_published
 
 _BATCH_ROWS = 10_000
 

@@ -4,36 +4,36 @@ import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scrape_assets.domain.campaign.model import parse_campaign
-from scrape_assets.domain.campaign.recipe_source import RecipeSource
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
-from scrape_assets.domain.pages.sitemaps import is_sitemap, parse_sitemap
-from scrape_assets.domain.recipes.model import ListDiscovery, Recipe
-from scrape_assets.domain.recipes.page import Page, Scope
-from scrape_assets.domain.recipes.reading import (
-    Readings,
-    problem_with,
-    read_fields,
-    read_items,
-    read_list,
-)
-from scrape_assets.domain.recipes.site import Site
+from scrape_assets.core.campaign.model import parse_campaign
+from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.net.bodies import gunzipped
 from scrape_assets.net.client import Client
 from scrape_assets.net.config import DnsConfig, http_config
+from scrape_assets.net.pace_store import SqlitePace, pace_path
 from scrape_assets.net.session import Fetched
-from scrape_assets.service.store import Store
-from scrape_assets.stages.harvesting.failures import Failure
-from scrape_assets.stages.harvesting.fetcher import (
+from scrape_assets.net.sitemaps import is_sitemap, parse_sitemap
+from scrape_assets.pipeline.recipes.failures import Failure
+from scrape_assets.pipeline.recipes.fetcher import (
     MAX_LIST_BYTES,
     Fetcher,
     headers_of,
     open_session,
     page_of,
 )
-from scrape_assets.storage.pace import SqlitePace, pace_path
-from scrape_assets.storage.recipes import load_recipe
-from scrape_assets.storage.suppressions import forgotten
+from scrape_assets.pipeline.recipes.files import load_recipe
+from scrape_assets.pipeline.recipes.model import ListDiscovery, Recipe
+from scrape_assets.pipeline.recipes.page import Page, Scope
+from scrape_assets.pipeline.recipes.reading import (
+    Readings,
+    problem_with,
+    read_fields,
+    read_items,
+    read_list,
+)
+from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.service.store import Store
+from scrape_assets.suppression.suppressions import forgotten
 
 # What a saved page's relative links are read against, when nothing names its site.
 _UNKNOWN_SITE = "https://site.invalid"

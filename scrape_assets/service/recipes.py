@@ -1,8 +1,8 @@
 """The recipes that a user can choose from."""
 
-from scrape_assets.domain.recipes.model import RecipeKind
-from scrape_assets.domain.record import Record
-from scrape_assets.storage.recipes import load_recipe, recipe_path, shipped_files
+from scrape_assets.core.record import Record
+from scrape_assets.pipeline.recipes.files import load_recipe, recipe_path, shipped_files
+from scrape_assets.pipeline.recipes.model import RecipeKind
 
 
 class ShippedRecipe(Record):

@@ -1,10 +1,10 @@
 """The doubtful pairs, with both of their leads, a page at a time."""
 
-from scrape_assets.domain.leads import Paging, Review, ReviewPage
+from scrape_assets.service.lead_records import Paging, Review, ReviewPage
 from scrape_assets.service.leads import LeadReader
 from scrape_assets.service.reviews import pending_reviews
 from scrape_assets.service.store import Store
-from scrape_assets.storage.published import browse_published
+from scrape_assets.warehouse.published import browse_published
 
 
 def review_page(store: Store, slug: str, paging: Paging) -> ReviewPage:

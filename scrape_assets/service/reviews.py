@@ -5,10 +5,10 @@ from typing import Literal
 
 import polars as pl
 
-from scrape_assets.domain.errors import InputError, NotFoundError
-from scrape_assets.storage import audit
-from scrape_assets.storage.tables.leads import LEAD_DECISIONS
-from scrape_assets.storage.warehouse import Session, Warehouse
+from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.tables.leads import LEAD_DECISIONS
 
 MAX_DECIDED_PAIRS = 10_000
 

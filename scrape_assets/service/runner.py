@@ -4,11 +4,11 @@ import signal
 import sys
 import time
 
-from scrape_assets.domain.errors import BusyError, ScrapeAssetsError
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.core.errors import BusyError, ScrapeAssetsError
+from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_records import RunStatus
 from scrape_assets.service.background import dispatch, end_unbegun, has_begun, queue_lock
 from scrape_assets.service.store import Store
-from scrape_assets.storage.run_queue import QueuedRun
 
 
 def run_queued(store: Store, slug: str) -> None:

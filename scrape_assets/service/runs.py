@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scrape_assets.domain.campaign.model import Campaign, RunOptions
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
-from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
+from scrape_assets.core.campaign.model import Campaign, RunOptions
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
 from scrape_assets.service.store import Store
-from scrape_assets.storage.published import read_published
-from scrape_assets.storage.recipes import CampaignKind, built_kind
+from scrape_assets.warehouse.published import read_published
 
 
 @dataclass(frozen=True, kw_only=True)

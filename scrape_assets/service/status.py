@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from scrape_assets.domain.campaign.file_source import FileSource
-from scrape_assets.domain.campaign.model import Campaign, RunOptions
-from scrape_assets.domain.campaign.schedule import Schedule
-from scrape_assets.domain.errors import InputError, NotFoundError
-from scrape_assets.domain.record import Record
-from scrape_assets.domain.runs import RunRecord, RunStatus
+from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.model import Campaign, RunOptions
+from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.core.record import Record
+from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.pipeline.recipes.files import CampaignKind
 from scrape_assets.service.background import process_of
 from scrape_assets.service.catalogues import campaign_kind
 from scrape_assets.service.quality import RunQuality, latest_quality
 from scrape_assets.service.store import Store
-from scrape_assets.storage.recipes import CampaignKind
-from scrape_assets.storage.run_queue import QueuedRun
 
 
 class CampaignStatus(StrEnum):

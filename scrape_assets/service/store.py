@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from scrape_assets.settings import Settings, load_settings
-from scrape_assets.storage.alerts import AlertStore
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.logs import Log
-from scrape_assets.storage.run_queue import RunQueue
-from scrape_assets.storage.runs import RunStore
-from scrape_assets.storage.token import api_token
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.operations.alerts.store import AlertStore
+from scrape_assets.operations.logs import Log
+from scrape_assets.operations.run_queue import RunQueue
+from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.token import api_token
+from scrape_assets.warehouse.database import Warehouse
 
 
 @dataclass(frozen=True)

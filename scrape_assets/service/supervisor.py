@@ -8,16 +8,16 @@ from datetime import UTC, datetime
 
 import psutil
 
-from scrape_assets.domain.errors import ScrapeAssetsError
-from scrape_assets.domain.logs import Level
-from scrape_assets.domain.runs import Fault, RunRecord, RunStatus
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.operations.alerts.reporting import report_run, send_alerts
+from scrape_assets.operations.export_jobs import ExportJobs
+from scrape_assets.operations.log_lines import Level
+from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+from scrape_assets.operations.runs import RESUME_WITHIN
 from scrape_assets.service import background, controls
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
-from scrape_assets.stages.alerts import report_run, send_alerts
-from scrape_assets.storage.export_jobs import ExportJobs
-from scrape_assets.storage.run_queue import QueuedRun
-from scrape_assets.storage.runs import RESUME_WITHIN
 
 # A run that takes the machine down each time must not be started for ever.
 MAX_CRASHES = 3

@@ -9,13 +9,13 @@ import httpx
 import psutil
 from pydantic import JsonValue, SecretStr
 
-from scrape_assets.domain.leads import Paging
-from scrape_assets.domain.logs import without_credentials
-from scrape_assets.domain.record import Record
+from scrape_assets.core.record import Record
+from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.export_jobs import ExportJobs
+from scrape_assets.operations.log_lines import without_credentials
+from scrape_assets.service.lead_records import Paging
 from scrape_assets.service.status import CampaignStatus, progress
 from scrape_assets.service.store import Store
-from scrape_assets.settings import ENV_PREFIX
-from scrape_assets.storage.export_jobs import ExportJobs
 
 LOW_DISK_BYTES = 1_000_000_000
 LOW_MEMORY_BYTES = 300_000_000

@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from scrape_assets.api.server import serving
-from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets_tests.background_runs import add_campaign, service, slow_start
 
 __all__ = ["add_campaign", "service", "slow_start"]

@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scrape_assets.domain.campaign.exports import ExportRequest, Format
-from scrape_assets.domain.errors import BusyError, ConflictError, NotFoundError
-from scrape_assets.domain.privacy.contacts import parse_contact
+from scrape_assets.core.campaign.exports import ExportRequest, Format
+from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
+from scrape_assets.operations import export_jobs
 from scrape_assets.service import export_queue, privacy
-from scrape_assets.storage import export_jobs
-from scrape_assets.storage.tables.quality import PARTITION_BUILDS
+from scrape_assets.suppression.contacts import parse_contact
+from scrape_assets.warehouse.tables.quality import PARTITION_BUILDS
 from scrape_assets_tests.conftest import wait_for
 
 pytestmark = pytest.mark.usefixtures("shops")

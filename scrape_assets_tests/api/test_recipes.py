@@ -1,4 +1,4 @@
-from scrape_assets.storage.recipes import shipped_files
+from scrape_assets.pipeline.recipes.files import shipped_files
 
 
 def create(api, *sources):

@@ -6,8 +6,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from scrape_assets.api.spec import spec_text
-from scrape_assets.domain.alerts import Finding
-from scrape_assets.domain.logs import LogSearch
+from scrape_assets.operations.alerts.rules import Finding
+from scrape_assets.operations.log_lines import LogSearch
 from scrape_assets.service import export_queue, status
 from scrape_assets_tests.background_runs import foreign_run
 

@@ -7,16 +7,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scrape_assets.domain.campaign.model import RunOptions, parse_campaign
-from scrape_assets.domain.runs import RunStatus
-from scrape_assets.storage import audit
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.crawl_store import HOME, CrawlStore, Page, SiteRecord, pages_folder
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.runs import RunStore
-from scrape_assets.storage.tables.exports import LEAD_EXPORTS
-from scrape_assets.storage.uploads import Uploads
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.home import Home
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.uploads import Uploads
+from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, Page, SiteRecord, pages_folder
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scrape_assets.storage.campaigns import Campaigns
+from scrape_assets.core.campaign.store import Campaigns
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS, LEAD_REVIEWS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_REVIEWS
 from scrape_assets_tests.background_runs import add_campaign, service, slow_start
 
 __all__ = ["add_campaign", "service", "slow_start"]

@@ -6,8 +6,8 @@ import pytest
 
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.demo.web import Reply, Web
+from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, Page, SiteRecord, pages_folder
 from scrape_assets.service.doctor import data, software
-from scrape_assets.storage.crawl_store import HOME, CrawlStore, Page, SiteRecord, pages_folder
 from scrape_assets_tests.conftest import NOWHERE, SERVICE_URLS
 
 

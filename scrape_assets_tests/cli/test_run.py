@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from scrape_assets.demo.dns import Records
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.operations.runs import RunStore
 
 ASSETS = {
     "raw_listings",

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from scrape_assets import settings
+from scrape_assets.core import settings
 
 CLUSTER = {
     "CLUSTER": "celery",

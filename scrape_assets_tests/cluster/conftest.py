@@ -6,13 +6,13 @@ from itertools import pairwise
 import polars.selectors as cs
 import pytest
 
+from scrape_assets.core.home import Home
 from scrape_assets.demo.business import TAKES_MAIL
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import Reply, redirect
 from scrape_assets.demo.world import demo_web
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.published import read_published
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.operations.runs import RunStore
+from scrape_assets.warehouse.published import read_published
 from scrape_assets_tests.cluster.servers import LOOPBACK, running_cluster
 from scrape_assets_tests.conftest import wait_for
 

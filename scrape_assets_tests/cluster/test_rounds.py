@@ -9,18 +9,18 @@ import polars as pl
 import pytest
 import zstandard
 
+from scrape_assets.core.errors import AbortError, ClusterError
+from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import Reply
-from scrape_assets.domain.errors import AbortError, ClusterError
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.orchestration.cluster.dispatch import cluster_for
-from scrape_assets.settings import Settings
-from scrape_assets.stages.cluster import parcels, rounds
-from scrape_assets.stages.cluster.remote import Cluster
-from scrape_assets.stages.cluster.shard import work_shard
-from scrape_assets.stages.crawl import crawl_sites
-from scrape_assets.storage.cluster.leftovers import clear_leftovers, folder_id
-from scrape_assets.storage.cluster.pace import RedisPace
-from scrape_assets.storage.cluster.roll import Roll, Round, RoundClosedError
+from scrape_assets.pipeline.cluster import payloads, rounds
+from scrape_assets.pipeline.cluster.leftovers import clear_leftovers, folder_id
+from scrape_assets.pipeline.cluster.pace import RedisPace
+from scrape_assets.pipeline.cluster.registry import Roll, Round, RoundClosedError
+from scrape_assets.pipeline.cluster.remote import Cluster
+from scrape_assets.pipeline.cluster.shard import work_shard
+from scrape_assets.pipeline.crawl.stage import crawl_sites
 from scrape_assets_tests.cluster.conftest import page
 from scrape_assets_tests.cluster.servers import BUCKET, PASSWORD
 
@@ -124,7 +124,7 @@ def test_a_worker_that_every_site_refuses_stops_the_run(crawl, listings, cluster
 def test_a_worker_of_another_release_stops_the_run(crawl, listings, monkeypatch):
     def from_another_release(*order):
         with monkeypatch.context() as patch:
-            patch.setattr(parcels, "_RELEASE", b"scrape-assets 99")
+            patch.setattr(payloads, "_RELEASE", b"scrape-assets 99")
             with pytest.raises(AbortError):
                 work_each(*order)
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import psutil
 
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.operations.runs import RunStore
 from scrape_assets_tests.cluster.conftest import (
     BRANCHES,
     HUB,

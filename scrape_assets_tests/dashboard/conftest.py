@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from scrape_assets.storage.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets_tests.api.conftest import add_campaign, served, service, shops, slow_start
 from scrape_assets_tests.dashboard.browsing import Watch
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.operations.run_records import RunStatus
 from scrape_assets_tests.background_runs import foreign_run
 from scrape_assets_tests.dashboard.browsing import (
     button,

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from scrape_assets.domain.alerts import Finding
-from scrape_assets.domain.campaign.alerts import AlertKind
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.core.campaign.alerts import AlertKind
+from scrape_assets.operations.alerts.rules import Finding
+from scrape_assets.operations.run_records import RunStatus
 from scrape_assets_tests.background_runs import foreign_run
 from scrape_assets_tests.dashboard.browsing import PHONE, labelled
 

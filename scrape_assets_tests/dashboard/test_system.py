@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from scrape_assets.domain.alerts import Finding
-from scrape_assets.domain.campaign.alerts import AlertKind
-from scrape_assets.domain.logs import Level
+from scrape_assets.core.campaign.alerts import AlertKind
+from scrape_assets.operations.alerts.rules import Finding
+from scrape_assets.operations.log_lines import Level
 from scrape_assets.service.system import DaemonState, Dagster
 from scrape_assets_tests.dashboard.browsing import button, labelled, link
 

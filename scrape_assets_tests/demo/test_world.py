@@ -2,15 +2,15 @@ from dataclasses import asdict
 
 import polars as pl
 
+from scrape_assets.core.settings import Settings
 from scrape_assets.demo.world import demo_web
 from scrape_assets.net.config import DnsConfig, HttpConfig
-from scrape_assets.settings import Settings
-from scrape_assets.stages.crawl import crawl_sites
-from scrape_assets.stages.deduplication import deduplicate_leads
-from scrape_assets.stages.extraction import extract_site_contacts
-from scrape_assets.stages.listings import import_listings
-from scrape_assets.stages.validation import validate_leads
-from scrape_assets.storage.tables.contacts import SITE_DETAILS
+from scrape_assets.pipeline.crawl.stage import crawl_sites
+from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
+from scrape_assets.pipeline.extraction.stage import extract_site_contacts
+from scrape_assets.pipeline.listings.stage import import_listings
+from scrape_assets.pipeline.validation.stage import validate_leads
+from scrape_assets.warehouse.tables.contacts import SITE_DETAILS
 
 
 def run_stages(run):

@@ -12,14 +12,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scrape_assets.cli.app import app
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.demo.world import demo_web
-from scrape_assets.settings import ENV_PREFIX
-from scrape_assets.storage.erasure import compact
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.inventory import kept_files
-from scrape_assets.storage.migrations import CURRENT_VERSION
-from scrape_assets.storage.relocation import relocate
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.operations.inventory import kept_files
+from scrape_assets.operations.relocation import relocate
+from scrape_assets.pipeline.erasure.in_warehouse import compact
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.migrations import CURRENT_VERSION
 
 FOLDER = Path(__file__).parent
 # Where the saved folder says that it was.

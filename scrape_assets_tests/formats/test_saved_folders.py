@@ -5,13 +5,13 @@ import tarfile
 
 import pytest
 
-from scrape_assets.domain.runs import RunStatus
-from scrape_assets.storage.home import Home
-from scrape_assets.storage.inspection import damaged_databases
-from scrape_assets.storage.migrations import CURRENT_VERSION
-from scrape_assets.storage.runs import RunStore
-from scrape_assets.storage.tables import ALL_TABLES
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.core.home import Home
+from scrape_assets.operations.inspection import damaged_databases
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStore
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.migrations import CURRENT_VERSION
+from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets_tests.formats.make_folder import FOLDER, LEADS, LISTINGS
 
 LAYOUT = """

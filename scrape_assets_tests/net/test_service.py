@@ -4,8 +4,8 @@ from email.utils import format_datetime
 
 import pytest
 
+from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.demo.web import Reply, Web, redirect
-from scrape_assets.domain.errors import AbortError, InputError
 from scrape_assets.net import service
 from scrape_assets.net.service import Service, ServiceClient, with_path
 from scrape_assets.net.usage import Allowance, AllowanceSpentError, Meter

@@ -4,15 +4,15 @@ import dagster as dg
 import polars as pl
 import pytest
 
-from scrape_assets.domain.campaign.model import parse_campaign
-from scrape_assets.domain.errors import AbortError
-from scrape_assets.domain.runs import Fault, RunStatus
+from scrape_assets.core.campaign.model import parse_campaign
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import AbortError
+from scrape_assets.operations.run_records import Fault, RunStatus
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration import assets
 from scrape_assets.orchestration.definitions import defs
 from scrape_assets.orchestration.instance import open_instance
-from scrape_assets.stages.run import StageOutput
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.runs import RunStore
+from scrape_assets.pipeline.run import StageOutput
 
 STAGES = [
     "raw_listings",

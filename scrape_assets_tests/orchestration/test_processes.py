@@ -8,9 +8,9 @@ import pytest
 
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import Reply
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.instance import open_instance
-from scrape_assets.storage.runs import RunStore
 from scrape_assets_tests.conftest import wait_for
 
 LEADS = "SELECT lead_id, email FROM deduplicated_leads WHERE campaign = ? ORDER BY 1"

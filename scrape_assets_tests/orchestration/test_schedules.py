@@ -3,12 +3,12 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.definitions import defs
 from scrape_assets.orchestration.schedules import campaign_schedules
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.runs import RunStore
 
 HOURLY = "sources: [{file: a.csv}]\nschedule: {cron: 0 * * * *, timezone: Asia/Kolkata}\n"
 

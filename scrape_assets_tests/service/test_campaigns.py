@@ -1,9 +1,9 @@
 import pytest
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.errors import InputError
 from scrape_assets.service.campaigns import campaign_for_search, campaign_named, save_campaign
 from scrape_assets.service.store import Store
-from scrape_assets.storage.tables.privacy import AUDIT_LOG
+from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 
 
 @pytest.fixture

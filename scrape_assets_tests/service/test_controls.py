@@ -5,13 +5,13 @@ import time
 import psutil
 import pytest
 
-from scrape_assets.domain.campaign.model import RunOptions
-from scrape_assets.domain.errors import BusyError, ConflictError, NotFoundError
-from scrape_assets.domain.runs import RunStatus
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
+from scrape_assets.operations.run_records import RunStatus
 from scrape_assets.service import background, controls, deletion, runner, supervisor
 from scrape_assets.service.status import campaign_detail, progress
 from scrape_assets.service.uploads import remove_unused_uploads, store_upload
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets_tests.background_runs import add_campaign, foreign_run, service, slow_start
 from scrape_assets_tests.conftest import wait_for
 

@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from scrape_assets.domain.campaign.model import parse_campaign
-from scrape_assets.domain.errors import InputError
-from scrape_assets.domain.privacy.contacts import parse_contact
+from scrape_assets.core.campaign.model import parse_campaign
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError
 from scrape_assets.service.exports import export_campaign, parse_request
 from scrape_assets.service.privacy import suppress
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.warehouse import Warehouse
+from scrape_assets.suppression.contacts import parse_contact
+from scrape_assets.warehouse.database import Warehouse
 from scrape_assets_tests.leads_for_export import lead, names, read_rows, store_leads
 
 BRANCHES = [

@@ -1,8 +1,10 @@
 import duckdb
 import pytest
 
-from scrape_assets.domain.errors import InputError, StoreError
-from scrape_assets.domain.privacy.contacts import parse_contact
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError, StoreError
+from scrape_assets.pipeline.erasure import forgetting, in_folders
+from scrape_assets.pipeline.erasure.during_runs import apply_retention, finish_erasures
 from scrape_assets.service.exports import export_campaign, parse_request
 from scrape_assets.service.privacy import (
     forget,
@@ -12,11 +14,9 @@ from scrape_assets.service.privacy import (
     suppress,
     unsuppress,
 )
-from scrape_assets.stages import erasure
-from scrape_assets.stages.privacy import apply_retention, finish_erasures
-from scrape_assets.storage import folder_erasure, suppressions
-from scrape_assets.storage.campaigns import Campaigns
-from scrape_assets.storage.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.contacts import parse_contact
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets_tests.data_folder_search import places_holding
 from scrape_assets_tests.leads_for_export import lead, names, read_rows, store_leads
 
@@ -99,7 +99,7 @@ def test_the_next_run_finishes_an_erasure_that_was_killed(warehouse, home, make_
     (home.folder("logs") / "old.log").write_text(JANE.value)
     (warehouse.path.with_name("compacting.tmp")).write_text(JANE.value)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(erasure, step, killed)
+        patch.setattr(forgetting, step, killed)
         with pytest.raises(KeyboardInterrupt):
             forget(warehouse, [JANE])
     assert places_holding(home.root, JANE.value)
@@ -127,7 +127,7 @@ def test_a_file_that_cannot_be_rewritten_leaves_the_erasure_open(
         raise OSError(28, "No space left on device", str(path))
 
     (home.folder("logs") / "old.log").write_text(JANE.value)
-    monkeypatch.setattr(folder_erasure, "erase_in_file", disk_full)
+    monkeypatch.setattr(in_folders, "erase_in_file", disk_full)
     with pytest.raises(StoreError, match=r"old\.log: No space left"):
         forget(warehouse, [JANE])
     finish_erasures(make_run())

@@ -1,10 +1,15 @@
 import pytest
 
-from scrape_assets.domain.errors import InputError, NotFoundError
+from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.service.reviews import merge_leads, pending_reviews, split_leads
-from scrape_assets.storage.tables.leads import LEAD_DECISIONS, LEAD_MERGES, LEAD_REVIEWS
-from scrape_assets.storage.tables.privacy import AUDIT_LOG
-from scrape_assets_tests.stages.deduplicating import OKAPI, ZEPHYR, deduplicated, lead_ids
+from scrape_assets.warehouse.tables.leads import LEAD_DECISIONS, LEAD_MERGES, LEAD_REVIEWS
+from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
+from scrape_assets_tests.pipeline.deduplication.deduplicating import (
+    OKAPI,
+    ZEPHYR,
+    deduplicated,
+    lead_ids,
+)
 
 OLD_NAME = OKAPI | {"phone": "+12025550163"}
 NEW_NAME = OLD_NAME | {"name": "Thriftstay Inn"}

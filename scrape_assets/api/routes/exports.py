@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
 from scrape_assets.api.context import Slug, TheStore
-from scrape_assets.domain.campaign.exports import ExportRequest, Format
-from scrape_assets.domain.export_job import ExportJob
+from scrape_assets.core.campaign.exports import ExportRequest, Format
+from scrape_assets.operations.export_job import ExportJob
 from scrape_assets.service import export_queue
 
 router = APIRouter(tags=["exports"])

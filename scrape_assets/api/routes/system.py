@@ -7,11 +7,11 @@ from fastapi.responses import PlainTextResponse
 
 from scrape_assets.api.context import TheContext, TheStore
 from scrape_assets.api.metrics import metrics_text
-from scrape_assets.domain.alerts import MAX_ALERT_ID, Alert
-from scrape_assets.domain.leads import Paging
-from scrape_assets.domain.logs import LogLine, LogSearch
-from scrape_assets.domain.record import Record
+from scrape_assets.core.record import Record
+from scrape_assets.operations.alerts.rules import MAX_ALERT_ID, Alert
+from scrape_assets.operations.log_lines import LogLine, LogSearch
 from scrape_assets.service import alerts, system
+from scrape_assets.service.lead_records import Paging
 from scrape_assets.service.system import AuditPage, Setting, System
 
 router = APIRouter(tags=["system"])

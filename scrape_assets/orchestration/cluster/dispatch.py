@@ -13,14 +13,14 @@ import dagster as dg
 from dagster_postgres.utils import DagsterPostgresException
 from sqlalchemy.exc import SQLAlchemyError
 
-from scrape_assets.domain.errors import AbortError
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.settings import Settings
 from scrape_assets.orchestration.cluster import job
 from scrape_assets.orchestration.instance import PRIVATE_INSTANCE, QUIET_CONSOLE
-from scrape_assets.settings import Settings
-from scrape_assets.stages.cluster.remote import Cluster
-from scrape_assets.stages.run import Run
-from scrape_assets.stages.workers import Tick, start_process
-from scrape_assets.storage.cluster.roll import Round
+from scrape_assets.pipeline.cluster.registry import Round
+from scrape_assets.pipeline.cluster.remote import Cluster
+from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.workers import Tick, start_process
 
 OWNER_TAG = "scrape_assets/owner"
 _FINISH_SECONDS = 20

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from scrape_assets.settings import Settings, load_settings, revealed
-from scrape_assets.stages.cluster.shard import work_shard
-from scrape_assets.storage.cluster.roll import Round
+from scrape_assets.core.settings import Settings, load_settings, revealed
+from scrape_assets.pipeline.cluster.registry import Round
+from scrape_assets.pipeline.cluster.shard import work_shard
 
 # Run config and the broker's messages name these variables, and never hold their values.
 REDIS_URL = {"env": "DAGSTER_SHARDS_REDIS_URL"}

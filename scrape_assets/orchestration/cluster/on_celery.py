@@ -6,9 +6,9 @@ from typing import Any
 from dagster_celery import celery_executor
 from kombu.transport.redis import Channel
 
+from scrape_assets.core.settings import Settings
 from scrape_assets.orchestration.cluster.job import REDIS_URL, shards_on
-from scrape_assets.settings import Settings
-from scrape_assets.storage.cluster.roll import Roll
+from scrape_assets.pipeline.cluster.registry import Roll
 
 QUEUE = "dagster"
 # Redis has no priorities, so Celery keeps a list for each.

@@ -13,9 +13,9 @@ import kubernetes
 from dagster_k8s import k8s_job_executor
 from urllib3.exceptions import HTTPError
 
-from scrape_assets.domain.errors import AbortError, InputError
+from scrape_assets.core.campaign.yaml_file import read_mapping
+from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.orchestration.cluster.job import shards_on
-from scrape_assets.storage.campaign_yaml import read_mapping
 
 _OWNER_LABEL = "scrape-assets/owner"
 _REQUIRED = ("job_image", "job_namespace")

@@ -3,8 +3,8 @@
 import runpy
 import sys
 
+from scrape_assets.core.settings import load_settings
 from scrape_assets.orchestration.cluster.job import export_urls
-from scrape_assets.settings import load_settings
 
 if __name__ == "__main__":
     export_urls(load_settings())

@@ -6,9 +6,9 @@ from celery.signals import heartbeat_sent
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_task
 
+from scrape_assets.core.settings import Settings, revealed
 from scrape_assets.orchestration.cluster import job
 from scrape_assets.orchestration.cluster.on_celery import QUEUE
-from scrape_assets.settings import Settings, revealed
 
 
 def serve(settings: Settings, alive_file: Path | None) -> None:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from scrape_assets.domain.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.home import FULL_DISK_BYTES, Home
+from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.inspection import damaged_databases, format_version
 from scrape_assets.service.campaigns import check_sources
 from scrape_assets.service.doctor.finding import Finding
 from scrape_assets.service.store import Store
 from scrape_assets.service.system import LOW_DISK_BYTES
-from scrape_assets.settings import ENV_PREFIX
-from scrape_assets.storage.home import FULL_DISK_BYTES, Home
-from scrape_assets.storage.inspection import damaged_databases, format_version
-from scrape_assets.storage.migrations import CURRENT_VERSION
+from scrape_assets.warehouse.migrations import CURRENT_VERSION
 
 _RESTORE = "Restore a backup: see docs/backup.md."
 # By the folder that a damaged file is in.

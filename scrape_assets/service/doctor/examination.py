@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scrape_assets.domain.errors import InputError
+from scrape_assets.core.errors import InputError
 from scrape_assets.service.doctor.connections import check_resolver, check_services
 from scrape_assets.service.doctor.data import check_data
 from scrape_assets.service.doctor.finding import Finding

@@ -11,11 +11,11 @@ from importlib.metadata import PackageNotFoundError, requires, version
 from dotenv import dotenv_values
 from packaging.requirements import Requirement
 
-from scrape_assets.domain.errors import AbortError
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.net.browser import find_chromium
 from scrape_assets.net.probes import browser_version
 from scrape_assets.service.doctor.finding import Finding
-from scrape_assets.settings import ENV_PREFIX, Settings
 
 _OLDEST_SQLITE = (3, 38)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from scrape_assets.net.client import Client
-from scrape_assets.storage.pace import SqlitePace
+from scrape_assets.net.pace_store import SqlitePace
 from scrape_assets_tests.loopback_web import (  # noqa: F401
     authority,
     closed_port,

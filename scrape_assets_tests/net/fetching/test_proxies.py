@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import Reply
-from scrape_assets.domain.errors import AbortError, InputError
 from scrape_assets.net.session import Session
 
 SITES = [f"shop{number}.example" for number in range(24)]

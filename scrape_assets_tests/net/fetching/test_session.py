@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from scrape_assets.core.errors import InputError
 from scrape_assets.demo.web import Reply, redirect
-from scrape_assets.domain.errors import InputError
 from scrape_assets.net import breaker
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.session import Session

@@ -1,0 +1,135 @@
+"""A campaign: where its listings come from and how each stage treats them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import phonenumbers
+from anyascii import anyascii
+from pydantic import Discriminator, Field, Tag, ValidationError, field_validator
+
+from scrape_assets.core.campaign.alerts import AlertOptions
+from scrape_assets.core.campaign.crawl import CrawlOptions
+from scrape_assets.core.campaign.deduplication import DeduplicationOptions
+from scrape_assets.core.campaign.exports import ExportOptions
+from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.quality import QualityOptions
+from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.campaign.scoring import ScoringOptions
+from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.section import Section
+from scrape_assets.core.campaign.social_host import SocialHost
+from scrape_assets.core.campaign.validation import ValidationOptions
+from scrape_assets.core.errors import FieldError, InputError
+
+SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
+_SLUG_RULE = "use up to 63 lower-case letters, digits, - and _, starting with a letter or digit"
+_SOURCE_KEYS = ("file", "find", "recipe")
+
+
+def _source_kind(source: object) -> str | None:
+    keys = source if isinstance(source, Mapping) else getattr(source, "__dict__", {})
+    return next((f"<{key}>" for key in _SOURCE_KEYS if key in keys), None)
+
+
+Source = Annotated[
+    Annotated[FileSource, Tag("<file>")]
+    | Annotated[SearchSource, Tag("<find>")]
+    | Annotated[RecipeSource, Tag("<recipe>")],
+    Discriminator(
+        _source_kind,
+        custom_error_type="source_kind",
+        custom_error_message=f"needs one of the keys {', '.join(_SOURCE_KEYS)}",
+    ),
+]
+
+
+class Campaign(Section):
+    name: str
+    region: str | None = None
+    """The country of listings that name none."""
+    sources: tuple[Source, ...] = Field(min_length=1)
+    social_hosts: tuple[SocialHost, ...] = ()
+    """Hosts to treat as social networks or directories, beside the built-in ones."""
+    schedule: Schedule | None = None
+    crawl: CrawlOptions = CrawlOptions()
+    validation: ValidationOptions = ValidationOptions()
+    scoring: ScoringOptions = ScoringOptions()
+    deduplication: DeduplicationOptions = DeduplicationOptions()
+    exports: ExportOptions = ExportOptions()
+    quality: QualityOptions = QualityOptions()
+    alerts: AlertOptions = AlertOptions()
+    copied_from: Path | None = None
+    """The user's own file that this is a copy of, which may therefore replace it."""
+
+    @field_validator("name")
+    @classmethod
+    def _is_slug(cls, name: str) -> str:
+        if not SLUG.fullmatch(name):
+            raise ValueError(f"{name!r} is not a slug: {_SLUG_RULE}")
+        return name
+
+    @field_validator("region", mode="before")
+    @classmethod
+    def _is_region(cls, region: object) -> str | None:
+        if region is None:
+            return None
+        # YAML reads Norway's unquoted code as false.
+        code = "NO" if region is False else str(region).strip().upper()
+        code = "GB" if code == "UK" else code
+        if code not in phonenumbers.SUPPORTED_REGIONS:
+            raise ValueError(f"{region!r} is not a two-letter country code such as US or DE")
+        return code
+
+
+@dataclass(frozen=True, slots=True)
+class RunOptions:
+    """Switches that hold for one run."""
+
+    offline: bool = False
+    refresh: bool = False
+    replace: bool = False
+
+
+def parse_campaign(fields: object, *, origin: str = "campaign") -> Campaign:
+    """Validate `fields`, naming each wrong one in the error."""
+    try:
+        return Campaign.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{origin}: {describe_problems(error)}") from None
+
+
+def describe_problems(error: ValidationError) -> str:
+    """One line that names each wrong field and what is wrong with it."""
+    return str(FieldError(*field_problems(error.errors())))
+
+
+def field_problems(errors: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    """Each of pydantic's errors as a dotted path and a message."""
+    problems = []
+    for problem in errors:
+        # A list whose items all failed is also reported as too short.
+        if problem["type"] == "too_short" and problem["input"]:
+            continue
+        path = ".".join(str(part) for part in problem["loc"] if not str(part).startswith("<"))
+        unknown = problem["type"] == "extra_forbidden"
+        message = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
+        problems.append((path, message))
+    return problems
+
+
+def checked_slug(slug: str) -> str:
+    if not SLUG.fullmatch(slug):
+        raise InputError(f"{slug!r} is not a campaign slug: {_SLUG_RULE}")
+    return slug
+
+
+def slug_from(text: str) -> str:
+    """The default slug for a file's stem or a search."""
+    slug = re.sub(r"[^a-z0-9_]+", "-", anyascii(text).lower()).strip("-_")[:63].rstrip("-_")
+    if not slug:
+        raise InputError(f"cannot make a campaign name from {text!r}: give one with --name")
+    return slug

@@ -1,0 +1,96 @@
+"""Reads a campaign or recipe file as its author saved it."""
+
+import codecs
+import re
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from scrape_assets.core.campaign.recipe_source import is_recipe_file
+from scrape_assets.core.errors import InputError
+
+MAX_CAMPAIGN_BYTES = 1_000_000
+# Keys whose values are paths, which the file gives relative to its own folder.
+_PATH_KEYS = frozenset({"file", "crm_file"})
+# Text copied from a web page has no-break spaces, which YAML would read as part of a key.
+_PASTED_SPACES = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses repeated keys and aliases: one hides an edit, the other can expand without bound."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key {key.value!r} is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+    def fetch_alias(self) -> None:
+        problem = "a value that starts with * must be in quotes"
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+
+
+def read_campaign_fields(path: Path) -> dict[str, Any]:
+    """The file's keys, not yet validated, with its paths made absolute."""
+    fields = read_mapping(path, "campaign", key="sources")
+    anchored: dict[str, Any] = with_absolute_paths(fields, path.absolute().parent)
+    return anchored
+
+
+def read_mapping(path: Path, kind: str, *, key: str) -> dict[str, Any]:
+    """The keys of a YAML file. Errors call it a `kind` file, which should have `key`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CAMPAIGN_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_CAMPAIGN_BYTES:
+        raise InputError(f"{path} is over {MAX_CAMPAIGN_BYTES:,} bytes: not a {kind} file")
+    try:
+        fields = yaml.load(_PASTED_SPACES.sub(_spaces, _decoded(data)), _Loader)  # noqa: S506
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        raise InputError(f"{path}{line}: not valid YAML: {problem}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"{path}: a {kind} file is a mapping with a `{key}` key")
+    return fields
+
+
+def _spaces(pasted: re.Match[str]) -> str:
+    return " " * len(pasted[0])
+
+
+def _decoded(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
+
+
+def names_a_file(key: object, value: object) -> bool:
+    if not isinstance(value, str):
+        return False
+    return key in _PATH_KEYS or (key == "recipe" and is_recipe_file(value))
+
+
+def with_absolute_paths(value: Any, folder: Path) -> Any:
+    if isinstance(value, list):
+        return [with_absolute_paths(item, folder) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        str(key): str((folder / Path(item).expanduser()).resolve())
+        if names_a_file(key, item)
+        else with_absolute_paths(item, folder)
+        for key, item in value.items()
+    }

@@ -1,0 +1,82 @@
+"""The layout of the data folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from scrape_assets.core.errors import BusyError, InputError, StoreError
+
+FULL_DISK_BYTES = 5_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    root: Path
+
+    @property
+    def published(self) -> Path:
+        """The read-only copy of the warehouse that users query."""
+        return self.root / "leads.duckdb"
+
+    @property
+    def warehouse(self) -> Path:
+        """The private file that runs write."""
+        return self.root / "warehouse" / "warehouse.duckdb"
+
+    def folder(self, *parts: str) -> Path:
+        """A folder under the root, created if missing and closed to other users."""
+        path = self.root.joinpath(*parts)
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self.root.stat().st_mode & 0o077:
+                self.root.chmod(0o700)
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StoreError(f"cannot use the data folder {path}: {error.strerror}") from error
+        return path
+
+    @contextmanager
+    def blaming_a_full_disk(self) -> Iterator[None]:
+        """Name the real cause, since each library fails in its own way when it cannot write."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            if self.root.is_dir() and shutil.disk_usage(self.root).free < FULL_DISK_BYTES:
+                raise StoreError(
+                    f"the disk that holds {self.root} is full: free some space, and run again"
+                ) from error
+            raise
+
+    def lock(self, name: str) -> FileLock:
+        """A lock that one thread may take again, and that the system frees if its holder dies."""
+        return FileLock(self.folder("locks") / f"{name}.lock", is_singleton=True)
+
+    @contextmanager
+    def sole_user(self, name: str, refusal: str) -> Iterator[None]:
+        """Hold a lock, or raise BusyError with `refusal` if another process does."""
+        lock = self.lock(name)
+        try:
+            # Asking whether a lock is held takes it for an instant, so wait that out.
+            lock.acquire(timeout=1)
+        except Timeout:
+            raise BusyError(refusal) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def is_locked(self, name: str) -> bool:
+        lock = self.lock(name)
+        if lock.is_locked:
+            return True
+        try:
+            with lock.acquire(timeout=0.02, poll_interval=0.005):
+                return False
+        except Timeout:
+            return True

@@ -1,0 +1,61 @@
+"""Listings as their source gives them, in columns: what the normaliser takes."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import polars as pl
+
+from scrape_assets.core.listing import Listing, RejectedRow
+
+_TEXTS = (
+    *("source", "source_id", "licence", "name", "address", "house_number", "city", "state"),
+    *("postcode", "country", "category", "rating", "review_count", "latitude", "longitude"),
+    # Each of these holds any number of values, one a line.
+    *("phone", "website", "email", "query"),
+    "extra",
+)
+GIVEN_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(_TEXTS, pl.String()),
+        "closed": pl.Boolean(),
+        "keep_days": pl.Int64(),
+        "line": pl.Int64(),
+    }
+)
+PLAIN_FILE = "file"
+"""The source of rows from a file that is no known tool's export."""
+
+_BATCH_ROWS = 20_000
+_SCALARS = tuple(name for name in _TEXTS if name in Listing.__slots__ and name != "extra")
+
+
+def given_frames(listings: Iterable[Listing]) -> Iterator[pl.DataFrame]:
+    """`listings` in batches of `GIVEN_SCHEMA`."""
+    rows = map(_row, listings)
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        yield pl.DataFrame(batch, schema=GIVEN_SCHEMA, orient="row")
+
+
+def _row(listing: Listing) -> dict[str, object]:
+    texts = {
+        **{name: getattr(listing, name) for name in _SCALARS},
+        "phone": "\n".join(listing.phones),
+        "website": "\n".join(listing.websites),
+        "email": "\n".join(listing.emails),
+        "extra": json.dumps(dict(listing.extra), ensure_ascii=False) if listing.extra else None,
+    }
+    return {
+        # JSON can spell half a surrogate pair, which no frame can hold.
+        **{
+            name: str(text).encode(errors="replace").decode()
+            for name, text in texts.items()
+            if text not in (None, "")
+        },
+        "closed": listing.closed,
+        "keep_days": listing.keep_days,
+    }
+
+
+GivenBatch = tuple[pl.DataFrame, list[RejectedRow]]
+"""Listings in `GIVEN_SCHEMA`, and the rows beside them that could not be read."""

@@ -1,1 +1,0 @@
-"""What an export holds: its request, its leads and its columns."""

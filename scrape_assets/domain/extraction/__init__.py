@@ -1,1 +1,0 @@
-"""Reads the contacts that one page publishes."""

@@ -1,1 +1,0 @@
-"""The rules for suppressing and forgetting contacts."""

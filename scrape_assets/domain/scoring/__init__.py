@@ -1,1 +1,0 @@
-"""The 0 to 100 lead score."""

@@ -1,1 +1,0 @@
-"""Rules that judge an email address and choose a lead's contacts."""

@@ -1,1 +1,0 @@
-"""File writers, one a format."""

@@ -1,0 +1,1 @@
+"""Keeping an installation going: runs, alerts, logs, uploads, backups and upgrades."""

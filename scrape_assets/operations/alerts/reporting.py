@@ -1,0 +1,111 @@
+"""Ends a run: logs its outcome, raises and resolves its alerts, and sends the new ones."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from filelock import Timeout
+
+from scrape_assets.core.campaign.alerts import AlertOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
+from scrape_assets.operations.alerts import rules as alerts
+from scrape_assets.operations.alerts.rules import Finding
+from scrape_assets.operations.alerts.store import AlertStore
+from scrape_assets.operations.alerts.targets import Target, targets
+from scrape_assets.operations.log_lines import Level
+from scrape_assets.operations.logs import Log
+from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.warehouse.database import Warehouse
+
+_SENDER_WAIT_SECONDS = 30
+_BUILT = "SELECT asset FROM quality_scores WHERE run_id = ?"
+_SITES = """
+SELECT status, count(*) FROM contact_pages WHERE campaign = ? AND role = 'home' GROUP BY status
+"""
+_YIELDS = """
+SELECT coalesce(json_extract_string(parts, 'yield')::DOUBLE, 0) AS yield FROM quality_scores
+WHERE campaign = ? AND asset = 'deduplicated_leads' ORDER BY checked_at DESC LIMIT ?
+"""
+
+
+def report_run(settings: Settings, record: RunRecord, checks: Mapping[str, str | None]) -> None:
+    """`checks` has each check that ran, with why it failed. Nothing here can fail the run."""
+    log, failed = Log(settings), record.status == RunStatus.FAILED
+    log.write(
+        f"run_{record.status}",
+        f"The run failed: {record.error}" if failed else f"The run ended: {record.status}",
+        record.campaign,
+        record.run_id,
+        level=Level.ERROR if failed else Level.INFO,
+    )
+    # Whoever stops a run is waiting for it, and the run that resumes it is judged in its place.
+    if record.is_resumable:
+        return
+    try:
+        _note_findings(settings, record, checks)
+        send_alerts(settings)
+    except ScrapeAssetsError as error:
+        log.write("alerts_failed", str(error), record.campaign, record.run_id, level=Level.ERROR)
+
+
+def alert_targets(settings: Settings) -> list[Target]:
+    return targets(settings.alert_urls.get_secret_value()) if settings.alert_urls else []
+
+
+def send_alerts(settings: Settings) -> None:
+    """Send each open alert to every target that it has not reached yet."""
+    home, log = Home(settings.home), Log(settings)
+    store = AlertStore(home)
+    if not (settings.alert_urls and store.open_counts()):
+        return
+    with suppress(Timeout), home.lock("alerts").acquire(timeout=_SENDER_WAIT_SECONDS):
+        for target in alert_targets(settings):
+            for alert in store.unsent(target.key):
+                title = f"scrape-assets: {alert.campaign}: {alert.kind.replace('_', ' ')}"
+                if problem := target.send(title, alert.message):
+                    log.write(
+                        "alert_not_sent",
+                        f"{target.name} {problem}",
+                        alert.campaign,
+                        alert.run_id,
+                        level=Level.WARNING,
+                    )
+                    break
+                store.mark_sent(alert.alert_id, target.key)
+
+
+def _note_findings(settings: Settings, record: RunRecord, checks: Mapping[str, str | None]) -> None:
+    home, log = Home(settings.home), Log(settings)
+    try:
+        options = Campaigns(home).load(record.campaign).alerts
+    except InputError:
+        options = AlertOptions()
+    findings = [*alerts.outcome_findings(record), *alerts.check_findings(checks)]
+    # A warehouse that cannot be read may be the very failure to report.
+    with suppress(ScrapeAssetsError):
+        findings += _measured(Warehouse(home), record, options) if checks else []
+    for finding in findings:
+        is_raised = finding.message is not None and finding.kind not in options.ignore
+        safe = replace(
+            finding,
+            subject=finding.subject and log.masked(finding.subject),
+            message=log.masked(str(finding.message)) if is_raised else None,
+        )
+        if alert := AlertStore(home).note(record.campaign, record.run_id, safe):
+            log.write(
+                "alert_raised", alert.message, alert.campaign, alert.run_id, level=Level.WARNING
+            )
+
+
+def _measured(warehouse: Warehouse, record: RunRecord, options: AlertOptions) -> Iterator[Finding]:
+    with warehouse.transaction() as session:
+        built = session.query(_BUILT, [record.run_id])["asset"]
+        sites = dict(session.query(_SITES, [record.campaign]).iter_rows())
+        yields = session.query(_YIELDS, [record.campaign, alerts.BASELINE_RUNS + 1])["yield"]
+    if "contact_pages" in built and not record.options.offline:
+        yield from alerts.crawl_findings(sites, options)
+    if "deduplicated_leads" in built:
+        yield from alerts.yield_findings(yields.to_list(), options)

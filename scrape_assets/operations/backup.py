@@ -1,0 +1,166 @@
+"""A data folder as one archive: a gzipped tar of its files, after a manifest."""
+
+import gzip
+import io
+import json
+import os
+import shutil
+import sqlite3
+import tarfile
+import zlib
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from scrape_assets.core.errors import InputError, StoreError
+from scrape_assets.core.home import Home
+from scrape_assets.core.sqlite import DamagedFileError, explained
+from scrape_assets.operations.inventory import is_our_database, kept_files
+from scrape_assets.operations.relocation import relocate
+from scrape_assets.warehouse.database import Warehouse
+
+_FORMAT = 1
+_MANIFEST = "backup.json"
+_DRAFT_PREFIX = ".restoring-"
+# What an empty volume, or a command that only looked, leaves in a folder.
+_NO_DATA = ("locks", "lost+found", _DRAFT_PREFIX)
+# The bulk, stored pages, is compressed already.
+_GZIP_LEVEL = 1
+
+
+@dataclass(frozen=True)
+class Backup:
+    made_at: datetime
+    file_count: int
+    damaged: list[Path] = field(default_factory=list)
+    """Files that were left out."""
+
+
+def write_backup(home: Home, path: Path) -> Backup:
+    """Write the archive, whole or not at all, while runs go on."""
+    if not home.warehouse.exists():
+        raise InputError(f"{home.root} holds no data to back up: check SCRAPE_ASSETS_HOME")
+    if path.resolve().is_relative_to(home.root.resolve()):
+        raise InputError(f"{path} is in the data folder: keep a backup somewhere else")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} must name a file in a folder that exists")
+    try:
+        with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
+            draft = Path(scratch, "archive")
+            with draft.open("wb") as file:
+                with tarfile.open(fileobj=file, mode="w:gz", compresslevel=_GZIP_LEVEL) as archive:
+                    backup = _fill(archive, home, Path(scratch, "snapshot"))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.chmod(0o600)
+            draft.replace(path)
+    except OSError as error:
+        raise StoreError(f"cannot write the backup {path}: {error.strerror or error}") from error
+    return backup
+
+
+def _fill(archive: tarfile.TarFile, home: Home, snapshot: Path) -> Backup:
+    made_at, damaged = datetime.now(UTC), []
+    roots = sorted({str(home.root), str(home.root.resolve())})
+    manifest = json.dumps({"format": _FORMAT, "made_at": made_at.isoformat(), "roots": roots})
+    entry = tarfile.TarInfo(_MANIFEST)
+    entry.size, entry.mtime = len(manifest), made_at.timestamp()
+    archive.addfile(entry, io.BytesIO(manifest.encode()))
+    # First, so that all else is at least as new: an erasure that it calls complete is complete.
+    warehouse = Warehouse(home)
+    warehouse.copy_to(snapshot)
+    _add(archive, snapshot, warehouse.path.relative_to(home.root))
+    for path in kept_files(home):
+        name = path.relative_to(home.root)
+        try:
+            # Runs delete and replace files meanwhile.
+            with suppress(FileNotFoundError):
+                _add(archive, _copy(path, snapshot) if is_our_database(name) else path, name)
+        except DamagedFileError:
+            damaged.append(path)
+    return Backup(made_at, len(archive.getmembers()) - 1, damaged)
+
+
+def _copy(database: Path, snapshot: Path) -> Path:
+    """The database as of one moment, with what is still in its log."""
+    snapshot.unlink()
+    snapshot.touch()
+    with (
+        explained(database),
+        closing(sqlite3.connect(database, timeout=60)) as source,
+        closing(sqlite3.connect(snapshot)) as target,
+    ):
+        source.backup(target)
+    return snapshot
+
+
+def _add(archive: tarfile.TarFile, path: Path, name: Path) -> None:
+    with path.open("rb") as file:
+        entry, status = tarfile.TarInfo(name.as_posix()), os.fstat(file.fileno())
+        entry.size, entry.mtime, entry.mode = status.st_size, int(status.st_mtime), 0o600
+        archive.addfile(entry, file)
+
+
+def restore_backup(path: Path, home: Home) -> Backup:
+    """Unpack the archive as the data folder `home`, which must hold nothing yet."""
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    with home.sole_user("restore", "another restore into this data folder is running"):
+        if any(not entry.name.startswith(_NO_DATA) for entry in home.root.iterdir()):
+            raise InputError(
+                f"{home.root} is not empty: move it aside, or point SCRAPE_ASSETS_HOME elsewhere"
+            )
+        try:
+            for leftover in home.root.glob(f"{_DRAFT_PREFIX}*"):
+                shutil.rmtree(leftover)
+            with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=home.root) as scratch:
+                draft = Home(Path(scratch))
+                backup, roots = _unpack(path, draft.root)
+                relocate(draft, roots, home.root.resolve())
+                Warehouse(draft).publish()
+                for entry in draft.root.iterdir():
+                    if entry.name != "locks":
+                        entry.replace(home.root / entry.name)
+        except OSError as error:
+            raise StoreError(f"cannot restore into {home.root}: {error.strerror}") from error
+    return backup
+
+
+def _unpack(path: Path, folder: Path) -> tuple[Backup, list[Path]]:
+    try:
+        with closing(_files_in(path)) as files:
+            name, _, content = next(files)
+            manifest = json.load(content) if name == PurePosixPath(_MANIFEST) else {}
+            if manifest["format"] > _FORMAT:
+                raise StoreError(f"{path} was written by a newer scrape-assets: upgrade this one")
+            made_at, count = datetime.fromisoformat(manifest["made_at"]), 0
+            for name, changed_at, content in files:
+                target = folder / name
+                target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                target.touch(mode=0o600)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(content, file)
+                os.utime(target, (changed_at, changed_at))
+                count += 1
+        return Backup(made_at, count), [Path(root) for root in manifest["roots"]]
+    except (
+        *(tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError),
+        *(StopIteration, KeyError, TypeError, ValueError),
+    ):
+        raise InputError(f"{path} is not a scrape-assets backup, or is damaged") from None
+
+
+def _files_in(path: Path) -> Generator[tuple[PurePosixPath, float, IO[bytes]], None, None]:
+    with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        for entry in archive:
+            name = PurePosixPath(entry.name)
+            is_inside = not (name.is_absolute() or ".." in name.parts or "\\" in entry.name)
+            if not (is_inside and entry.isfile() and (content := archive.extractfile(entry))):
+                raise tarfile.TarError
+            yield name, entry.mtime, content
+        # The checksum is at the very end, past what tar reads.
+        stream.read()

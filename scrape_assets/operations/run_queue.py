@@ -1,0 +1,53 @@
+"""The runs asked for in the background, from the request until their process ends."""
+
+import json
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.state import StateFile, now
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class QueuedRun:
+    campaign: str
+    options: RunOptions
+    queued_at: datetime
+    pid: int | None
+    """Its process, once it has one."""
+    process_created: float | None
+    """When that process began, since a pid is used again after a reboot."""
+
+
+class RunQueue(StateFile):
+    NAME = "queue"
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS queue (
+        campaign TEXT PRIMARY KEY, options TEXT NOT NULL, queued_at TEXT NOT NULL,
+        pid INTEGER, process_created REAL
+    )
+    """
+
+    def add(self, campaign: str, options: RunOptions) -> None:
+        sql = "INSERT OR REPLACE INTO queue (campaign, options, queued_at) VALUES (?, ?, ?)"
+        self._execute(sql, (campaign, json.dumps(asdict(options)), now()))
+
+    def entries(self) -> dict[str, QueuedRun]:
+        """By campaign, oldest first."""
+        return {
+            row["campaign"]: QueuedRun(
+                campaign=row["campaign"],
+                options=RunOptions(**json.loads(row["options"])),
+                queued_at=datetime.fromisoformat(row["queued_at"]),
+                pid=row["pid"],
+                process_created=row["process_created"],
+            )
+            for row in self._execute("SELECT * FROM queue ORDER BY queued_at")
+        }
+
+    def assign(self, campaign: str, pid: int, created: float) -> None:
+        sql = "UPDATE queue SET pid = ?, process_created = ? WHERE campaign = ?"
+        self._execute(sql, (pid, created, campaign))
+
+    def remove(self, campaign: str) -> None:
+        self._execute("DELETE FROM queue WHERE campaign = ?", (campaign,))

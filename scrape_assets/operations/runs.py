@@ -1,0 +1,172 @@
+"""The state and progress of runs, in SQLite so that any process can read it while a run writes."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.home import Home
+from scrape_assets.core.sqlite import readable_version
+from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+
+# Past this age, what an unfinished run fetched no longer counts as part of the next one.
+RESUME_WITHIN = timedelta(days=7)
+
+_FORMAT = 1
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS runs (
+    run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, status TEXT NOT NULL, options TEXT NOT NULL,
+    started_at TEXT NOT NULL, first_started_at TEXT NOT NULL, ended_at TEXT,
+    stage TEXT, done INTEGER NOT NULL DEFAULT 0, total INTEGER, rate REAL,
+    error TEXT, fault TEXT, stop_as TEXT
+);
+CREATE INDEX IF NOT EXISTS runs_by_campaign ON runs (campaign, started_at);
+CREATE TABLE IF NOT EXISTS messages (run_id TEXT NOT NULL, text TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS messages_by_run ON messages (run_id);
+CREATE TABLE IF NOT EXISTS holds (campaign TEXT PRIMARY KEY);
+PRAGMA user_version = {_FORMAT};
+COMMIT;
+"""
+
+
+class RunStore:
+    def __init__(self, home: Home) -> None:
+        self._path = home.folder("state") / "runs.sqlite"
+        self._campaigns = Campaigns(home)
+
+    def begin(self, run_id: str, campaign: str, options: RunOptions) -> RunRecord:
+        """Record a start. The caller holds the campaign's lock, so no other run of it is alive."""
+        self._mark_interrupted("campaign = ?", campaign)
+        self.release(campaign)
+        now = first = datetime.now(UTC)
+        last = self.latest(campaign)
+        unfinished = last and last.is_resumable and last.options == options
+        if last and unfinished and now - last.first_started_at < RESUME_WITHIN:
+            first = last.first_started_at
+        self._write(
+            "INSERT INTO runs (run_id, campaign, status, options, started_at, first_started_at)"
+            " VALUES (?, ?, 'running', ?, ?, ?)",
+            *(run_id, campaign, json.dumps(asdict(options)), now.isoformat(), first.isoformat()),
+        )
+        return self._select("WHERE run_id = ?", run_id)[0]
+
+    def advance(
+        self, run_id: str, stage: str, done: int, total: int | None, rate: float | None
+    ) -> None:
+        sql = "UPDATE runs SET stage = ?, done = ?, total = ?, rate = ? WHERE run_id = ?"
+        self._write(sql, stage, done, total, rate, run_id)
+
+    def end(
+        self, run_id: str, status: RunStatus, error: str | None = None, fault: Fault | None = None
+    ) -> None:
+        self._write(
+            "UPDATE runs SET status = ?, ended_at = ?, error = ?, fault = ?, rate = NULL"
+            " WHERE run_id = ?",
+            *(status, datetime.now(UTC).isoformat(), error, fault, run_id),
+        )
+
+    def ask_to_stop(self, run_id: str, stop_as: RunStatus) -> None:
+        self._write("UPDATE runs SET stop_as = ? WHERE run_id = ?", stop_as, run_id)
+
+    def tell(self, run_id: str, text: str) -> None:
+        self._write("INSERT INTO messages VALUES (?, ?)", run_id, text)
+
+    def messages(self, run_id: str) -> list[str]:
+        with self._connect() as connection:
+            sql = "SELECT text FROM messages WHERE run_id = ? ORDER BY rowid"
+            return [row["text"] for row in connection.execute(sql, [run_id])]
+
+    def get(self, run_id: str) -> RunRecord | None:
+        return next(iter(self._select("WHERE run_id = ?", run_id)), None)
+
+    def history(self, campaign: str, limit: int = 100) -> list[RunRecord]:
+        """The campaign's runs, newest first."""
+        return self._select("WHERE campaign = ? ORDER BY started_at DESC LIMIT ?", campaign, limit)
+
+    def latest(self, campaign: str) -> RunRecord | None:
+        return next(iter(self.history(campaign, 1)), None)
+
+    def latest_of_all(self) -> dict[str, RunRecord]:
+        newest = "SELECT campaign, max(started_at) FROM runs GROUP BY campaign"
+        records = self._select(f"WHERE (campaign, started_at) IN ({newest})")
+        return {record.campaign: record for record in records}
+
+    def hold(self, campaign: str) -> None:
+        """Pause a campaign between runs, until `release` or its next run."""
+        self._write("INSERT OR IGNORE INTO holds VALUES (?)", campaign)
+
+    def release(self, campaign: str) -> None:
+        self._write("DELETE FROM holds WHERE campaign = ?", campaign)
+
+    def held(self) -> set[str]:
+        with self._connect() as connection:
+            return {row["campaign"] for row in connection.execute("SELECT campaign FROM holds")}
+
+    def is_paused(self, campaign: str) -> bool:
+        last = self.latest(campaign)
+        return campaign in self.held() or (last is not None and last.status == RunStatus.PAUSED)
+
+    def settle(self) -> None:
+        """Mark as interrupted the runs whose process died without a word."""
+        for record in self._select("WHERE status = 'running'"):
+            if not self._campaigns.is_running(record.campaign):
+                self._mark_interrupted("run_id = ?", record.run_id)
+
+    def remove(self, campaign: str) -> None:
+        runs = "SELECT run_id FROM runs WHERE campaign = ?"
+        self._write(f"DELETE FROM messages WHERE run_id IN ({runs})", campaign)  # noqa: S608
+        self._write("DELETE FROM runs WHERE campaign = ?", campaign)
+        self.release(campaign)
+
+    def _mark_interrupted(self, condition: str, value: str) -> None:
+        self._write(
+            "UPDATE runs SET status = coalesce(stop_as, 'interrupted'), rate = NULL, ended_at = ?"  # noqa: S608
+            f" WHERE status = 'running' AND {condition}",
+            *(datetime.now(UTC).isoformat(), value),
+        )
+
+    def _select(self, clauses: str, *params: object) -> list[RunRecord]:
+        with self._connect() as connection:
+            rows = connection.execute(f"SELECT * FROM runs {clauses}", params)  # noqa: S608
+            return [_record(row) for row in rows]
+
+    def _write(self, sql: str, *params: object) -> None:
+        with self._connect() as connection:
+            connection.execute(sql, params)
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
+                db.row_factory = sqlite3.Row
+                db.execute("PRAGMA secure_delete = ON")
+                if not readable_version(db, self._path, _FORMAT):
+                    db.executescript(_SCHEMA)
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"cannot use the run history {self._path}: {error}") from error
+
+
+def _record(row: sqlite3.Row) -> RunRecord:
+    return RunRecord(
+        run_id=row["run_id"],
+        campaign=row["campaign"],
+        status=RunStatus(row["status"]),
+        options=RunOptions(**json.loads(row["options"])),
+        started_at=datetime.fromisoformat(row["started_at"]),
+        first_started_at=datetime.fromisoformat(row["first_started_at"]),
+        ended_at=datetime.fromisoformat(row["ended_at"]) if row["ended_at"] else None,
+        stage=row["stage"],
+        done=row["done"],
+        total=row["total"],
+        rate=row["rate"],
+        error=row["error"],
+        fault=Fault(row["fault"]) if row["fault"] else None,
+        stop_as=RunStatus(row["stop_as"]) if row["stop_as"] else None,
+    )

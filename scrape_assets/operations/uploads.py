@@ -1,0 +1,48 @@
+"""Files that users have sent through the API, each at uploads/ID/NAME."""
+
+import re
+import shutil
+import time
+from collections.abc import Collection
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from anyascii import anyascii
+
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.home import Home
+
+
+class Uploads:
+    def __init__(self, home: Home) -> None:
+        # Resolved, as a campaign file's paths are when it is read.
+        self._folder = home.folder("uploads").resolve()
+
+    def add(self, filename: str, content: BinaryIO) -> Path:
+        path = self._folder / uuid4().hex / _plain_name(filename)
+        try:
+            path.parent.mkdir()
+            with path.open("xb") as file:
+                shutil.copyfileobj(content, file)
+        except OSError as error:
+            self.remove(path)
+            raise StoreError(f"cannot store the upload: {error.strerror}") from error
+        return path
+
+    def paths(self) -> set[Path]:
+        return set(self._folder.glob("*/*"))
+
+    def remove(self, path: Path) -> None:
+        if path.parent.parent == self._folder:
+            shutil.rmtree(path.parent, ignore_errors=True)
+
+    def remove_older(self, seconds: float, *, keep: Collection[Path]) -> None:
+        for path in self.paths() - set(keep):
+            if path.stat().st_mtime < time.time() - seconds:
+                self.remove(path)
+
+
+def _plain_name(filename: str) -> str:
+    name = anyascii(re.split(r"[/\\]", filename)[-1])
+    return re.sub(r"[^\w.-]+", "-", name)[-100:].strip(".-") or "upload"

@@ -1,0 +1,114 @@
+"""One page, split once into the views that the readers share."""
+
+import re
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from scrape_assets.core.urls import registered_domain
+from scrape_assets.pages.charset import as_text
+from scrape_assets.pages.markup import (
+    BREAK,
+    RawElement,
+    Tag,
+    flatten,
+    outward_links,
+    readable,
+    split_raw,
+)
+
+MAX_SIGHTINGS = 2_000
+"""How many candidates one reader examines on one page."""
+CONTEXT = 300
+"""How many characters of text on each side of a contact may explain it."""
+
+_MARKUP_BEFORE = 1_500
+_MARKUP_AFTER = 700
+# The last two are the classes of WordPress plugins, whose style sheets are files of their own.
+_REVERSING = ("bidi-override", "<bdo", "\u202e", "eeb-rtl", "oe_textdirection")
+_TITLE = re.compile(r"<(?i:title)[^<>]{0,200}>([^<]{0,500})")
+
+
+class Document:
+    def __init__(self, html: bytes | str, url: str) -> None:
+        self.url = url
+        self.markup, self._raw = split_raw(as_text(html))
+
+    @cached_property
+    def host(self) -> str:
+        try:
+            return unicode_host(urlsplit(self.url).hostname or "")
+        except ValueError:
+            return ""
+
+    @cached_property
+    def domain(self) -> str:
+        return registered_domain(self.host)
+
+    @cached_property
+    def text(self) -> str:
+        return flatten(self.markup)
+
+    @cached_property
+    def lower_text(self) -> str:
+        """The text in lower case, at the same offsets."""
+        return self.text.replace("İ", "i").lower()
+
+    @cached_property
+    def hrefs(self) -> dict[str, int]:
+        return outward_links(self.markup)
+
+    @cached_property
+    def scripts(self) -> list[RawElement]:
+        return [each for each in self.raw_elements("script") if each.content]
+
+    @cached_property
+    def has_hcard(self) -> bool:
+        return "vcard" in self.markup
+
+    @cached_property
+    def has_reversed_text(self) -> bool:
+        """Whether the page draws some of its text from right to left by force."""
+        sources = [self.markup, *(each.content for each in self.raw_elements("style"))]
+        return any(sign in each for each in sources for sign in _REVERSING)
+
+    @property
+    def title(self) -> str | None:
+        found = _TITLE.search(self.markup)
+        if not found or self.markup.find("<svg", 0, found.start()) >= 0:
+            return None
+        return readable(flatten(found[1])) or None
+
+    def raw_elements(self, name: str) -> list[RawElement]:
+        return [each for each in self._raw if each.name == name]
+
+    def is_own(self, domain: str) -> bool:
+        """Whether `domain` is the site's or lies under it."""
+        return bool(self.domain) and (domain == self.domain or domain.endswith(f".{self.domain}"))
+
+    def text_before(self, offset: int) -> str:
+        """The text that ends at an offset in the markup."""
+        start = max(offset - _MARKUP_BEFORE, 0)
+        if start:  # The window may open inside a tag.
+            start = max(self.markup.find("<", start, offset), start)
+        return flatten(self.markup[start:offset])[-CONTEXT:]
+
+    def text_after(self, offset: int) -> str:
+        """The text that starts at an offset in the markup."""
+        return flatten(self.markup[offset : offset + _MARKUP_AFTER])[:CONTEXT]
+
+    def value_of(self, tag: Tag) -> str:
+        """What a microdata or microformat element states: its `content`, else its first line."""
+        if "content" in tag.attributes:
+            return tag.attributes["content"]
+        rest = self.markup[tag.end : tag.end + _MARKUP_AFTER].partition(f"</{tag.name}")[0]
+        return flatten(rest).lstrip(f" {BREAK}").partition(BREAK)[0]
+
+
+def unicode_host(host: str) -> str:
+    """`host` with its punycode labels as people read them."""
+    if "xn--" not in host:
+        return host
+    try:
+        return host.encode("ascii").decode("idna")
+    except UnicodeError:
+        return host

@@ -1,0 +1,54 @@
+"""Everything that one page says about how to reach its business."""
+
+from dataclasses import replace
+
+from scrape_assets.pages.document import Document
+from scrape_assets.pages.emails.reader import read_emails
+from scrape_assets.pages.forms import has_contact_form
+from scrape_assets.pages.links import links_of
+from scrape_assets.pages.notices import Notice, page_notice
+from scrape_assets.pages.phones.reader import read_phones
+from scrape_assets.pages.phones.region import known_region, region_of
+from scrape_assets.pages.records import Contacts
+from scrape_assets.pages.social import social_profiles
+from scrape_assets.pages.structured import StructuredData
+
+
+def extract_contacts(
+    html: bytes | str, *, url: str, region: str | None = None, decode: bool = True
+) -> Contacts:
+    """Read the contacts that the page at `url` publishes. No content makes this raise.
+
+    `region` is the country (such as `"GB"`) whose phone numbers need no country code; without it
+    the page's own signs decide. With `decode=False`, disguised addresses are left alone.
+    """
+    document = Document(html, url)
+    return replace(_contacts(document, region, decode=decode), links=links_of(document))
+
+
+def contacts_without_links(
+    html: bytes | str, *, url: str, region: str | None = None, decode: bool = True
+) -> Contacts:
+    """As `extract_contacts`, and a quarter cheaper, for callers that follow no links."""
+    return _contacts(Document(html, url), region, decode=decode)
+
+
+def _contacts(document: Document, region: str | None, *, decode: bool) -> Contacts:
+    data = StructuredData(document)
+    business = data.business()
+    notice = page_notice(document.lower_text)
+    emails = read_emails(document, data, notice, decode=decode)
+    if notice is Notice.BESIDE and not any(email.no_solicitation for email in emails):
+        # A notice that singles out no address speaks for them all.
+        notice = Notice.GENERAL
+        emails = [replace(email, no_solicitation=True) for email in emails]
+    return Contacts(
+        emails=emails,
+        phones=read_phones(document, data, known_region(region) or region_of(document, business)),
+        links=[],
+        social_links=social_profiles([*document.hrefs, *data.same_as()]),
+        has_contact_form=has_contact_form(document),
+        no_solicitation=notice is Notice.GENERAL,
+        title=document.title,
+        business=business,
+    )

@@ -1,0 +1,1 @@
+"""The crawl stage: fetching each site's home and contact pages into the crawl store."""

@@ -1,0 +1,96 @@
+"""Keeping forgotten contacts and expired pages out of the crawl store."""
+
+from dataclasses import astuple, replace
+from datetime import datetime
+
+from scrape_assets.core.home import Home
+from scrape_assets.net.pace_store import SqlitePace, pace_path
+from scrape_assets.pages.charsets import markup
+from scrape_assets.pages.records import Contacts
+from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
+from scrape_assets.pipeline.crawl.store import BUCKETS, Copy, CrawlStore, SiteRecord, pages_folder
+from scrape_assets.suppression.blocklist import Blocklist
+
+
+def withhold(record: SiteRecord, copies: dict[str, Copy | None], forgotten: Blocklist) -> int:
+    """Take what is forgotten out of a site that is about to be stored; count the pages changed.
+
+    A page that gives a forgotten contact is kept only as its other findings.
+    """
+    changed = 0
+    for key, page in list(record.pages.items()):
+        if forgotten.found_in(record.site) or forgotten.found_in(key):
+            del record.pages[key]
+            changed += 1
+            continue
+        cleaned = page._replace(
+            final_url=_unless_forgotten(page.final_url, forgotten),
+            reason=page.reason and forgotten.redact(page.reason),
+        )
+        record.pages[key] = cleaned
+        copy = copies.get(key)
+        if copy:
+            copies[key] = _without_forgotten(copy, record.region, forgotten)
+        changed += cleaned != page or copies.get(key) != copy
+    return changed
+
+
+def erase_pages(home: Home, forgotten: Blocklist) -> int:
+    """Apply `withhold` to everything stored, leaving no trace on disk; count the pages changed."""
+    total = 0
+    for bucket in range(BUCKETS):
+        with CrawlStore(pages_folder(home)) as store:
+            for site in store.sites(bucket):
+                store.verify(site)
+                record = store.record(site)
+                copies = {key: store.copy(site, key) for key in record.pages}
+                if changed := withhold(record, copies, forgotten):
+                    store.save(record, copies)
+                    total += changed
+            # Also when nothing changed: an earlier copy, long replaced, may lie in a free page.
+            store.compact(bucket)
+    with SqlitePace(pace_path(home)) as pace:
+        pace.compact()
+    return total
+
+
+def expire_pages(home: Home, before: datetime) -> int:
+    """Delete the pages last read before a time, and count them."""
+    total = 0
+    with CrawlStore(pages_folder(home)) as store:
+        for bucket in range(BUCKETS):
+            if expired := store.expire(bucket, before.timestamp()):
+                store.compact(bucket)
+                total += expired
+    return total
+
+
+def _without_forgotten(copy: Copy, region: str | None, forgotten: Blocklist) -> Copy | None:
+    if forgotten.found_in(copy.url):
+        return None
+    found = findings_of(copy, region=region)
+    text = markup(copy.unpack(), copy.content_type)
+    evidence = (
+        text if isinstance(text, str) else text.decode(errors="replace"),
+        *(email.address for email in found.emails),
+        *(phone.number for phone in found.phones),
+    )
+    if not any(map(forgotten.found_in, evidence)):
+        return copy
+    return with_findings_only(copy, _other_findings(found, forgotten))
+
+
+def _other_findings(found: Contacts, forgotten: Blocklist) -> Contacts:
+    details = " ".join(map(str, astuple(found.business))) if found.business else ""
+    return replace(
+        found,
+        emails=[replace(e, snippet="") for e in found.emails if not forgotten.found_in(e.address)],
+        phones=[phone for phone in found.phones if not forgotten.found_in(phone.number)],
+        social_links=[link for link in found.social_links if not forgotten.found_in(link)],
+        title=_unless_forgotten(found.title, forgotten),
+        business=None if forgotten.found_in(details) else found.business,
+    )
+
+
+def _unless_forgotten(text: str | None, forgotten: Blocklist) -> str | None:
+    return None if text and forgotten.found_in(text) else text

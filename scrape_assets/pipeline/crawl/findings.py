@@ -1,0 +1,25 @@
+"""What extraction finds in a stored copy, whether that is a page or only its earlier findings."""
+
+import json
+from dataclasses import asdict
+
+from scrape_assets.pages.charsets import markup
+from scrape_assets.pages.page import contacts_without_links
+from scrape_assets.pages.records import Business, Contacts, Email, Phone
+from scrape_assets.pipeline.crawl.store import Copy, pack
+
+
+def findings_of(copy: Copy, *, region: str | None, decode: bool = True) -> Contacts:
+    if copy.form == "page":
+        html = markup(copy.unpack(), copy.content_type)
+        return contacts_without_links(html, url=copy.url, region=region, decode=decode)
+    fields = json.loads(copy.unpack())
+    fields["emails"] = [Email(**email) for email in fields["emails"]]
+    fields["phones"] = [Phone(**phone) for phone in fields["phones"]]
+    fields["business"] = fields["business"] and Business(**fields["business"])
+    return Contacts(**fields)
+
+
+def with_findings_only(copy: Copy, findings: Contacts) -> Copy:
+    packed = pack(json.dumps(asdict(findings)).encode())
+    return Copy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)

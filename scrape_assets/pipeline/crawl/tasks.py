@@ -1,0 +1,76 @@
+"""What a shard of the crawl is asked to do, and when a stored page makes asking needless."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from scrape_assets.net.config import HttpConfig
+from scrape_assets.pipeline.crawl.store import HOME, Page, SiteRecord
+from scrape_assets.suppression.blocklist import Blocklist
+
+
+@dataclass(frozen=True, slots=True)
+class SiteTask:
+    site: str
+    home: str
+    listed: tuple[str, ...] = ()
+    """The deep links of its listings."""
+    region: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CrawlRules:
+    max_pages: int
+    max_listed_pages: int
+    started_at: float
+    fresh_since: float
+    renders: bool
+    social_hosts: frozenset[str]
+    forgotten: Blocklist
+
+    def is_settled(self, key: str, page: Page | None) -> bool:
+        """Whether the stored outcome stands, so that the page is not asked for."""
+        if page is None:
+            return False
+        if page.fetched_at >= self.started_at:
+            return True
+        if page.fetched_at < self.fresh_since or (page.needs_rendering and self.renders):
+            return False
+        return page.is_ok or not (key == HOME or page.temporary)
+
+    def needs_search(self, record: SiteRecord) -> bool:
+        """Whether the home page is to be read, and the contact pages chosen anew."""
+        home = record.pages.get(HOME)
+        if home is None or not self.is_settled(HOME, home):
+            return True
+        used_up_limit = len(self.contact_pages(record)) + 1 >= record.page_limit
+        return home.is_ok and record.page_limit < self.max_pages and used_up_limit
+
+    def contact_pages(self, record: SiteRecord) -> list[str]:
+        """The URLs of those chosen last time, best first."""
+        ranks = {key: page.rank for key, page in record.pages.items() if page.rank}
+        return sorted(ranks, key=ranks.__getitem__)[: self.max_pages - 1]
+
+    def listed_pages(self, task: SiteTask) -> tuple[str, ...]:
+        return task.listed[: self.max_listed_pages]
+
+    def is_due(self, task: SiteTask, record: SiteRecord) -> bool:
+        if self.needs_search(record):
+            return True
+        chosen = self.contact_pages(record) if record.pages[HOME].is_ok else []
+        keys = (*chosen, *self.listed_pages(task))
+        return not all(self.is_settled(key, record.pages.get(key)) for key in keys)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CrawlShard:
+    """Every site of some buckets. The limits are this shard's share of the run's."""
+
+    tasks: tuple[SiteTask, ...]
+    rules: CrawlRules
+    http: HttpConfig
+    sites_at_once: int
+    requests_per_address: int
+    witness: str | None
+    """A site that answered before, by which to tell dead sites from an outage."""
+    pages_folder: Path
+    pace_path: Path

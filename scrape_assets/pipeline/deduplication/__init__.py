@@ -1,0 +1,1 @@
+"""The deduplication stage: one lead for each business location."""

@@ -1,0 +1,110 @@
+"""Make one lead of several listings, taking the best value of each field."""
+
+import json
+
+import polars as pl
+
+from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteStatus
+from scrape_assets.warehouse.schema import Kind
+from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
+
+# A site that answered in some way is better than a social page, and that than a dead site.
+_SITE_RANKS = {
+    SiteStatus.OK: 4,
+    SiteStatus.SOCIAL: 2,
+    SiteStatus.DEAD: 1,
+    SiteStatus.PARKED: 1,
+    SiteStatus.NO_WEBSITE: 0,
+}
+_SITE_RANK = pl.col("site_status").replace_strict(_SITE_RANKS, default=3)
+_EMAIL_RANK = pl.col("email_status").replace_strict(
+    {status: -rank for rank, status in enumerate(USABLE_EMAIL_STATUSES)}, default=None
+)
+
+
+def _has(column: str) -> pl.Expr:
+    return pl.col(column).is_not_null()
+
+
+# Fields that come from one listing together, and what makes a listing the best for them.
+_GROUPS: dict[tuple[str, ...], tuple[pl.Expr, ...]] = {
+    ("name",): (pl.col("name") != pl.col("name").str.to_uppercase(), pl.col("name_votes")),
+    ("address",): (pl.col("address").str.contains(r"\d"), _has("postcode"), _has("city")),
+    ("latitude", "longitude"): (),
+    ("website", "site", "site_status"): (_SITE_RANK,),
+    (
+        *("email", "email_status", "email_source_url", "email_confidence", "email_kind"),
+        *("email_is_freemail", "no_solicitation", "no_email_reason"),
+    ): (_EMAIL_RANK, pl.col("email_confidence"), _SITE_RANK),
+    ("phone", "phone_source_url"): (pl.col("phone_votes"), _has("phone_source_url")),
+    ("category", "trade"): (_has("trade"),),
+    ("rating", "review_count"): (pl.col("review_count"),),
+    ("contact_form_url",): (_SITE_RANK,),
+    ("closed",): (pl.col("closed"),),
+}
+# These follow the street address, unless only another listing has them.
+_GROUPS |= {
+    (field,): (_has("address"), *_GROUPS["address",])
+    for field in ("city", "state", "postcode", "country")
+}
+_LISTS = [column.name for column in VALIDATED_LEADS.columns if column.kind is Kind.TEXTS]
+
+
+def merge_listings(listings: pl.DataFrame) -> pl.DataFrame:
+    """One row for each `lead_id` of `listings`, with all but its scores."""
+    # Among equals, the listing seen last and then the fullest wins.
+    ranked = listings.sort(
+        "lead_id", "last_seen", "score", "listing_id", descending=(False, True, True, False)
+    ).with_columns(
+        name_votes=pl.len().over("lead_id", "name"), phone_votes=pl.len().over("lead_id", "phone")
+    )
+    leads = ranked.group_by("lead_id", maintain_order=True).agg(
+        pl.col("first_seen").min(),
+        pl.col("last_seen").max(),
+        *(_union(pl.col(name).explode(empty_as_null=False)) for name in _LISTS),
+        listing_ids=pl.col("listing_id").sort(),
+        sources=_union(pl.col("source")),
+        licences=_union(pl.col("licence")),
+        extra=pl.col("extra").drop_nulls().unique(maintain_order=True),
+    )
+    origins = []
+    for fields, preferences in _GROUPS.items():
+        best = _best(ranked, (_has(fields[0]), *preferences))
+        leads = leads.with_columns(ranked.select(fields)[best])
+        origins.append(pl.when(_has(fields[0])).then(ranked["listing_id"][best]).alias(fields[0]))
+    return leads.with_columns(
+        extra=pl.Series(map(_merged_extra, leads["extra"].to_list()), dtype=pl.String),
+        field_sources=pl.struct(origins).struct.json_encode(),
+    )
+
+
+def _union(values: pl.Expr) -> pl.Expr:
+    return values.drop_nulls().unique().sort()
+
+
+def _best(ranked: pl.DataFrame, preferences: tuple[pl.Expr, ...]) -> pl.Series:
+    """The position of each lead's best listing, for listings sorted by lead."""
+    keys = {f"key_{n}": preference for n, preference in enumerate(preferences)}
+    return (
+        ranked.select(lead=pl.col("lead_id").rle_id(), **keys)
+        .with_row_index()
+        .sort(
+            "lead",
+            *keys,
+            descending=[False, *[True] * len(keys)],
+            nulls_last=True,
+            maintain_order=True,
+        )
+        .filter(pl.col("lead").is_first_distinct())["index"]
+    )
+
+
+def _merged_extra(extras: list[str]) -> str | None:
+    """Every column of the user's own, with the value of the first listing that has it."""
+    if len(extras) < 2:
+        return next(iter(extras), None)
+    merged: dict[str, object] = {}
+    for extra in extras:
+        for key, value in json.loads(extra).items():
+            merged.setdefault(key, value)
+    return json.dumps(merged, ensure_ascii=False)

@@ -1,0 +1,176 @@
+"""Find the pairs of rows that are worth comparing, without looking at every pair.
+
+Rows that share a key form a block. In a block over the cap, each row is paired only with the
+next few, so the number of pairs grows with the number of rows however large a block is.
+"""
+
+from collections.abc import Iterator, Set
+from itertools import combinations, product
+
+import duckdb
+import polars as pl
+
+from scrape_assets.pipeline.deduplication.matching.places import (
+    CLOSE_METRES,
+    GEOCODING_ERROR_METRES,
+    METRES_A_DEGREE,
+    NEARBY_METRES,
+)
+from scrape_assets.pipeline.deduplication.matching.vocabulary import GENERAL_WORDS
+
+BLOCK_CAP = 32
+"""A block of up to this many rows is compared in full."""
+_NEIGHBOURS = 4
+_NAME_WORDS = 8
+_ROWS_AT_A_TIME = 200_000
+
+_PAIRS = """
+    WITH placed AS (
+        SELECT key, row, row_number() OVER (PARTITION BY key ORDER BY row) AS place,
+            count(*) OVER (PARTITION BY key) AS size
+        FROM keys
+    ), reaching AS (
+        SELECT key, row, unnest(range(
+            place + 1, least(size, place + if(size <= $cap, $cap, $neighbours)) + 1
+        )) AS place
+        FROM placed
+    )
+    SELECT reaching.row AS first, placed.row AS second
+    FROM reaching JOIN placed USING (key, place)
+    WHERE reaching.row < placed.row
+"""
+
+
+def _other(column: str) -> pl.Expr:
+    return pl.col(f"other_{column}")
+
+
+_LATITUDE, _LONGITUDE = pl.col("latitude"), pl.col("longitude")
+_METRES = METRES_A_DEGREE * pl.max_horizontal(
+    (_LATITUDE - _other("latitude")).abs(),
+    (_LONGITUDE - _other("longitude")).abs() * _LATITUDE.radians().cos(),
+)
+# Cheap tests that spare the rules most strangers. A null, for want of a field, passes.
+_NOT_FAR = _METRES.le(GEOCODING_ERROR_METRES).fill_null(True)
+_MAY_BE_NEAR = _NOT_FAR & (
+    _METRES.le(NEARBY_METRES).fill_null(False)
+    | (pl.col("house") == _other("house")).fill_null(True)
+    | (pl.col("street") == _other("street")).fill_null(True)
+)
+_SHARED_PARTS = pl.col("parts").list.set_intersection(_other("parts")).list.len()
+_FEWER_PARTS = pl.min_horizontal(pl.col("parts").list.len(), _other("parts").list.len())
+_MAY_BE_ALIKE = _SHARED_PARTS.ge(_FEWER_PARTS / 2)
+
+
+def candidate_pairs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
+    """The row numbers `first` and `second` of each pair, for profiles sorted by place."""
+    if profiles.height <= BLOCK_CAP:
+        every = list(combinations(range(profiles.height), 2))
+        return pl.DataFrame(every, dict.fromkeys(("first", "second"), pl.UInt32), orient="row")
+    signs = (_signs(part, common) for part in profiles.iter_slices(_ROWS_AT_A_TIME))
+    rows = pl.concat(signs, rechunk=True).with_row_index("row")
+    limits = {"cap": BLOCK_CAP, "neighbours": _NEIGHBOURS}
+    found = []
+    with duckdb.connect(config={"autoinstall_known_extensions": "false"}) as connection:
+        connection.sql("SET enable_progress_bar = false; SET temp_directory = ''")
+        for keys, test in _keys(rows):
+            for blocks in _shares(keys):
+                connection.register("keys", blocks.to_arrow())
+                pairs = connection.sql(_PAIRS, params=limits).pl().unique()
+                found.append(pairs if test is None else _passing(pairs, rows, test))
+    return pl.concat(found).unique()
+
+
+def _shares(keys: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Whole blocks, a share at a time, since untested pairs are many times the rows."""
+    count = keys.height // _ROWS_AT_A_TIME + 1
+    for share in range(count):
+        yield keys.filter(pl.col("key") % count == share).filter(pl.col("key").is_duplicated())
+
+
+def _signs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
+    """What keys are made of, hashed."""
+    words, letters = pl.col("words"), pl.col("name").str.replace_all(" ", "", literal=True)
+    rare = words.list.filter(~pl.element().is_in(sorted(GENERAL_WORDS | common)))
+    telling = pl.col("telling")
+    # The start of each telling word and of them all, and their end, which a slip may spare.
+    parts = pl.concat_list(
+        telling.list.head(_NAME_WORDS).list.eval(pl.element().str.head(4)),
+        telling.list.join("").str.head(4),
+        telling.list.join("").str.tail(3),
+    )
+    own = (pl.when(~pl.col(f"shares_{kind}")).then(f"{kind}s") for kind in ("phone", "email"))
+    # The last seven digits, so that a local number meets its full form.
+    contacts = (
+        pl.concat_str(*own, "crawled", separator=" ", ignore_nulls=True)
+        .str.replace_all(r"\b\d{1,2}(\d{7})\b", "$1")
+        .str.extract_all(r"\S+")
+    )
+    texts = {
+        "source": pl.col("source_key"),
+        "name": words.list.sort().list.join(""),
+        "opening": letters.str.head(8),
+        "initial": letters.str.head(4),
+        "house": pl.col("house").str.extract(r"(\d+)"),
+        "street": pl.col("street").str.head(3),
+        # In a crowded one, only the rows with something else in common are compared.
+        "building": pl.when(~pl.col("is_crowded")).then(
+            pl.col("house") + pl.col("street") + pl.col("town").fill_null("")
+        ),
+        "town": pl.col("town").fill_null(""),
+        "postcode": pl.col("postcode"),
+    }
+    return (
+        profiles.with_columns(words=pl.col("name").str.split(" "))
+        .with_columns(telling=rare)
+        .with_columns(telling=pl.when(telling.list.len() > 0).then(telling).otherwise(words))
+        .select(
+            "latitude",
+            "longitude",
+            **{name: pl.when(text.is_not_null()).then(text.hash()) for name, text in texts.items()},
+            parts=parts.list.drop_nulls().list.eval(pl.element().hash()).list.unique(),
+            contacts=contacts.list.eval(pl.element().hash()),
+        )
+    )
+
+
+def _keys(rows: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.Expr | None]]:
+    """Each kind of key in turn, with the test that its pairs must pass."""
+
+    def keyed(*fields: str | pl.Expr, each: str | None = None) -> pl.DataFrame:
+        frame = rows.lazy().select("row", *fields, *([each] if each else []))
+        if each:
+            frame = frame.explode(each, empty_as_null=False)
+        return frame.drop_nulls().select("row", key=pl.struct(pl.exclude("row")).hash()).collect()
+
+    yield keyed("source"), None
+    yield keyed(each="contacts"), _NOT_FAR & ((_SHARED_PARTS > 0) | _MAY_BE_NEAR)
+    yield keyed("opening"), _MAY_BE_NEAR & _MAY_BE_ALIKE
+    yield keyed("name", "town"), _MAY_BE_NEAR
+    yield keyed("name", "postcode"), _MAY_BE_NEAR
+    yield keyed("name", "street"), _MAY_BE_NEAR
+    yield keyed("initial", "street", "town"), _MAY_BE_NEAR & _MAY_BE_ALIKE
+    yield keyed("building"), _NOT_FAR
+    yield keyed("house", "street", each="parts"), _NOT_FAR
+    for north, east in product((0, 0.5), repeat=2):
+        yield keyed(_square(NEARBY_METRES, north, east), "name"), _MAY_BE_NEAR
+        is_close = _METRES <= CLOSE_METRES
+        yield keyed(_square(CLOSE_METRES, north, east), each="parts"), is_close & _MAY_BE_ALIKE
+
+
+def _square(reach: float, north: float, east: float) -> pl.Expr:
+    """A map square. Two points within `reach` share one in at least one of the four shifts."""
+    side = 2 * reach / METRES_A_DEGREE
+    band = (_LATITUDE / side + north).floor()
+    # One scale for the whole band keeps its squares upright.
+    scale = (band * side).radians().cos()
+    return (band * 1e6 + (_LONGITUDE * scale / side + east).floor()).alias("square")
+
+
+def _passing(pairs: pl.DataFrame, rows: pl.DataFrame, test: pl.Expr) -> pl.DataFrame:
+    signs = rows.select(set(test.meta.root_names()) & set(rows.columns))
+    kept = [pairs.clear()]
+    for part in pairs.iter_slices(_ROWS_AT_A_TIME):
+        others = signs[part["second"]].select(pl.all().name.prefix("other_"))
+        kept.append(part.filter(signs[part["first"]].hstack(others).select(test).to_series()))
+    return pl.concat(kept)

@@ -1,0 +1,181 @@
+"""Join judged pairs into clusters, without letting weak links chain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import product
+from typing import NamedTuple
+
+from scrape_assets.pipeline.deduplication.matching.names import Name
+from scrape_assets.pipeline.deduplication.matching.places import Place
+from scrape_assets.pipeline.deduplication.matching.profiles import Profile
+from scrape_assets.pipeline.deduplication.matching.rules import (
+    RIVAL_NAMES,
+    RIVAL_PLACES,
+    Outcome,
+    Verdict,
+    judge,
+)
+
+# How many other rows are asked before a link is trusted.
+_WITNESSES = 8
+# A switchboard's hundred doctors would otherwise bury the pairs worth a look.
+_DOUBTS_A_LEAD = 3
+_PART_NAMES = (Name.LONGER, Name.INSIDE, Name.DEPARTMENT, Name.UNKNOWN)
+_VAGUE_PLACES = (Place.SAME_STREET, Place.SAME_AREA, Place.UNKNOWN)
+
+
+class Link(NamedTuple):
+    first: int
+    second: int
+    reason: str
+
+
+class Decision(NamedTuple):
+    """The user's word on two rows."""
+
+    first: int
+    second: int
+    same: bool
+
+
+class _Clusters:
+    def __init__(self, rows: Iterable[int]) -> None:
+        self.members = {row: [row] for row in rows}
+        self.split_from: dict[int, set[int]] = {}
+
+    def is_settled(self, first: int, second: int) -> bool:
+        """Whether the two are together already, or the user has split their clusters."""
+        fewer, more = self.members[first], self.members[second]
+        if fewer is more or not self.split_from:
+            return fewer is more
+        fewer, more = sorted((fewer, more), key=len)
+        return any(
+            self.members[other] is more for row in fewer for other in self.split_from.get(row, ())
+        )
+
+    def join(self, first: int, second: int) -> None:
+        more, fewer = sorted((self.members[first], self.members[second]), key=len, reverse=True)
+        more.extend(fewer)
+        for row in fewer:
+            self.members[row] = more
+
+    def obey(self, decisions: Iterable[Decision]) -> list[Link]:
+        """Apply each decision that those before it leave open, and return the merges."""
+        merges = []
+        for first, second, same in decisions:
+            if self.is_settled(first, second):
+                continue
+            if same:
+                self.join(first, second)
+                merges.append(Link(first, second, "merged by the user"))
+            else:
+                self.split_from.setdefault(first, set()).add(second)
+                self.split_from.setdefault(second, set()).add(first)
+        return merges
+
+
+class _Evidence:
+    """The verdicts on a group's pairs, and what the other rows have to say about each link."""
+
+    def __init__(
+        self, profiles: Mapping[int, Profile], pairs: Iterable[tuple[int, int]], common: Set[str]
+    ) -> None:
+        self.profiles, self.common = profiles, common
+        self.verdicts = {(a, b): judge(profiles[a], profiles[b], common) for a, b in pairs}
+        self.ranked = sorted(
+            (verdict.rank, pair)
+            for pair, verdict in self.verdicts.items()
+            if verdict.outcome is not Outcome.SEPARATE
+        )
+        self.fuller: dict[int, list[int]] = defaultdict(list)
+        """For a row with a shorter name or a vaguer place, the rows that it could be."""
+        for _, (first, second) in self.ranked:
+            verdict = self.verdicts[first, second]
+            for row, other in ((first, second), (second, first)):
+                if _says_less(profiles[row], profiles[other], verdict):
+                    self.fuller[row].append(other)
+
+    def on(self, a: int, b: int) -> Verdict:
+        pair = (a, b) if a < b else (b, a)
+        if pair not in self.verdicts:
+            self.verdicts[pair] = judge(self.profiles[a], self.profiles[b], self.common)
+        return self.verdicts[pair]
+
+    def ambiguity(self, first: int, second: int) -> str | None:
+        """A mall's name is in each tenant's, and a chain's fits each branch: it joins none."""
+        for row, match in ((first, second), (second, first)):
+            candidates = self.fuller.get(row, ())
+            if match in candidates and any(
+                other != match and _are_rivals(self.on(match, other))
+                for other in candidates[:_WITNESSES]
+            ):
+                return "one of them fits another business as well"
+        return None
+
+    def objection(self, ours: Sequence[int], theirs: Sequence[int]) -> str | None:
+        """Why two clusters should not join, although one pair between them matches."""
+        if len(ours) == len(theirs) == 1:
+            return None
+        across = [self.on(a, b) for a, b in product(ours[:_WITNESSES], theirs[:_WITNESSES])]
+        unmerged = [verdict for verdict in across if verdict.outcome is not Outcome.MERGE]
+        if any(verdict.place in (Place.NEARBY, *RIVAL_PLACES) for verdict in unmerged):
+            return "that would join different places"
+        rivals = [verdict.name for verdict in unmerged if verdict.name in RIVAL_NAMES]
+        # Two housemates count double: a name that fits both is no reason to join them.
+        if 2 * (len(rivals) + rivals.count(Name.HOUSEMATE)) > len(across):
+            return "that would join different names"
+        return None
+
+
+def _says_less(ours: Profile, theirs: Profile, verdict: Verdict) -> bool:
+    if verdict.place in _VAGUE_PLACES and ours.house is None and verdict.outcome is Outcome.MERGE:
+        return True
+    return verdict.name in _PART_NAMES and len(ours.name or "") < len(theirs.name or "")
+
+
+def _are_rivals(verdict: Verdict) -> bool:
+    is_unlike = verdict.name in RIVAL_NAMES or verdict.place in RIVAL_PLACES
+    return verdict.name is Name.HOUSEMATE or (is_unlike and verdict.outcome is Outcome.SEPARATE)
+
+
+def link_rows(
+    profiles: Mapping[int, Profile],
+    pairs: Iterable[tuple[int, int]],
+    decisions: Iterable[Decision],
+    common: Set[str],
+) -> tuple[list[Link], list[Link]]:
+    """The links that join `profiles` into clusters, and the doubtful ones between clusters.
+
+    Each pair has its lower row first. `decisions` come latest first, and outrank the rules.
+    """
+    evidence, clusters = _Evidence(profiles, pairs, common), _Clusters(profiles)
+    merges, doubts = clusters.obey(decisions), []
+    # A listing need not resemble one that only the user's word put in the same lead.
+    by_rule = _Clusters(profiles) if merges else clusters
+    for _, (first, second) in evidence.ranked:
+        if clusters.is_settled(first, second):
+            continue
+        verdict = evidence.on(first, second)
+        ours, theirs = by_rule.members[first], by_rule.members[second]
+        if verdict.outcome is Outcome.REVIEW:
+            doubts.append(Link(first, second, verdict.reason))
+        elif but := evidence.ambiguity(first, second) or evidence.objection(ours, theirs):
+            doubts.append(Link(first, second, f"{verdict.reason}; but {but}"))
+        else:
+            for each in {clusters, by_rule}:
+                each.join(first, second)
+            merges.append(Link(first, second, verdict.reason))
+    return merges, _open_doubts(doubts, clusters)
+
+
+def _open_doubts(doubts: Iterable[Link], clusters: _Clusters) -> list[Link]:
+    """The first doubt on each pair of clusters that stayed apart."""
+    kept: dict[frozenset[int], Link] = {}
+    counts: Counter[int] = Counter()
+    for doubt in doubts:
+        heads = frozenset(clusters.members[row][0] for row in (doubt.first, doubt.second))
+        is_new = heads not in kept and not clusters.is_settled(doubt.first, doubt.second)
+        if is_new and min(counts[head] for head in heads) < _DOUBTS_A_LEAD:
+            kept[heads] = doubt
+            counts.update(heads)
+    return list(kept.values())

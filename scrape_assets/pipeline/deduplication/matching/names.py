@@ -1,0 +1,209 @@
+"""How two business names are related."""
+
+from collections.abc import Set
+from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
+
+import polars as pl
+from rapidfuzz.distance import OSA
+
+from scrape_assets.pipeline.deduplication.matching.profiles import Profile
+from scrape_assets.pipeline.deduplication.matching.spelling import unmatched_words
+from scrape_assets.pipeline.deduplication.matching.vocabulary import (
+    COMPASS_WORDS,
+    DEPARTMENT_WORDS,
+    FILLER_WORDS,
+    FIXTURE_WORDS,
+    GENERAL_WORDS,
+    SPECIALITY_ENDINGS,
+    TRADES,
+    VENUE_WORDS,
+)
+
+# A word is common when this share of the different names have it, and this many at least.
+_COMMON_SHARE = 0.02
+_COMMON_COUNT = 20
+# This many different names that open with the same two words have one owner.
+_OWNED_NAMES = 5
+# In a name this long, one wrong letter is a slip even in a short word.
+_LONG_NAME = 8
+
+
+class Name(StrEnum):
+    """Closest first."""
+
+    SAME = "same name"
+    VARIANT = "nearly the same name"
+    LONGER = "one name extends the other"
+    INSIDE = "one name is inside the other"
+    DEPARTMENT = "one name is a department of the other"
+    OVERLAP = "overlapping names"
+    SIMILAR = "similar names"
+    UNKNOWN = "no name to compare"
+    SIBLING = "names that differ in a telling part"
+    HOUSEMATE = "names of different people, departments or tenants"
+    DIFFERENT = "different names"
+
+
+class _Extras(NamedTuple):
+    """The words that matter in one name alone, split at the first telling word that both have."""
+
+    before: list[str]
+    after: list[str]
+    name: list[str]
+    pattern: list[int]
+    """The length of each run of shared words in the name, and 0 for each run of its own."""
+
+    @property
+    def words(self) -> list[str]:
+        return self.before + self.after
+
+
+def common_words(names: pl.Series) -> frozenset[str]:
+    """The words, and opening pairs of words, that so many of `names` have that they say little."""
+    distinct = names.drop_nulls().unique().rename("word")
+    words = distinct.str.split(" ").explode(empty_as_null=False).value_counts()
+    openings = distinct.str.extract(r"^(\S+ \S+) ").drop_nulls().value_counts()
+    least = max(_COMMON_COUNT, _COMMON_SHARE * distinct.len())
+    common = words.filter(pl.col("count") >= least)["word"]
+    return frozenset(common).union(openings.filter(pl.col("count") >= _OWNED_NAMES)["word"])
+
+
+def compare_names(a: Profile, b: Profile, common: Set[str]) -> Name:
+    if a.name is None or b.name is None:
+        return Name.UNKNOWN
+    if a.name == b.name or a.letters == b.letters:
+        return Name.SAME
+    # A fixed order, so that the answer is the same either way round.
+    ours, theirs = (name.split() for name in sorted((a.name, b.name)))
+    people = set(f"{a.person or ''} {b.person or ''}".split())
+    only_ours, only_theirs = unmatched_words(ours, theirs, people)
+    unmatched = only_ours + only_theirs
+    if not unmatched:
+        return Name.SAME
+    if people.isdisjoint(unmatched) and _is_slip(a.letters or "", b.letters or "", unmatched):
+        return Name.VARIANT
+    shared = [word for word in dict.fromkeys(ours) if word not in only_ours]
+    if not shared:
+        return Name.DIFFERENT
+    # "Lidl Kivihaka" in Kivihaka is Lidl.
+    local = set(" ".join(filter(None, (a.town, b.town, a.street, b.street))).split())
+    local.update(filter(None, (a.house, b.house)))
+    telling = [word for word in shared if word not in GENERAL_WORDS and word not in local]
+    fewer, more = sorted(
+        (_extras(ours, only_ours, local), _extras(theirs, only_theirs, local)),
+        key=lambda extras: len(extras.words),
+    )
+    if _are_housemates(fewer, more, shared, people):
+        return Name.HOUSEMATE
+    if _are_marked_apart(fewer.words, more.words):
+        return Name.SIBLING
+    if len("".join(telling)) < 2:
+        return _relate_plain_names(only_ours, only_theirs, shared)
+    if not fewer.words:
+        return _relate_to_longer(more, common)
+    return _relate_overlapping(fewer, more, telling, common)
+
+
+def _is_slip(ours: str, theirs: str, unmatched: list[str]) -> bool:
+    is_close = len(ours) >= _LONG_NAME and OSA.distance(ours, theirs, score_cutoff=1) <= 1
+    return is_close and not any(len(word) == 1 or word.isdigit() for word in unmatched)
+
+
+def _are_housemates(fewer: _Extras, more: _Extras, shared: list[str], people: Set[str]) -> bool:
+    """Whether the names are of two people, departments or tenants, or of one and their building."""
+    if "bank" in shared and "atm" in more.words:
+        return True
+    is_person = not people.isdisjoint(fewer.words + more.words)
+    has_department = [any(map(_is_department, extras.words)) for extras in (fewer, more)]
+    if not VENUE_WORDS.isdisjoint(shared):
+        has_own_name = not GENERAL_WORDS.issuperset(more.before + fewer.words)
+        return is_person or has_own_name or any(has_department)
+    has_own_words = (
+        any(len(word) > 1 and word not in GENERAL_WORDS for word in extras.words)
+        for extras in (fewer, more)
+    )
+    return all(has_department) or (is_person and all(has_own_words))
+
+
+def _are_marked_apart(ours: list[str], theirs: list[str]) -> bool:
+    """Whether the words that each name has alone are two numbers, letters or trades."""
+    sides = (ours, theirs)
+    if not FIXTURE_WORDS.isdisjoint(ours + theirs):
+        return True
+    for is_mark in (str.isdigit, COMPASS_WORDS.__contains__):
+        if any(map(is_mark, ours)) and any(map(is_mark, theirs)):
+            return True
+    if all(len("".join(words)) == 1 for words in sides):
+        return True
+    our_trades, their_trades = (
+        {TRADES.get(word, word) for word in words if word in TRADES or _is_department(word)}
+        for words in sides
+    )
+    return bool(our_trades and their_trades) and our_trades.isdisjoint(their_trades)
+
+
+def _is_department(word: str) -> bool:
+    return word in DEPARTMENT_WORDS or word.endswith(SPECIALITY_ENDINGS)
+
+
+def _relate_plain_names(only_ours: list[str], only_theirs: list[str], shared: list[str]) -> Name:
+    """For names that share only general words or the name of their street or town."""
+    is_local = not GENERAL_WORDS.issuperset(shared)
+    if only_ours and only_theirs:
+        is_slight = is_local and len(shared) > 1 and VENUE_WORDS.isdisjoint(shared)
+        return Name.SIMILAR if is_slight else Name.DIFFERENT
+    is_variant = GENERAL_WORDS.issuperset(only_ours + only_theirs) and len(shared) > 1
+    return Name.VARIANT if is_variant else Name.INSIDE
+
+
+def _extras(words: list[str], unmatched: list[str], local: Set[str]) -> _Extras:
+    is_telling = [w not in unmatched and w not in GENERAL_WORDS and w not in local for w in words]
+    start = is_telling.index(True) if True in is_telling else 0
+    kept = {word for word in unmatched if word not in local and word not in FILLER_WORDS}
+    before, after = ([w for w in part if w in kept] for part in (words[:start], words[start:]))
+    runs = groupby(words, unmatched.__contains__)
+    pattern = [0 if is_own else len(list(run)) for is_own, run in runs]
+    return _Extras(before, after, words, pattern)
+
+
+def _relate_to_longer(extras: _Extras, common: Set[str]) -> Name:
+    """For a name that has all the words of the other, and `extras`."""
+    if any(map(_is_department, extras.words)):
+        return Name.DEPARTMENT
+    if GENERAL_WORDS.issuperset(extras.words):
+        return Name.VARIANT
+    if GENERAL_WORDS.issuperset(extras.before) or _opens_with_owner(extras, common):
+        return Name.LONGER
+    # "Lanzo Restaurant at Lake Tarn" has a name and a trade of its own.
+    return Name.INSIDE if TRADES.keys().isdisjoint(extras.before) else Name.SIBLING
+
+
+def _opens_with_owner(extras: _Extras, common: Set[str]) -> bool:
+    """Words in front name another business, unless many names have them: then it is the owner."""
+    return len(extras.before) > 1 and " ".join(extras.name[:2]) in common
+
+
+def _relate_overlapping(
+    fewer: _Extras, more: _Extras, telling: list[str], common: Set[str]
+) -> Name:
+    """For names that each have words of their own."""
+    if GENERAL_WORDS.issuperset(fewer.words + more.words):
+        return Name.VARIANT
+    owners = sum(_opens_with_owner(extras, common) for extras in (fewer, more))
+    # Directories list colleagues and tenants to a pattern: "Acme - Ann Lee", "Acme - Bob Ray".
+    if fewer.pattern == more.pattern and owners < 2:
+        rare_counts = (
+            sum(word not in GENERAL_WORDS and word not in common for word in extras.words)
+            for extras in (fewer, more)
+        )
+        is_slight = owners or (len(telling) > 1 and min(rare_counts) < 2)
+        return Name.SIMILAR if is_slight else Name.SIBLING
+    if all(word in common for word in telling):
+        return Name.SIMILAR
+    if owners:
+        return Name.OVERLAP
+    forks = fewer.name[0] == more.name[0] and all(e.name[-1] in e.words for e in (fewer, more))
+    has_two_heads = fewer.before and more.before
+    return Name.SIMILAR if forks or has_two_heads or len(telling) < 2 else Name.OVERLAP

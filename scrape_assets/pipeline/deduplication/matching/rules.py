@@ -1,0 +1,199 @@
+"""The rules that turn the evidence on two rows into a verdict and its reason."""
+
+from collections.abc import Set
+from enum import IntEnum, StrEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from scrape_assets.core.urls import company_domain
+from scrape_assets.pipeline.deduplication.matching.names import Name, compare_names
+from scrape_assets.pipeline.deduplication.matching.places import Place, compare_places
+from scrape_assets.pipeline.deduplication.matching.profiles import Profile
+
+
+class Contact(StrEnum):
+    """The best that two rows' contacts have in common."""
+
+    PHONE = "same phone"
+    EMAIL = "same email"
+    DIFFERENT = "different phones"
+    SHARED = "a contact that many share"
+    CRAWLED = "same contact on a website"
+    DOMAIN = "same domain"
+    NONE = ""
+
+
+class Support(IntEnum):
+    """How far the contacts speak for a merge."""
+
+    AGAINST = 0
+    SILENT = 1
+    WEAK = 2
+    STRONG = 3
+    NEVER = 4
+
+
+class Outcome(StrEnum):
+    MERGE = "merge"
+    REVIEW = "review"
+    SEPARATE = "separate"
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    name: Name
+    place: Place
+    reason: str
+    rank: tuple[int, ...]
+    """Sorts the surest merges first."""
+
+
+_SUPPORT = {
+    Contact.PHONE: Support.STRONG,
+    Contact.EMAIL: Support.STRONG,
+    Contact.SHARED: Support.WEAK,
+    Contact.CRAWLED: Support.WEAK,
+    Contact.DOMAIN: Support.WEAK,
+    Contact.NONE: Support.SILENT,
+    Contact.DIFFERENT: Support.AGAINST,
+}
+_ANY, _SILENT, _WEAK, _STRONG, _NEVER = Support
+# The least support with which a pair merges. The columns are the members of Name from SAME to
+# UNKNOWN: same, variant, longer, inside, department, overlap, similar, unknown.
+_NEEDED = {
+    Place.SAME_ADDRESS: (_ANY, _ANY, _ANY, _SILENT, _SILENT, _ANY, _STRONG, _STRONG),
+    Place.SAME_SPOT: (_ANY, _SILENT, _SILENT, _STRONG, _SILENT, _SILENT, _STRONG, _STRONG),
+    Place.CLOSE: (_SILENT, _SILENT, _SILENT, _STRONG, _WEAK, _STRONG, _STRONG, _NEVER),
+    Place.CORNER: (_SILENT, _SILENT, _WEAK, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.NEARBY: (_SILENT, _WEAK, _STRONG, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.NEXT_DOOR: (_ANY, _ANY, _ANY, _STRONG, _STRONG, _STRONG, _STRONG, _NEVER),
+    Place.SAME_STREET: (_ANY, _ANY, _ANY, _STRONG, _STRONG, _STRONG, _STRONG, _NEVER),
+    Place.SAME_BLOCK: (_STRONG, _STRONG, _STRONG, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.OTHER_TOWN: (_STRONG, _STRONG, _STRONG, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.SAME_AREA: (_SILENT, _SILENT, _WEAK, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.UNKNOWN: (_SILENT, _SILENT, _SILENT, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
+    Place.APART: (_NEVER,) * 8,
+}
+RIVAL_NAMES = (Name.SIBLING, Name.HOUSEMATE, Name.DIFFERENT)
+RIVAL_PLACES = (Place.APART, Place.FAR)
+_ONE_BUILDING = (Place.SAME_ADDRESS, Place.SAME_SPOT)
+_SHORT_NAME_LETTERS = 10
+_ONE_NAME = (Name.SAME, Name.VARIANT)
+
+
+def judge(a: Profile, b: Profile, common: Set[str]) -> Verdict:
+    """Decide on two rows. `common` holds the words that many names in their list have."""
+    place = compare_places(a, b)
+    # With nothing to place them, two short names may be anyone's.
+    letters = min(len(a.letters or ""), len(b.letters or ""))
+    is_vague = place is Place.UNKNOWN and letters < _SHORT_NAME_LETTERS
+    name = compare_names(a, b, common)
+    return _verdict(
+        name,
+        place,
+        _compare_contacts(a, b),
+        a.is_chain or b.is_chain or is_vague,
+        _needs_contact(a, b, name),
+        a.source_key is not None and a.source_key == b.source_key,
+    )
+
+
+def _needs_contact(a: Profile, b: Profile, name: Name) -> bool:
+    """Part of a name is not enough between a museum and a cafe, or in a crowded building."""
+    if a.trade and b.trade and a.trade != b.trade:
+        return name is not Name.SAME
+    return (a.is_crowded or b.is_crowded) and name not in (*_ONE_NAME, Name.LONGER)
+
+
+@cache
+def _verdict(
+    name: Name, place: Place, contact: Contact, is_chain: bool, needs_contact: bool, same_id: bool
+) -> Verdict:
+    support = _SUPPORT[contact]
+    outcome = _outcome(name, place, support, is_chain, needs_contact)
+    if same_id:
+        # Two files may number their rows alike, so an id does not outweigh everything else.
+        is_clash = name in RIVAL_NAMES and place in RIVAL_PLACES
+        outcome = Outcome.REVIEW if is_clash else Outcome.MERGE
+    evidence = ("same source id" if same_id else "", name.value, place.value, contact.value)
+    rank = (not same_id, list(Place).index(place), list(Name).index(name), -support)
+    return Verdict(outcome, name, place, ", ".join(filter(None, evidence)), rank)
+
+
+def _outcome(
+    name: Name, place: Place, support: Support, is_chain: bool, needs_contact: bool
+) -> Outcome:
+    if place is Place.FAR:
+        return Outcome.SEPARATE
+    if name in RIVAL_NAMES:
+        may_be_renamed = place in _ONE_BUILDING and support is _STRONG
+        return Outcome.REVIEW if may_be_renamed else Outcome.SEPARATE
+    needed = _NEEDED[place][list(Name).index(name)]
+    if needs_contact:
+        needed = max(needed, _STRONG)
+    if support >= max(needed, _needed_in_chain(name, place) if is_chain else _ANY):
+        return Outcome.MERGE
+    if support is _STRONG:
+        is_doubtful = True
+    elif place in _ONE_BUILDING:
+        is_doubtful = name is not Name.UNKNOWN
+    else:
+        is_doubtful = name in _ONE_NAME and (
+            place is Place.CLOSE or (needed < _NEVER and not is_chain)
+        )
+    return Outcome.REVIEW if is_doubtful else Outcome.SEPARATE
+
+
+def _needed_in_chain(name: Name, place: Place) -> Support:
+    """A chain's name is as likely to be another branch's, or another counter's."""
+    if name is Name.DEPARTMENT:
+        return _NEVER
+    if place in (Place.SAME_STREET, Place.SAME_AREA) and name is Name.SAME:
+        return _SILENT
+    if place not in _ONE_BUILDING:
+        return _STRONG
+    return _ANY if name in _ONE_NAME else _SILENT
+
+
+def _compare_contacts(a: Profile, b: Profile) -> Contact:
+    same_phone, same_email = _overlap(a.phones, b.phones), _overlap(a.emails, b.emails)
+    if same_phone and not (a.shares_phone or b.shares_phone):
+        return Contact.PHONE
+    if same_email and not (a.shares_email or b.shares_email):
+        return Contact.EMAIL
+    if a.phones and b.phones and not same_phone:
+        return Contact.DIFFERENT
+    if same_phone or same_email:
+        return Contact.SHARED
+    if a.website and b.website and _same_domain(a.website, b.website):
+        return Contact.DOMAIN
+    if _is_on_site_of(a, b) or _is_on_site_of(b, a):
+        return Contact.CRAWLED
+    return Contact.NONE
+
+
+def _same_domain(ours: str, theirs: str) -> bool:
+    domain = domain_of(ours)
+    return domain is not None and (ours == theirs or domain == domain_of(theirs))
+
+
+@lru_cache(maxsize=4_096)
+def domain_of(website: str) -> str | None:
+    """The domain that identifies a business, from its website with or without a scheme."""
+    domain = company_domain(website if "//" in website else f"http://{website}")
+    return domain if domain and "." in domain else None
+
+
+def _is_on_site_of(a: Profile, b: Profile) -> bool:
+    return any(_overlap(contacts, b.crawled) for contacts in (a.phones, a.emails, a.crawled))
+
+
+def _overlap(ours: str | None, theirs: str | None) -> bool:
+    if ours is None or theirs is None:
+        return False
+    return ours == theirs or any(
+        # A local number is the end of the full one.
+        a == b or (a.isdigit() and (a.endswith(b) or b.endswith(a)))
+        for a in ours.split()
+        for b in theirs.split()
+    )

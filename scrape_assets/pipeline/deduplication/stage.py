@@ -1,0 +1,123 @@
+"""Turn validated listings into one lead for each business location."""
+
+import polars as pl
+
+from scrape_assets.pipeline.deduplication.known_leads import duplicates_elsewhere
+from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
+from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, hashed_ids
+from scrape_assets.pipeline.deduplication.matching.clusters import Decision
+from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
+from scrape_assets.pipeline.deduplication.matching.organisations import organisation_keys
+from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.validation.score import with_scores
+from scrape_assets.warehouse.tables.leads import (
+    DEDUPLICATED_LEADS,
+    LEAD_DECISIONS,
+    LEAD_LISTINGS,
+    LEAD_MERGES,
+    LEAD_REVIEWS,
+)
+
+_LISTED_CONTACTS = """
+    SELECT listing_id, concat_ws(';', phone, array_to_string(other_phones, ';')) AS listed_phone,
+        concat_ws(';', email, array_to_string(other_emails, ';')) AS listed_email
+    FROM raw_listings WHERE campaign = ?
+"""
+# A social page, which has no site to crawl, says nothing about who owns it.
+_OWN_WEBSITE = pl.when(pl.col("site").is_not_null()).then("website").alias("website")
+
+
+def deduplicate_leads(run: Run, validated: pl.DataFrame) -> StageOutput:
+    """Merge the listings of each location, and record why, what is in doubt and which id it has."""
+    listing_ids = validated["listing_id"].sort()
+    matches = match_rows(_evidence(run, validated), _decisions(run, listing_ids), run.progress)
+    earlier = run.warehouse.read(LEAD_LISTINGS, run.campaign.name)
+    clustered = listing_ids.to_frame().with_columns(cluster=matches.clusters)
+    members = assign_lead_ids(clustered, earlier, run.started_at)
+    leads = _leads(run, validated, members)
+    merges, reviews = (_named(links, members) for links in (matches.merges, matches.doubts))
+    absent = earlier.join(members, on="listing_id", how="anti")
+    return StageOutput(
+        leads,
+        side_tables={
+            LEAD_MERGES: merges.select(LEAD_MERGES.schema.names()),
+            LEAD_REVIEWS: reviews.select(LEAD_REVIEWS.schema.names()),
+            LEAD_LISTINGS: pl.concat([members, absent]),
+        },
+        report={
+            "listings": validated.height,
+            "leads": leads.height,
+            "merged_listings": merges.height,
+            "pairs_to_review": reviews.height,
+            "organisations": leads["organisation_id"].n_unique(),
+            "known_elsewhere": leads["duplicate_of"].count(),
+        },
+    )
+
+
+def _evidence(run: Run, validated: pl.DataFrame) -> pl.DataFrame:
+    """What matching may use, in order of listing id, with listed and crawled contacts apart."""
+    listed = run.warehouse.query(_LISTED_CONTACTS, [run.campaign.name])
+    contacts = {}
+    for field in ("phone", "email"):
+        is_crawled = pl.col(f"{field}_source_url").is_not_null()
+        contacts[field] = pl.coalesce(f"listed_{field}", pl.when(~is_crawled).then(field))
+        contacts[f"crawled_{field}"] = pl.when(is_crawled).then(field)
+    return (
+        validated.lazy()
+        .join(listed.lazy(), on="listing_id", how="left")
+        .sort("listing_id")
+        .select(
+            *("source", "source_id", "name", "address", "city", "postcode", "country"),
+            *("latitude", "longitude", "trade", _OWN_WEBSITE),
+            **contacts,
+        )
+        .collect()
+    )
+
+
+def _decisions(run: Run, listing_ids: pl.Series) -> list[Decision]:
+    """The user's decisions on the listings that are here now, latest first."""
+    stored = run.warehouse.read(LEAD_DECISIONS, run.campaign.name)
+    first, second = pl.col("listing_id"), pl.col("other_listing_id")
+    rows = (
+        stored.filter(first.is_in(listing_ids.implode()) & second.is_in(listing_ids.implode()))
+        .sort("decided_at", first, second, descending=(True, False, False))
+        .unique([first, second], keep="first", maintain_order=True)
+    )
+    positions = (
+        listing_ids.search_sorted(rows[name]) for name in LEAD_DECISIONS.schema.names()[:2]
+    )
+    return list(map(Decision, *positions, rows["decision"] == "merge"))
+
+
+def _leads(run: Run, validated: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    lead_ids = validated.select("listing_id").join(members, on="listing_id", maintain_order="left")
+    listings = validated.with_columns(lead_ids["lead_id"])
+    is_merged = lead_ids["lead_id"].is_duplicated()
+    merged = with_scores(merge_listings(listings.filter(is_merged)), run.campaign.scoring)
+    alone = listings.filter(~is_merged).with_columns(
+        listing_ids=pl.concat_list("listing_id"),
+        sources=pl.concat_list("source"),
+        licences=pl.concat_list("licence").list.drop_nulls(),
+        field_sources=pl.lit(None, pl.String),
+    )
+    leads = pl.concat([alone.select(merged.columns), merged]).with_columns(
+        phone_is_shared=pl.col("phone").is_not_null() & pl.col("phone").is_duplicated()
+    )
+    compared = leads.with_columns(_OWN_WEBSITE)
+    return leads.with_columns(
+        organisation_id=hashed_ids("org", organisation_keys(compared)),
+        duplicate_of=duplicates_elsewhere(run, compared),
+    ).select(DEDUPLICATED_LEADS.schema.names())
+
+
+def _named(links: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """`links` between positions in `members`, as links between their listings and leads."""
+    first, second = members[links["first"]], members[links["second"]]
+    return links.with_columns(
+        listing_id=first["listing_id"],
+        other_listing_id=second["listing_id"],
+        lead_id=first["lead_id"],
+        other_lead_id=second["lead_id"],
+    ).sort("lead_id", "listing_id", "other_listing_id")

@@ -1,0 +1,1 @@
+"""Erasing forgotten and expired contacts from every part of the data folder."""

@@ -1,0 +1,80 @@
+"""Keeps forgotten and expired contacts out of what a run stores."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.listing import RejectedRow
+from scrape_assets.pipeline.crawl.damage import dropping_damaged
+from scrape_assets.pipeline.crawl.erasure import expire_pages
+from scrape_assets.pipeline.erasure.forgetting import clear_handover, erase_forgotten
+from scrape_assets.pipeline.erasure.retention import campaigns_due, expire
+from scrape_assets.pipeline.listings.search_services import drop_expired_searches
+from scrape_assets.pipeline.recipes.harvest_store import expire_harvests
+from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.suppression.frames import redact_value
+from scrape_assets.suppression.scrubbing import scrub_rows
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables import ALL_TABLES
+
+
+def scrub(warehouse: Warehouse, output: StageOutput) -> StageOutput:
+    """`output` without any forgotten contact."""
+    forgotten = suppressions.forgotten(warehouse)
+    if not forgotten:
+        return output
+    table = next((each for each in ALL_TABLES if each.schema == output.rows.schema), None)
+    return StageOutput(
+        rows=scrub_rows(output.rows, table, forgotten),
+        side_tables={
+            each: scrub_rows(rows, each, forgotten) for each, rows in output.side_tables.items()
+        },
+        rejected=[_scrub_rejected(row, forgotten) for row in output.rejected],
+        report={
+            name: forgotten.redact(figure) if isinstance(figure, str) else figure
+            for name, figure in output.report.items()
+        },
+    )
+
+
+def _scrub_rejected(row: RejectedRow, forgotten: Blocklist) -> RejectedRow:
+    content = {
+        forgotten.redact(name): redact_value(value, forgotten)
+        for name, value in row.content.items()
+    }
+    return replace(row, reason=forgotten.redact(row.reason), content=content)
+
+
+def apply_retention(run: Run) -> None:
+    """Remove what has been kept for too long, in every campaign that no other run is building."""
+    finish_erasures(run)
+    if not run.options.offline:
+        clear_handover(run.home, run.campaign.name)
+    drop_expired_searches(run.home)
+    now, settings = datetime.now(UTC), run.settings
+    oldest_contact = now - timedelta(days=settings.keep_contacts_days)
+    # A page that outlived its contacts would give them again.
+    oldest_page = max(now - timedelta(days=settings.keep_pages_days), oldest_contact)
+    if pages := dropping_damaged(lambda: expire_pages(run.home, oldest_page), run.tell):
+        run.tell(f"Expired {pages:,} stored pages.")
+    expire_harvests(run.home, oldest_page)
+    campaigns = Campaigns(run.home)
+    for slug in campaigns_due(run.warehouse, oldest_contact):
+        if slug == run.campaign.name or not campaigns.is_running(slug):
+            expired = expire(run.warehouse, slug, oldest_contact)
+            run.tell(
+                f"Expired in {slug}: {expired.listings:,} listings and {expired.contacts:,}"
+                " contacts, with the files of its last run."
+            )
+
+
+def finish_erasures(run: Run) -> None:
+    """Complete an erasure that was cut short, or that came while a run held the contact."""
+    try:
+        erase_forgotten(run.warehouse, own_campaign=run.campaign.name)
+    except StoreError as error:
+        # It stays due. One locked file must not stop every campaign.
+        run.tell(f"An erasure is not complete: {error}")

@@ -1,0 +1,103 @@
+"""Erases forgotten contacts from the whole data folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import load_settings
+from scrape_assets.pipeline.crawl.damage import dropping_damaged
+from scrape_assets.pipeline.crawl.erasure import erase_pages, withhold
+from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
+from scrape_assets.pipeline.erasure.in_folders import FilesErased, erase_files
+from scrape_assets.pipeline.erasure.in_warehouse import compact, erase_rows
+from scrape_assets.pipeline.exports.history import exports_holding
+from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Warehouse
+
+
+@dataclass(frozen=True)
+class Erasure:
+    tables: list[str] = field(default_factory=list)
+    pages: int = 0
+    files: FilesErased = field(default_factory=FilesErased)
+    running: list[str] = field(default_factory=list)
+    """Campaigns whose runs may still hold the contacts, and will erase again as they end."""
+
+
+def erase_forgotten(warehouse: Warehouse, own_campaign: str | None = None) -> Erasure:
+    """Carry out each erasure that is not yet complete. It needs only the markers.
+
+    Every step can be repeated, and the erasure counts as complete only after the last one.
+    """
+    if not suppressions.awaiting_erasure(warehouse):
+        return Erasure()
+    with exports_lock(warehouse.home):
+        contacts = suppressions.awaiting_erasure(warehouse)
+        campaigns = Campaigns(warehouse.home)
+        running = [
+            slug
+            for slug in campaigns.names()
+            if slug != own_campaign and campaigns.is_running(slug)
+        ]
+        try:
+            erasure = _erase(warehouse, contacts, running)
+        except OSError as error:
+            raise StoreError(
+                f"cannot erase from {error.filename or warehouse.home.root}: {error.strerror}."
+                " The next run or `forget` tries again"
+            ) from error
+        clear_handover(warehouse.home, own_campaign)
+        with warehouse.transaction() as session:
+            if not running:
+                suppressions.mark_erased(session)
+            counts = {"pages": erasure.pages, "files": len(erasure.files.changed)}
+            audit.record(
+                session, None, "erase", tables=erasure.tables, complete=not running, **counts
+            )
+    warehouse.publish()
+    return erasure
+
+
+def clear_handover(home: Home, own_campaign: str | None) -> None:
+    """Delete the pages and rows that killed runs left in a cluster's bucket."""
+    if (settings := load_settings()).cluster:
+        from scrape_assets.pipeline.cluster.leftovers import clear_leftovers
+
+        is_running = Campaigns(home).is_running
+        clear_leftovers(home, settings, lambda slug: slug != own_campaign and is_running(slug))
+
+
+def pages_with(home: Home, contacts: Blocklist) -> list[str]:
+    """The URLs of the stored pages that an erasure of `contacts` would change."""
+    urls = []
+    with CrawlStore(pages_folder(home)) as store:
+        for site in (site for bucket in range(BUCKETS) for site in store.sites(bucket)):
+            record = store.record(site)
+            stored = {key: store.copy(site, key) for key in record.pages}
+            kept = dict(stored)
+            withhold(record, kept, contacts)
+            urls += [
+                copy.url
+                for key, copy in stored.items()
+                if copy and (key not in record.pages or kept.get(key) != copy)
+            ]
+    return sorted(urls)
+
+
+def is_in_data_folder(warehouse: Warehouse, export: str) -> bool:
+    return Path(export).is_relative_to(warehouse.home.root.resolve())
+
+
+def _erase(warehouse: Warehouse, contacts: Blocklist, running: list[str]) -> Erasure:
+    exports = exports_holding(warehouse, contacts)["path"]
+    ours = [Path(path) for path in exports if is_in_data_folder(warehouse, path)]
+    tables = erase_rows(warehouse, contacts)
+    compact(warehouse)
+    warehouse.publish()
+    pages = dropping_damaged(lambda: erase_pages(warehouse.home, contacts))
+    return Erasure(tables, pages, erase_files(warehouse.home, contacts, ours, running), running)

@@ -1,0 +1,200 @@
+"""Finds and erases contacts in files, told apart by content: text, workbooks, gzip and Parquet."""
+
+import codecs
+import gzip
+import html
+import io
+import os
+import re
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, cast
+from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, BadZipFile, ZipFile
+
+import polars as pl
+
+from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.suppression.frames import holding, redact_json, redact_value
+
+DRAFT_ENDING = ".partial"
+_BLOCK_CHARACTERS = 1 << 20
+_ZIP, _GZIP, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"PAR1"
+# Old Excel, OpenStreetMap PBF, and the compressions that no source reads.
+_OPAQUE = re.compile(
+    rb"\xd0\xcf\x11\xe0|.{4}\n\tOSMHeader|BZh9|\xfd7zXZ|7z\xbc|\x28\xb5/\xfd", re.S
+)
+_LINE = re.compile(r"([^\n]+)")
+_CELL = re.compile(r'([^,;\t"\r\n]+)')
+# An element's text, or an attribute that could be a link and not a row number.
+_XML_TEXT = re.compile(r'((?<=>)[^<]+|(?<==")[^"<:@.]*+[:@.][^"<]*)')
+
+
+class UnsearchableError(Exception):
+    """The file is in a format that cannot be searched, or is damaged."""
+
+
+def file_holds(path: Path, contacts: Blocklist) -> bool:
+    try:
+        with path.open("rb") as file:
+            return any(holding(texts, contacts).any() for texts in _texts(file))
+    except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+        raise UnsearchableError from error
+
+
+def erase_in_file(path: Path, contacts: Blocklist) -> None:
+    """Replace the file, in one step, by one of the same format that lacks the contacts."""
+    draft = path.with_name(f".{path.name}{DRAFT_ENDING}")
+    try:
+        with path.open("rb") as source, draft.open("wb") as target:
+            _copy_redacted(source, target, contacts)
+            target.flush()
+            os.fsync(target.fileno())
+        shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _head(file: IO[bytes]) -> bytes:
+    head = file.read(256)
+    file.seek(0)
+    return head
+
+
+def _texts(file: IO[bytes]) -> Iterator[pl.Series]:
+    head = _head(file)
+    if _OPAQUE.match(head):
+        raise UnsearchableError
+    if head.startswith(_ZIP):
+        with ZipFile(file) as archive:
+            for member in archive.infolist():
+                with archive.open(member) as part:
+                    yield from _texts(part)
+    elif head.startswith(_GZIP):
+        yield from _texts(cast(IO[bytes], gzip.GzipFile(fileobj=file)))
+    elif head.startswith(_PARQUET):
+        from pyarrow.parquet import ParquetFile
+
+        for batch in ParquetFile(file).iter_batches():
+            for column in batch.columns:
+                yield from _leaves(pl.Series(column))
+    else:
+        for block in _blocks(file, head):
+            yield _series([block])
+
+
+def _copy_redacted(source: IO[bytes], target: IO[bytes], contacts: Blocklist) -> None:
+    head = _head(source)
+    if head.startswith(_ZIP):
+        with ZipFile(source) as old, ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as new:
+            for member in old.infolist():
+                large = member.file_size > ZIP64_LIMIT // 2
+                with (
+                    old.open(member) as part,
+                    new.open(member.filename, "w", force_zip64=large) as copy,
+                ):
+                    _copy_redacted(part, copy, contacts)
+    elif head.startswith(_GZIP):
+        with gzip.GzipFile("", "wb", fileobj=target) as packed:
+            unpacked = gzip.GzipFile(fileobj=source)
+            _copy_redacted(cast(IO[bytes], unpacked), cast(IO[bytes], packed), contacts)
+    elif head.startswith(_PARQUET):
+        _copy_parquet(source, target, contacts)
+    else:
+        _copy_text(source, target, head, contacts)
+
+
+def _leaves(column: pl.Series) -> Iterator[pl.Series]:
+    if isinstance(column.dtype, pl.Struct):
+        for field in column.struct.unnest().iter_columns():
+            yield from _leaves(field)
+    elif isinstance(column.dtype, pl.List | pl.Array):
+        yield from _leaves(column.explode())
+    elif column.dtype.is_integer() or column.dtype in (pl.String, pl.Categorical, pl.Enum):
+        yield column.cast(pl.String)
+
+
+def _copy_parquet(source: IO[bytes], target: IO[bytes], contacts: Blocklist) -> None:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile, ParquetWriter
+
+    table = ParquetFile(source)
+    schema = table.schema_arrow
+    with ParquetWriter(target, schema, compression="zstd") as writer:
+        for batch in table.iter_batches():
+            columns = [
+                pa.array([redact_value(each, contacts) for each in column.to_pylist()], column.type)
+                if any(holding(texts, contacts).any() for texts in _leaves(pl.Series(column)))
+                else column
+                for column in batch.columns
+            ]
+            writer.write_batch(pa.record_batch(columns, schema=schema))
+
+
+def _encoding(head: bytes) -> tuple[str, str]:
+    """A codec and error handler that give back every byte as it was, whatever the code page."""
+    wide = {
+        "utf-32-le": rb"\xff\xfe\0\0",
+        "utf-32-be": rb"\0\0\xfe\xff",
+        "utf-16-le": rb"\xff\xfe|(?:[ -~]\0){4}",
+        "utf-16-be": rb"\xfe\xff|(?:\0[ -~]){4}",
+    }
+    name = next((name for name, mark in wide.items() if re.match(mark, head)), None)
+    return (name, "surrogatepass") if name else ("utf-8", "surrogateescape")
+
+
+def _opening(head: bytes) -> str:
+    return head.decode(_encoding(head)[0], "ignore").lstrip("\ufeff \t\r\n")[:1]
+
+
+def _blocks(file: IO[bytes], head: bytes) -> Iterator[str]:
+    """The text, cut between lines or before a tag, where no contact can be split."""
+    codec, errors = _encoding(head)
+    decoder = codecs.getincrementaldecoder(codec)(errors)
+    boundary = "<" if _opening(head) == "<" else "\n"
+    pending = io.StringIO(newline="")
+    while data := file.read(_BLOCK_CHARACTERS):
+        before, found, after = decoder.decode(data).rpartition(boundary)
+        if found:
+            yield pending.getvalue() + before
+            pending = io.StringIO(newline="")
+        pending.write(found + after)
+    yield pending.getvalue() + decoder.decode(b"", final=True)
+
+
+def _copy_text(source: IO[bytes], target: IO[bytes], head: bytes, contacts: Blocklist) -> None:
+    def in_cell(cell: str) -> str:
+        return contacts.remainder(cell) or ""
+
+    def in_xml(text: str) -> str:
+        return html.escape(in_cell(html.unescape(text)))
+
+    def in_json(line: str) -> str:
+        return redact_json(line, contacts)
+
+    syntax = {"<": (_XML_TEXT, in_xml), "{": (_LINE, in_json), "[": (_LINE, in_json)}
+    pattern, redact = syntax.get(_opening(head), (_CELL, in_cell))
+    for block in _blocks(source, head):
+        if holding(_series([block]), contacts).any():
+            block = _redact_pieces(block, pattern, redact, contacts)
+            # The syntax was a guess, and a contact must not outlive a wrong one.
+            if pattern is not _XML_TEXT:
+                block = _redact_pieces(block, _LINE, contacts.redact, contacts)
+        target.write(block.encode(*_encoding(head)))
+
+
+def _redact_pieces(
+    text: str, pattern: re.Pattern[str], redact: Callable[[str], str], contacts: Blocklist
+) -> str:
+    pieces = pattern.split(text)
+    for index in holding(_series(pieces[1::2]), contacts).arg_true():
+        pieces[2 * index + 1] = redact(pieces[2 * index + 1])
+    return "".join(pieces)
+
+
+def _series(texts: list[str]) -> pl.Series:
+    # polars takes only whole characters, and a byte of a legacy code page is none.
+    whole = [text if text.isascii() else text.encode(errors="replace").decode() for text in texts]
+    return pl.Series(whole, dtype=pl.String)

@@ -1,0 +1,82 @@
+"""Finds contacts in the warehouse, and erases them from its rows and from its file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+
+import polars as pl
+
+from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.suppression.frames import holding, rows_holding
+from scrape_assets.suppression.scrubbing import scrub_rows
+from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables import ALL_TABLES
+
+
+def rows_with(warehouse: Warehouse, contacts: Blocklist) -> dict[str, pl.DataFrame]:
+    """By table, the rows of every campaign that hold one of `contacts`."""
+    found: dict[str, list[pl.DataFrame]] = {}
+    with warehouse.transaction() as session:
+        for table, campaign, rows in _partitions(session):
+            if not (held := rows.filter(rows_holding(rows, contacts))).is_empty():
+                named = held.select(pl.lit(campaign, pl.String).alias("campaign"), pl.all())
+                found.setdefault(table.name, []).append(named)
+    return {name: pl.concat(parts) for name, parts in found.items()}
+
+
+def erase_rows(warehouse: Warehouse, contacts: Blocklist) -> list[str]:
+    """Erase `contacts` from every table at once, and return the tables that held one."""
+    changed = []
+    with warehouse.transaction() as session:
+        for table, campaign, rows in _partitions(session):
+            if (scrubbed := scrub_rows(rows, table, contacts)) is not rows:
+                session.replace(table, campaign, scrubbed)
+                changed.append(table.name)
+        changed += _erase_in_marts(session, contacts)
+    return list(dict.fromkeys(changed))
+
+
+def compact(warehouse: Warehouse) -> None:
+    """Rebuild the file from its live rows, since deleted ones linger in its free blocks."""
+    path = warehouse.path
+    draft = path.with_name("compacting.tmp")
+    with warehouse.lock:
+        for leftover in path.parent.glob(f"{draft.name}*"):
+            leftover.unlink()
+        with warehouse.connect() as connection:
+            quoted = str(draft).replace("'", "''")
+            connection.sql("CHECKPOINT")
+            connection.sql(f"ATTACH '{quoted}' AS compacted (STORAGE_VERSION 'v1.0.0')")
+            connection.sql(f"COPY FROM DATABASE {path.stem} TO compacted")
+            connection.sql("DETACH compacted")
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+        # Where a killed query spilled its rows.
+        shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)
+
+
+def _partitions(session: Session) -> Iterator[tuple[Table, str | None, pl.DataFrame]]:
+    for table in ALL_TABLES:
+        campaigns = session.query(f"SELECT DISTINCT campaign FROM {table.name} ORDER BY 1")  # noqa: S608
+        for campaign in campaigns["campaign"]:
+            yield table, campaign, session.read(table, campaign)
+
+
+def _erase_in_marts(session: Session, contacts: Blocklist) -> Iterator[str]:
+    """dbt's tables are not declared here, and the next run rebuilds them."""
+    columns = session.query(
+        "SELECT schema_name, table_name, column_name"
+        " FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid)"
+        " WHERE data_type = 'VARCHAR' AND column_name <> 'campaign'"
+        " AND NOT list_contains(?, table_name)",
+        [[table.name for table in ALL_TABLES]],
+    )
+    for schema, table, name in columns.iter_rows():
+        source, column = f'"{schema}"."{table}"', f'"{name}"'
+        values = session.query(f"SELECT DISTINCT {column} FROM {source}").to_series()  # noqa: S608
+        for value in values.filter(holding(values, contacts)):
+            update = f"UPDATE {source} SET {column} = ? WHERE {column} = ?"  # noqa: S608
+            session.execute(update, [contacts.remainder(value), value])
+            yield table

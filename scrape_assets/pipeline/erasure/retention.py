@@ -1,0 +1,121 @@
+"""Removes listings and contacts that have been kept too long, leaving tables that still agree."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import polars as pl
+
+from scrape_assets.core.campaign.exports import Format
+from scrape_assets.pipeline.erasure.in_warehouse import compact
+from scrape_assets.pipeline.exports.locations import exports_lock, remove_run_file
+from scrape_assets.suppression.scrubbing import without_contact
+from scrape_assets.warehouse import audit
+from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables import ALL_TABLES
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
+
+_OLD_LISTINGS = (
+    "SELECT campaign, listing_id FROM raw_listings WHERE expires_at <= ? OR last_seen < ?"
+)
+_CRAWLED = {"email": EXTRACTED_EMAILS, "phone": EXTRACTED_PHONES}
+_DESCRIBING_LISTINGS = (RAW_LISTINGS, VALIDATED_LEADS, EMAIL_CANDIDATES, LEAD_MERGES, LEAD_REVIEWS)
+
+
+@dataclass(frozen=True, slots=True)
+class Expired:
+    listings: int = 0
+    contacts: int = 0
+
+
+def campaigns_due(warehouse: Warehouse, older_than: datetime) -> list[str]:
+    sql = (
+        f"SELECT campaign FROM ({_OLD_LISTINGS})"  # noqa: S608
+        " UNION SELECT campaign FROM extracted_emails WHERE fetched_at < ?"
+        " UNION SELECT campaign FROM extracted_phones WHERE fetched_at < ? ORDER BY 1"
+    )
+    return warehouse.query(sql, [datetime.now(UTC), *[older_than] * 3])["campaign"].to_list()
+
+
+def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = None) -> Expired:
+    """Remove listings past `expires_at`, and what was last seen before `older_than`."""
+    with exports_lock(warehouse.home):
+        with warehouse.transaction() as session:
+            sql = f"SELECT listing_id FROM ({_OLD_LISTINGS}) WHERE campaign = ?"  # noqa: S608
+            old = session.query(sql, [datetime.now(UTC), older_than, campaign])["listing_id"]
+            if len(old):
+                _remove_listings(session, campaign, old)
+            contacts = _remove_contacts(session, campaign, older_than) if older_than else 0
+            if not (len(old) or contacts):
+                return Expired()
+            audit.record(session, campaign, "expire", listings=len(old), contacts=contacts)
+            # Before the commit, since afterwards nothing would show that they are still due.
+            for file_format in Format:
+                remove_run_file(warehouse.home, campaign, file_format)
+        compact(warehouse)
+    return Expired(len(old), contacts)
+
+
+def _remove_listings(session: Session, campaign: str, listing_ids: pl.Series) -> None:
+    is_old = pl.col("^(other_)?listing_id$").is_in(listing_ids.implode())
+    for table in _DESCRIBING_LISTINGS:
+        _keep(session, table, campaign, ~pl.any_horizontal(is_old))
+    listed = session.read(RAW_LISTINGS, campaign, ["site"])["site"].implode()
+    for table in ALL_TABLES:
+        if table.key[:1] == ("site",):
+            _keep(session, table, campaign, pl.col("site").is_in(listed))
+    leads = session.read(DEDUPLICATED_LEADS, campaign)
+    remaining = session.read(VALIDATED_LEADS, campaign)
+    session.replace(DEDUPLICATED_LEADS, campaign, _leads_without(leads, listing_ids, remaining))
+
+
+def _leads_without(leads: pl.DataFrame, old: pl.Series, remaining: pl.DataFrame) -> pl.DataFrame:
+    """A merged lead may hold any value of an old listing, so it becomes its best remaining one."""
+    members = leads.select("lead_id", listing_id="listing_ids").explode("listing_id")
+    touched = members.filter(pl.col("listing_id").is_in(old.implode())).select("lead_id")
+    kept_from_lead = ("lead_id", "organisation_id", "duplicate_of")
+    rebuilt = (
+        members.join(touched, on="lead_id", how="semi")
+        .join(remaining, on="listing_id")
+        .sort("score", "listing_id", descending=[True, False])
+        .group_by("lead_id", maintain_order=True)
+        .agg(
+            pl.col(name for name in remaining.columns if name in leads.columns).first(),
+            listing_ids=pl.col("listing_id").sort(),
+            sources=pl.col("source").unique().sort(),
+            licences=pl.col("licence").drop_nulls().unique().sort(),
+        )
+        .join(leads.select(kept_from_lead), on="lead_id")
+    )
+    return pl.concat([leads.join(touched, on="lead_id", how="anti"), rebuilt], how="diagonal")
+
+
+def _remove_contacts(session: Session, campaign: str, older_than: datetime) -> int:
+    removed = 0
+    for contact, table in _CRAWLED.items():
+        rows = session.read(table, campaign)
+        old, fresh = (
+            rows.filter((pl.col("fetched_at") < older_than) == is_old) for is_old in (True, False)
+        )
+        if old.is_empty():
+            continue
+        removed += old.height
+        session.replace(table, campaign, fresh)
+        gone = pl.col(contact).is_in(old.join(fresh, on=contact, how="anti")[contact].implode())
+        if table is EXTRACTED_EMAILS:
+            _keep(session, EMAIL_CANDIDATES, campaign, ~gone | pl.col("source_url").is_null())
+        for leads_table in (VALIDATED_LEADS, DEDUPLICATED_LEADS):
+            leads = session.read(leads_table, campaign)
+            crawled = gone & pl.col(f"{contact}_source_url").is_not_null()
+            where = leads.select(crawled.fill_null(False)).to_series()
+            session.replace(
+                leads_table, campaign, without_contact(leads, contact, where, reason="expired")
+            )
+    return removed
+
+
+def _keep(session: Session, table: Table, campaign: str, wanted: pl.Expr) -> None:
+    session.replace(table, campaign, session.read(table, campaign).filter(wanted))

@@ -1,0 +1,72 @@
+"""A file of contacts to suppress: a bare list, or any table that has some in its cells."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from scrape_assets.core.errors import InputError
+from scrape_assets.pipeline.listings.files.cells import read_cells
+from scrape_assets.suppression.contacts import (
+    Contact,
+    NoCountryError,
+    is_shared_domain,
+    parse_contact,
+)
+
+_EMBEDDED = re.compile(
+    r"""(?<![^\s<>"():\[\]{}=])[^\s<>"():\[\]{}=@]++@[\w.-]+|\+[0-9][0-9 ().-]{6,20}[0-9]"""
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s.*", re.DOTALL)
+_SPREADSHEET_TEXT = re.compile(r"""^=?["']+|(?<=[0-9]{6})\.0$""")
+_DATE_OR_DECIMAL = re.compile(
+    r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{2}){1,2})"
+    r"(?:[ T].*:.*)?|-?[0-9]{1,3}\.[0-9]+|[0-9]{5}-[0-9]{4}"
+)
+# A damaged address or number, as opposed to a name or a note.
+_NEARLY_A_CONTACT = re.compile(
+    r"@|^\+? ?\(?[0-9][0-9 ()./-]{6,}$|^[0-9][.,0-9]*[eE]\+(?:0?9|1[0-4])$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SuppressionFile:
+    contacts: list[Contact]
+    problems: list[str]
+    """Why each cell that resembles a contact was passed over."""
+
+
+def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
+    contacts: list[Contact] = []
+    problems = []
+    for cell in dict.fromkeys(read_cells(path)):
+        text = _SPREADSHEET_TEXT.sub("", _COMMENT.sub("", cell).strip())
+        if _DATE_OR_DECIMAL.fullmatch(text):
+            continue
+        try:
+            contacts += _contacts_in(text, region)
+        except NoCountryError as error:
+            raise InputError(f"{path}: {error}") from None
+        except InputError as error:
+            if _NEARLY_A_CONTACT.search(text):
+                problems.append(str(error))
+    # A "domain" column beside the addresses must not take every Gmail user with it.
+    shared = {contact for contact in contacts if is_shared_domain(contact)}
+    problems += sorted(f"{each.value!r} is a domain that many share" for each in shared)
+    contacts = [contact for contact in dict.fromkeys(contacts) if contact not in shared]
+    if not contacts:
+        cause = f" ({problems[0]})" if problems else ""
+        raise InputError(f"{path}: holds no email address, domain or phone number{cause}")
+    return SuppressionFile(contacts, problems)
+
+
+def _contacts_in(text: str, region: str | None) -> list[Contact]:
+    """The cell itself, or else the addresses and numbers in it, or else its list of domains."""
+    try:
+        return [parse_contact(text, region)]
+    except InputError:
+        words = text.split()
+        are_domains = all("." in word[1:-1] and not word[-1].isdigit() for word in words)
+        parts = _EMBEDDED.findall(text) or (words if are_domains else [])
+        if not parts:
+            raise
+    return [parse_contact(part) for part in parts]

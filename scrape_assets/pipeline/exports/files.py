@@ -1,0 +1,68 @@
+"""Writes a sheet to a path, in the format of its ending, whole or not at all."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from scrape_assets.core.campaign.exports import Format
+from scrape_assets.core.errors import InputError
+from scrape_assets.pipeline.exports.attribution import attribution_path
+from scrape_assets.pipeline.exports.csv import write_csv
+from scrape_assets.pipeline.exports.json import write_json, write_json_lines
+from scrape_assets.pipeline.exports.parquet import write_parquet
+from scrape_assets.pipeline.exports.sheet import Sheet
+from scrape_assets.pipeline.exports.summary import Summary
+
+_PLAIN_WRITERS = {
+    Format.CSV: write_csv,
+    Format.JSON: write_json,
+    Format.JSONL: write_json_lines,
+    Format.PARQUET: write_parquet,
+}
+
+
+def format_of(path: Path) -> Format:
+    ending = path.suffix.lower().removeprefix(".").replace("ndjson", "jsonl")
+    if ending not in tuple(Format):
+        endings = ", ".join(f".{each}" for each in Format)
+        raise InputError(f"cannot tell a format from the name {path.name!r}: end it in {endings}")
+    return Format(ending)
+
+
+def write_export(
+    path: Path, sheet: Sheet, summary: Summary | None = None, attribution: Sequence[str] = ()
+) -> None:
+    """Write the file, and beside it the attribution if there is any."""
+    file_format = format_of(path)
+    with _replacing(path) as file:
+        if file_format is Format.XLSX:
+            from scrape_assets.pipeline.exports.xlsx import write_xlsx
+
+            write_xlsx(file, sheet, summary, attribution)
+        else:
+            _PLAIN_WRITERS[file_format](file, sheet)
+        if attribution:
+            with _replacing(attribution_path(path)) as notice:
+                notice.write("\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n")
+    if not attribution:
+        attribution_path(path).unlink(missing_ok=True)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    # One name for each target, so that the next export clears what a killed one left.
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                draft.chmod(path.stat().st_mode & 0o777)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

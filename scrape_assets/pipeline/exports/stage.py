@@ -1,0 +1,88 @@
+"""Writes a campaign's leads to files."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from uuid import uuid4
+
+import polars as pl
+
+from scrape_assets.core.campaign.exports import Selection
+from scrape_assets.pipeline.exports.attribution import attribution
+from scrape_assets.pipeline.exports.files import format_of, write_export
+from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.run_files import write_run_files
+from scrape_assets.pipeline.exports.selection import Chosen, LeftOut, choose, describe_left_out
+from scrape_assets.pipeline.exports.sheet import Sheet, lead_sheet
+from scrape_assets.pipeline.exports.summary import summarise
+from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.suppressions import Suppressed
+from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
+
+
+def export_leads(run: Run, leads: pl.DataFrame) -> StageOutput:
+    """Write the files that each run leaves in the data folder."""
+    slug, options = run.campaign.name, run.campaign.exports
+    formats = list(dict.fromkeys(options.formats))
+    records = []
+    with exports_lock(run.home):
+        export = Export.of(slug, leads, options, suppressions.for_export(run.warehouse, slug))
+        for record in write_run_files(run, formats, export.write):
+            records.append(record)
+            run.progress(len(records), len(formats))
+    left_out = export.chosen.left_out
+    if left_out and formats:
+        run.tell(f"Left out of the exports: {describe_left_out(left_out)}.")
+    report = {
+        "rows": export.sheet.row_count,
+        **{why.value: left_out.get(why, 0) for why in LeftOut},
+    }
+    return StageOutput(LEAD_EXPORTS.frame(records), report=report)
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """Chosen leads in their columns, ready to be written in any format."""
+
+    slug: str
+    leads: pl.DataFrame
+    selection: Selection
+    chosen: Chosen
+    sheet: Sheet
+
+    @classmethod
+    def of(
+        cls,
+        slug: str,
+        leads: pl.DataFrame,
+        selection: Selection,
+        suppressed: Suppressed,
+        exported_before: pl.Series | None = None,
+    ) -> "Export":
+        masked, is_suppressed = suppressed.mask(leads)
+        chosen = choose(masked, selection, is_suppressed, exported_before)
+        return cls(slug, masked, selection, chosen, lead_sheet(masked, chosen.positions, selection))
+
+    @property
+    def attribution(self) -> list[str]:
+        licences = self.leads["licences"].gather(self.chosen.positions).explode()
+        return attribution(licences.drop_nulls().unique())
+
+    def write(self, path: Path) -> dict[str, object]:
+        """Write the file, and return its row of lead_exports."""
+        now = datetime.now(UTC)
+        preset = self.selection.preset
+        # A CRM's importer takes a workbook of one sheet.
+        summary = None if preset else summarise(self.slug, self.leads, self.chosen, now)
+        write_export(path, self.sheet, summary, self.attribution)
+        return {
+            "export_id": str(uuid4()),
+            "path": str(path),
+            "format": format_of(path).value,
+            "preset": preset and preset.value,
+            "row_count": self.sheet.row_count,
+            "left_out": json.dumps(self.chosen.left_out),
+            "exported_at": now,
+        }

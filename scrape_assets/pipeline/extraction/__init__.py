@@ -1,0 +1,1 @@
+"""The extraction stage: the contacts on the stored pages."""

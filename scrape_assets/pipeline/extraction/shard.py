@@ -1,0 +1,149 @@
+"""Extraction on one shard: stored pages in, files of rows out."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from scrape_assets.core.errors import AbortError
+from scrape_assets.pages.records import Contacts, Email, Phone
+from scrape_assets.pipeline.crawl.findings import findings_of
+from scrape_assets.pipeline.crawl.store import HOME, Copy, CrawlStore, SiteStore
+from scrape_assets.pipeline.workers import Tick
+
+ROW_KINDS = ("emails", "phones", "details")
+_SITES_PER_TICK = 10
+Row = dict[str, object]
+Contact = TypeVar("Contact", Email, Phone)
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class ReadingTask(NamedTuple):
+    site: str
+    region: str | None
+    home: str
+    others: list[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadingShard:
+    tasks: tuple[ReadingTask, ...]
+    decode_emails: bool
+    pages_folder: Path
+    output: Path
+    """The stem of the files to write."""
+
+    def file(self, kind: str) -> Path:
+        """JSON Lines, with times in microseconds since the epoch."""
+        return self.output.with_suffix(f".{kind}.jsonl")
+
+
+@dataclass(slots=True)
+class ReadingReport:
+    pages_read: int = 0
+    pages_unreadable: int = 0
+
+
+class _Read(NamedTuple):
+    url: str
+    copy: Copy
+    found: Contacts
+
+
+def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
+    report = ReadingReport()
+    try:
+        with CrawlStore(shard.pages_folder) as store, ExitStack() as stack:
+            files = [stack.enter_context(shard.file(kind).open("wb")) for kind in ROW_KINDS]
+            for count, task in enumerate(shard.tasks, 1):
+                found = site_lines(task, store, shard.decode_emails, report)
+                for file, lines in zip(files, found, strict=True):
+                    file.write(lines)
+                if count % _SITES_PER_TICK == 0:
+                    tick(_SITES_PER_TICK)
+    except OSError as error:
+        raise AbortError(f"cannot write to {shard.output.parent}: {error.strerror}") from error
+    tick(len(shard.tasks) % _SITES_PER_TICK)
+    return report
+
+
+def site_lines(
+    task: ReadingTask, store: SiteStore, decode: bool, report: ReadingReport
+) -> list[bytes]:
+    """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
+    pages = list(_read_pages(task, store, decode, report))
+    tables = (_email_rows(pages), _phone_rows(pages), _detail_rows(pages, task.home))
+    texts = (
+        "".join(_to_json({"site": task.site, **row}) + "\n" for row in rows) for rows in tables
+    )
+    # A page's JSON can spell half a surrogate pair, which no table can hold.
+    return [text.encode(errors="replace") for text in texts]
+
+
+def _read_pages(
+    task: ReadingTask, store: SiteStore, decode: bool, report: ReadingReport
+) -> Iterator[_Read]:
+    for key in (HOME, *task.others):
+        if (copy := store.copy(task.site, key)) is None:
+            continue
+        try:
+            found = findings_of(copy, region=task.region, decode=decode)
+        except Exception:
+            # One page that defeats the extractor must not cost the campaign its other leads.
+            report.pages_unreadable += 1
+        else:
+            report.pages_read += 1
+            yield _Read(key or task.home, copy._replace(packed=b""), found)
+
+
+def _email_rows(pages: list[_Read]) -> Iterator[Row]:
+    found = [(email.address, email, page) for page in pages for email in page.found.emails]
+    refusing = {address for address, email, _ in found if email.no_solicitation}
+    for best, evidence in _best_of_each(found):
+        yield evidence | {
+            "email": best.address,
+            "snippet": best.snippet or None,
+            "third_party": best.third_party,
+            "no_solicitation": best.address in refusing,
+        }
+
+
+def _phone_rows(pages: list[_Read]) -> Iterator[Row]:
+    found = [(phone.number, phone, page) for page in pages for phone in page.found.phones]
+    for best, evidence in _best_of_each(found):
+        yield evidence | {"phone": best.number, "extension": best.extension, "kind": best.kind}
+
+
+def _best_of_each(found: list[tuple[str, Contact, _Read]]) -> Iterator[tuple[Contact, Row]]:
+    """The most confident sighting of each value, and the columns that say where it was seen."""
+    sightings: dict[str, list[tuple[Contact, _Read]]] = {}
+    for value, contact, page in found:
+        sightings.setdefault(value, []).append((contact, page))
+    for seen in sightings.values():
+        best, source = max(seen, key=lambda each: each[0].confidence)
+        evidence: Row = {
+            "method": best.method,
+            "source_url": source.copy.url,
+            "page_urls": list(dict.fromkeys(page.url for _, page in seen)),
+            "confidence": float(best.confidence),
+            "fetched_at": round(source.copy.read_at * 1e6),
+        }
+        yield best, evidence
+
+
+def _detail_rows(pages: list[_Read], home: str) -> Iterator[Row]:
+    if not pages:
+        return
+    business = next((page.found.business for page in pages if page.found.business), None)
+    with_form = [page for page in pages if page.found.has_contact_form]
+    links = dict.fromkeys(link for page in pages for link in page.found.social_links)
+    yield {
+        "title": pages[0].found.title if pages[0].url == home else None,
+        "social_links": list(links),
+        "contact_form_url": min(with_form, key=lambda page: page.url == home).copy.url
+        if with_form
+        else None,
+        **(asdict(business) if business else {}),
+    }

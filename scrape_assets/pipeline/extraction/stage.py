@@ -1,0 +1,101 @@
+"""The extraction stage: plan the shards, read their stored pages, and load the rows they wrote."""
+
+import shutil
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from scrape_assets.pipeline.crawl.stage import list_sites
+from scrape_assets.pipeline.crawl.store import bucket_of, pages_folder
+from scrape_assets.pipeline.extraction.shard import (
+    ReadingReport,
+    ReadingShard,
+    ReadingTask,
+    read_shard,
+)
+from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.workers import Spread, work_shards, worker_count
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+
+_PAGES_WORTH_A_PROCESS = 500
+
+read_here = partial(work_shards, read_shard)
+
+
+def extract_site_contacts(
+    run: Run,
+    listings: pl.DataFrame,
+    pages: pl.DataFrame,
+    spread: Spread[ReadingShard, ReadingReport] = read_here,
+) -> tuple[StageOutput, StageOutput]:
+    """The emails (with the site details) and the phones on the stored copies of `pages`."""
+    folder = run.home.folder("cache", "extraction", run.campaign.name)
+    try:
+        shards = plan_extraction(run, listings, pages, folder)
+        total = sum(len(shard.tasks) for shard in shards)
+        reports = spread(shards, lambda done: run.progress(done, total))
+        emails = load_rows(EXTRACTED_EMAILS, [shard.file("emails") for shard in shards])
+        phones = load_rows(EXTRACTED_PHONES, [shard.file("phones") for shard in shards])
+        details = load_rows(SITE_DETAILS, [shard.file("details") for shard in shards])
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    read = {
+        "pages_read": sum(report.pages_read for report in reports),
+        "pages_unreadable": sum(report.pages_unreadable for report in reports),
+    }
+    if read["pages_unreadable"]:
+        run.tell(f"Stored pages that could not be read: {read['pages_unreadable']:,}.")
+    return (
+        StageOutput(emails, {SITE_DETAILS: details}, report=read | _yield(emails)),
+        StageOutput(phones, report=read | _yield(phones)),
+    )
+
+
+def plan_extraction(
+    run: Run, listings: pl.DataFrame, pages: pl.DataFrame, output: Path
+) -> list[ReadingShard]:
+    """Split the sites into shards, by the same buckets as the crawl."""
+    is_home = pl.col("role") == "home"
+    tried = pages.filter(pl.col("fetched_at").is_not_null())
+    sites = (
+        pages.filter(pl.col("site").is_in(tried["site"].implode()))
+        .group_by("site")
+        .agg(home=pl.col("url").filter(is_home).first(), others=pl.col("url").filter(~is_home))
+        .join(list_sites(listings, run.campaign.region), on="site", how="left")
+        .select(ReadingTask._fields)
+        .sort("site")
+    )
+    count = worker_count(
+        tried.height, worth_a_process=_PAGES_WORTH_A_PROCESS, wanted=run.settings.workers
+    )
+    groups: dict[int, list[ReadingTask]] = {}
+    for task in map(ReadingTask._make, sites.iter_rows()):
+        groups.setdefault(bucket_of(task.site) % count, []).append(task)
+    return [
+        ReadingShard(
+            tasks=tuple(tasks),
+            decode_emails=run.campaign.crawl.decode_emails,
+            pages_folder=pages_folder(run.home),
+            output=output / str(number),
+        )
+        for number, tasks in groups.items()
+    ]
+
+
+def load_rows(table: Table, files: Sequence[Path]) -> pl.DataFrame:
+    as_written = {
+        name: pl.Int64() if dtype.is_temporal() else dtype for name, dtype in table.schema.items()
+    }
+    frames = [table.frame()]
+    for path in files:
+        if path.stat().st_size:
+            with path.open("rb") as file:
+                frames.append(pl.read_ndjson(file, schema=as_written).cast(table.schema))
+    return pl.concat(frames).sort(table.key)
+
+
+def _yield(rows: pl.DataFrame) -> dict[str, int]:
+    return {"sites_with_any": rows["site"].n_unique()}

@@ -1,0 +1,1 @@
+"""The import stage: listings from files, searches and directories."""

@@ -1,0 +1,69 @@
+"""What the listing services answered, kept on disk."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from scrape_assets.core.errors import StoreError
+
+_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Cache:
+    folder: Path
+    fresh_since: float
+    """Files written before this time are fetched again."""
+
+    def is_fresh(self, path: Path) -> bool:
+        try:
+            return path.stat().st_mtime >= self.fresh_since
+        except FileNotFoundError:
+            return False
+
+    def get(self, request: object) -> Any:
+        """The stored reply, or None."""
+        path = self._path(request)
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if self.is_fresh(path):
+                stored = json.loads(path.read_bytes())
+                return stored["reply"] if stored["version"] == _FORMAT_VERSION else None
+        return None
+
+    def put(self, request: object, reply: object) -> None:
+        try:
+            with drafted(self._path(request)) as draft:
+                draft.write_text(json.dumps({"version": _FORMAT_VERSION, "reply": reply}))
+        except OSError as error:
+            raise StoreError(f"cannot write to {self.folder}: {error.strerror}") from None
+
+    def _path(self, request: object) -> Path:
+        return self.folder / f"{digest(request)}.json"
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f"{uuid4().hex}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def drop_older_than(seconds: float, folder: Path) -> None:
+    for path in folder.glob("*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - seconds:
+                path.unlink()

@@ -1,0 +1,166 @@
+"""CSV and its relatives, and bare lists of web addresses."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile, islice
+from typing import TextIO
+
+import polars as pl
+
+from scrape_assets.core.listing import RejectedRow
+from scrape_assets.core.normalise.websites import entries_of
+from scrape_assets.pipeline.listings.files import limits, table
+from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
+from scrape_assets.pipeline.listings.files.table import Batch, Header, Row
+
+_FORMATS = {
+    ",": "CSV",
+    ";": "CSV with semicolons",
+    "\t": "TSV",
+    "|": "CSV with bars",
+}
+_SEP_LINE = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*\s*$')
+_NO_DELIMITER = "\x1f"
+_REREAD_ALLOWANCE = 200_000
+
+
+def numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:
+    number = 0
+    while line := file.readline(limits.ROW_CHARS + 1):
+        number += 1
+        if len(line) > limits.ROW_CHARS:
+            raise past_limit("the line", limits.ROW_CHARS, "characters", number)
+        yield number, line
+
+
+def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Iterator[Batch]]:
+    """The name of the format, and its rows."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARS))
+    declared = _SEP_LINE.match(file.readline(100).lstrip("\ufeff"))
+
+    def rows(delimiter: str, width: int | None = None) -> Iterator[Row | RejectedRow]:
+        file.seek(0)
+        lines = islice(numbered_lines(file), 1 if declared else 0, None)
+        return _unwrapped(_rows(lines, delimiter), delimiter, width)
+
+    tops = {each: _top(rows(each)) for each in ([declared[1]] if declared else _FORMATS)}
+    if not any(cell.strip(" ,;\t|") for top in tops.values() for _, row in top for cell in row):
+        raise table.no_header([])
+    headers = {each: table.find_header(top, overrides) for each, top in tops.items()}
+    delimiter = max(tops, key=lambda each: _fit(headers[each], tops[each]))
+    header = headers[delimiter]
+    if header is None:
+        raise table.no_header(tops[delimiter])
+    if header.is_address_list:
+        file.seek(0)
+        return "list of web addresses", table.batches(["website"], _addresses(file))
+    # With one column, a comma can only be part of the value.
+    body = rows(delimiter if len(header.cells) > 1 else _NO_DELIMITER, len(header.cells))
+    body = dropwhile(lambda row: _line_of(row) <= header.line, body)
+    return _FORMATS.get(delimiter, "CSV"), map(_unguarded, table.batches(header.cells, body))
+
+
+def _fit(header: Header | None, top: list[Row]) -> tuple[int, int]:
+    if header:
+        return header.score, len(header.cells)
+    return -1, max((len(cells) for _, cells in top[:10]), default=0)
+
+
+def _line_of(row: Row | RejectedRow) -> int:
+    return row.line or 0 if isinstance(row, RejectedRow) else row[0]
+
+
+def _top(rows: Iterator[Row | RejectedRow]) -> list[Row]:
+    top: list[Row] = []
+    try:
+        for row in islice(rows, 50 * table.HEADER_SEARCH_ROWS):
+            if not isinstance(row, RejectedRow) and "".join(row[1]).strip():
+                top.append(row)
+            if len(top) == table.HEADER_SEARCH_ROWS:
+                break
+    except UnreadableError:
+        # A wrong delimiter can make a sound file look broken; the right one will say so again.
+        if not top:
+            raise
+    return top
+
+
+def _addresses(file: TextIO) -> Iterator[Row]:
+    for number, line in numbered_lines(file):
+        if not line.lstrip().startswith("#") and not _SEP_LINE.match(line):
+            for entry in entries_of(line.replace('"', "").strip()):
+                yield number, [entry]
+
+
+def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | RejectedRow]:
+    """Parse strictly, so that a stray quote costs its own row and never swallows the next ones."""
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while entry := again.popleft() if again else next(lines, None):
+            taken.append(entry)
+            yield entry[1]
+
+    reread = 0
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
+            ):
+                yield taken[0][0], cells
+                taken.clear()
+        except csv.Error:
+            number, line = taken[0]
+            reread += len(taken) - 1
+            if reread > _REREAD_ALLOWANCE + 10 * number:
+                raise UnreadableError(f"line {number}: a quote is never closed") from None
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+            yield _mended(number, line.rstrip("\r\n"), delimiter)
+        else:
+            return
+
+
+def _unwrapped(
+    rows: Iterator[Row | RejectedRow], delimiter: str, width: int | None
+) -> Iterator[Row | RejectedRow]:
+    """A spreadsheet that expects another delimiter saves each whole row as one quoted cell."""
+    for row in rows:
+        if not isinstance(row, RejectedRow) and len(row[1]) == 1 and delimiter in row[1][0]:
+            inner = next(_rows(iter([(row[0], row[1][0])]), delimiter))
+            if not isinstance(inner, RejectedRow) and width in (None, len(inner[1])):
+                yield inner
+                continue
+        yield row
+
+
+def _mended(number: int, line: str, delimiter: str) -> Row | RejectedRow:
+    """A line whose quotes break the rules but whose meaning is plain."""
+    if line.replace('\\"', "").count('"') % 2:
+        return RejectedRow("has a quote that is never closed", {"text": line}, number)
+    pieces: list[list[str]] = []
+    inside = False
+    for piece in line.replace('\\"', "\0").split(delimiter):
+        if not inside:
+            pieces.append([])
+        pieces[-1].append(piece)
+        inside ^= piece.count('"') % 2 == 1
+    cells = (delimiter.join(each).strip() for each in pieces)
+    unquoted = (c[1:-1].replace('""', '"') if c[:1] == c[-1:] == '"' else c for c in cells)
+    return number, [cell.replace("\0", '"') for cell in unquoted]
+
+
+def _unguarded(batch: Batch) -> Batch:
+    """Undo the two ways of telling a spreadsheet that a cell is text: `'=1+1` and `="01234"`."""
+
+    def plain(cells: pl.Series) -> pl.Series:
+        if not cells.str.contains("^['=]").any():
+            return cells
+        return cells.str.replace(r"""^(?:'('*\s*[=+\-@＝＋－＠])|="([^"]*)"$)""", "${1}${2}")
+
+    headers = plain(pl.Series(list(batch.columns), dtype=pl.String)).to_list()
+    columns = zip(table.unique_headers(headers), map(plain, batch.columns.values()), strict=True)
+    return Batch(dict(columns), batch.lines, batch.rejected)

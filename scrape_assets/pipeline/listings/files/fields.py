@@ -1,0 +1,143 @@
+"""A batch of cells and its column map -> listings as given."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+import polars as pl
+
+from scrape_assets.core.normalise.given import GIVEN_SCHEMA
+from scrape_assets.core.normalise.text import blank_to_null
+from scrape_assets.pipeline.listings.files import layouts
+from scrape_assets.pipeline.listings.files.mapping import ColumnMap
+from scrape_assets.pipeline.listings.files.table import Batch
+from scrape_assets.pipeline.listings.files.vocabulary import header_key, meaning_of
+
+_SEVERAL = ("phone", "website", "email", "query")
+_FOR_GOOD = (
+    r"(?i)permanently[ _-]?closed|closed[ _-]?(?:permanently|down|for good)|out of business"
+    r"|ceased trading|(?:dauerhaft|endgültig) geschlossen|définitivement fermé|fermé définitivement"
+    r"|(?:cerrado|fechado|encerrado) permanentemente|chiuso definitivamente|permanent gesloten"
+    r"|zamknięte na stałe"
+)
+_YES = r"(?i)^(?:true|t|yes|y|x|1(?:\.0)?|closed|ja|wahr|oui|vrai|s[iíì]|sim|verdadero|vero|tak)$"
+_PAIR = r"^[^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[,; ][^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[^0-9]*$"
+_ROW_NUMBER = r"^0*[0-9]{1,7}(?:[.,]0+)?$"
+# Under a plain "ID", even "C-1042" may be given to another business in the next file.
+_ANY_COUNTER = r"^[^0-9]*[0-9 _.,/-]*$"
+_NOTHING = pl.lit(None, pl.String)
+
+
+class _Cells:
+    """A batch's columns by header. Polars would take some headers for patterns."""
+
+    def __init__(self, batch: Batch, columns: ColumnMap) -> None:
+        self._names = {header: f"c{index}" for index, header in enumerate(batch.columns)}
+        self._fields = columns.fields
+        self.frame = pl.DataFrame(
+            {"line": pl.Series(batch.lines, dtype=pl.Int64)}
+            | {self._names[header]: cells for header, cells in batch.columns.items()}
+        )
+
+    def __getitem__(self, header: str) -> pl.Expr:
+        return pl.col(self._names[header]) if header in self._names else _NOTHING
+
+    def each(self, field: str) -> list[pl.Expr]:
+        return [blank_to_null(self[header]) for header in self._fields.get(field, ())] or [_NOTHING]
+
+    def first(self, field: str) -> pl.Expr:
+        return pl.coalesce(self.each(field))
+
+    def joined(self, field: str, separator: str) -> pl.Expr:
+        return pl.concat_str(self.each(field), separator=separator, ignore_nulls=True)
+
+
+def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str]) -> pl.DataFrame:
+    """The batch in `GIVEN_SCHEMA`."""
+    cells, layout = _Cells(batch, columns), columns.layout
+    values = {name: cells.first(name) for name in GIVEN_SCHEMA}
+    values |= {name: cells.joined(name, "\n") for name in _SEVERAL}
+    values |= {
+        "source": pl.lit(layout.source),
+        "source_id": _source_id(cells, columns, chosen="source_id" in overrides),
+        "licence": cells.first("licence").fill_null(pl.lit(layout.licence, pl.String)),
+        "address": pl.concat_str(
+            cells.first("address"), *cells.each("address2"), separator="\n", ignore_nulls=True
+        ),
+        "closed": _closed(cells, columns),
+        "extra": _extra(cells, columns),
+        "line": pl.col("line"),
+        **_position(cells),
+    }
+    if layout is layouts.FOURSQUARE:
+        # Of "Dining and Drinking > Cafe; Retail > Bakery", the first label's last step.
+        label = values["category"].str.extract(r"""^[\['"]*([^;"\]]+?)(?:$|[;"\]]|'[,\]])""")
+        values["category"] = label.str.replace("^.*> ", "")
+    if layout is layouts.OWN_EXPORT:
+        values["query"] = values["query"].str.replace_all("; ", "\n", literal=True)
+    typed = (values[name].cast(kind).alias(name) for name, kind in GIVEN_SCHEMA.items())
+    return cells.frame.with_columns(typed).select(GIVEN_SCHEMA.names())
+
+
+def _source_id(cells: _Cells, columns: ColumnMap, *, chosen: bool) -> pl.Expr:
+    """The first id that is whole and does not merely count rows."""
+    candidates = [_NOTHING]
+    for header in columns.fields.get("source_id", ()):
+        value = blank_to_null(cells[header])
+        # Rounded by a spreadsheet, or masked by a scraper's free version.
+        useless = r"^[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+$|\*\*"
+        if columns.layout is layouts.PLAIN and not chosen:
+            meaning = meaning_of(header)
+            useless += f"|{_ANY_COUNTER if meaning and meaning.weak else _ROW_NUMBER}"
+        candidates.append(pl.when(~value.str.contains(useless)).then(value))
+    if columns.layout is layouts.GOSOM and not chosen:
+        # Older exports have the place id only inside the link.
+        link = next((each for each in columns.carried if header_key(each) == "link"), "")
+        candidates.insert(0, cells[link].str.extract(r"!19s(ChIJ[\w-]+)"))
+    source_id = pl.coalesce(candidates)
+    if columns.layout is layouts.ALL_THE_PLACES:
+        return pl.concat_str(cells["@spider"], source_id, separator="/")
+    return source_id
+
+
+def _closed(cells: _Cells, columns: ColumnMap) -> pl.Expr:
+    flag, status = cells.first("closed"), cells.first("status")
+    today = datetime.now(UTC).date().isoformat()
+    signs = [
+        flag.str.contains(f"{_FOR_GOOD}|{_YES}"),
+        flag.str.contains(r"^[0-9]{4}(?:-[0-9]{2}|$)") & (flag.str.head(10) <= today),
+        status.str.contains(_FOR_GOOD),
+    ]
+    # Under a bare "Status", "Closed" may be tonight's hours or a finished deal.
+    if any(header_key(header) != "status" for header in columns.fields.get("status", ())):
+        signs.append(status.str.to_lowercase() == "closed")
+    return pl.any_horizontal(signs).fill_null(False)
+
+
+def _position(cells: _Cells) -> dict[str, pl.Expr]:
+    pair = cells.first("coordinates")
+    return {
+        name: pl.coalesce(cells.first(name), pair.str.extract(_PAIR, group))
+        for group, name in enumerate(("latitude", "longitude"), start=1)
+    }
+
+
+def _extra(cells: _Cells, columns: ColumnMap) -> pl.Expr:
+    """The carried columns as a JSON object, with the values that lost to a better column."""
+    values = {header: cells[header] for header in columns.carried}
+    if columns.layout is layouts.PLAIN:
+        for name, headers in columns.fields.items():
+            for header in headers[1:] if name not in (*_SEVERAL, "address2") else ():
+                lost = cells[header] != cells.first(name)
+                values.setdefault(header, pl.when(lost).then(cells[header]))
+    if columns.layout is layouts.OWN_EXPORT:
+        values = {header.removeprefix("extra/"): value for header, value in values.items()}
+    members = [
+        pl.when(value.is_not_null()).then(
+            pl.lit(json.dumps(header, ensure_ascii=False))
+            + pl.struct(v=value).struct.json_encode().str.slice(4).str.head(-1)
+        )
+        for header, value in values.items()
+    ]
+    body = pl.concat_str(members or [_NOTHING], separator=",", ignore_nulls=True)
+    return pl.when(body != "").then(pl.lit("{") + body + pl.lit("}"))

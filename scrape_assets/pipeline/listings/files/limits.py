@@ -1,0 +1,38 @@
+"""The sizes past which a file is refused. Each is well above real use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scrape_assets.core.errors import InputError
+
+GIB = 1024**3
+FILE_BYTES = 4 * GIB
+UNPACKED_BYTES = 2 * GIB
+ROWS = 5_000_000
+COLUMNS = 5_000
+CELL_CHARS = 1_000_000
+ROW_CHARS = 16_000_000
+NESTING = 64
+
+
+class UnreadableError(InputError):
+    """What is wrong with a file. `naming` adds which file."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Turn whatever stops `path` from being read into an `InputError` that names it."""
+    try:
+        yield
+    except UnreadableError as error:
+        raise InputError(f"{path}: {error}") from None
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror or error})") from None
+
+
+def past_limit(what: str, limit: int, unit: str, line: int | None = None) -> UnreadableError:
+    where = f"line {line}: " if line else ""
+    return UnreadableError(f"{where}{what} is over the limit of {limit:,} {unit}")

@@ -1,0 +1,93 @@
+"""Which of a file's columns is which field."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from scrape_assets.core.campaign.file_source import FIELDS
+from scrape_assets.pipeline.listings.files.layouts import PLAIN, Layout
+from scrape_assets.pipeline.listings.files.limits import UnreadableError
+from scrape_assets.pipeline.listings.files.table import KEY_FIELDS, Batch, no_usable_column
+from scrape_assets.pipeline.listings.files.vocabulary import Meaning, header_key, meaning_of
+
+_PERSON_HEADERS = {"firstname", "lastname", "fullname", "surname", "vorname", "nachname", "prenom"}
+_TITLES = {"title", "titel", "titre", "titulo"}
+
+
+@dataclass(frozen=True)
+class ColumnMap:
+    layout: Layout
+    fields: dict[str, list[str]]
+    """Field -> its headers, best first."""
+    carried: list[str]
+    """Headers that go to the export as they are."""
+    left_out: list[str]
+
+
+def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, str]) -> ColumnMap:
+    chosen = {name: _overridden(name, header, headers) for name, header in overrides.items()}
+    taken = {header for each in chosen.values() for header in each}
+    unwanted = set(map(header_key, layout.left_out.split()))
+    free = [header for header in headers if header not in taken]
+    by_key = {header_key(header): header for header in reversed(free)}
+    for name, known in layout.fields.items():
+        keys = dict.fromkeys(map(header_key, known.split()))
+        chosen.setdefault(name, [by_key[key] for key in keys if key in by_key])
+        taken.update(chosen[name])
+    left_out = [header for header in free if header_key(header.partition("/")[0]) in unwanted]
+    taken.update(left_out)
+    chosen = _ordinary([header for header in free if header not in taken]) | chosen
+    if not chosen.get("address"):
+        chosen |= {part: [] for part in ("house_number", "address2") if part not in overrides}
+    fields = {name: chosen[name] for name in FIELDS if chosen.get(name)}
+    if not any(name in fields for name in KEY_FIELDS):
+        raise no_usable_column(headers)
+    # Ids and statuses mean more to the user than the one fact that is read from them.
+    used = {h for name, each in fields.items() if name not in ("source_id", "status") for h in each}
+    used.update(left_out)
+    return ColumnMap(layout, fields, [header for header in headers if header not in used], left_out)
+
+
+def check_unambiguous(columns: ColumnMap, batch: Batch) -> None:
+    """Refuse two columns that are both called the name and disagree."""
+    first, *others = columns.fields.get("name") or [""]
+    for other in others if columns.layout is PLAIN else ():
+        same_header = header_key(re.sub(r" \(\d+\)$", "", other)) == header_key(first)
+        present = first in batch.columns and other in batch.columns
+        if same_header and present and (batch.columns[first] != batch.columns[other]).any():
+            raise UnreadableError(
+                f"two columns, {first!r} and {other!r}, could be the business's name. Choose one"
+                " with --column name=HEADER, or under `columns` in the campaign file"
+            )
+
+
+def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
+    if not wanted:
+        return []
+    key = header_key(wanted)
+    matches = [header for header in headers if header == wanted] or [
+        header for header in headers if key and header_key(header) == key
+    ]
+    if matches:
+        return matches[:1]
+    if re.fullmatch("[0-9]{1,4}", wanted) and 0 < int(wanted) <= len(headers):
+        return [headers[int(wanted) - 1]]
+    found = ", ".join(repr(header[:30]) for header in headers[:40])
+    raise UnreadableError(
+        f"has no column {wanted!r}, which --column or the campaign's `columns` gives for {name}"
+        f" (found {found})"
+    )
+
+
+def _ordinary(headers: Sequence[str]) -> dict[str, list[str]]:
+    about_people = not _PERSON_HEADERS.isdisjoint(map(header_key, headers))
+    candidates: dict[str, list[tuple[Meaning, str]]] = {}
+    for header in headers:
+        meaning = meaning_of(header)
+        if meaning and not (about_people and header_key(header) in _TITLES):
+            candidates.setdefault(meaning.field, []).append((meaning, header))
+    fields = {}
+    for name, found in candidates.items():
+        found.sort(key=lambda candidate: (candidate[0].weak, candidate[0].rank))
+        fields[name] = [header for meaning, header in found if not meaning.weak] or [found[0][1]]
+    return fields

@@ -1,0 +1,108 @@
+"""A listings file, whatever its format, as batches of listings."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
+
+import polars as pl
+
+from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
+from scrape_assets.core.normalise.identity import fold, identify
+from scrape_assets.core.normalise.listings import normalise
+from scrape_assets.pipeline.listings.files import limits
+from scrape_assets.pipeline.listings.files.fields import given_listings
+from scrape_assets.pipeline.listings.files.formats import Native, Tabular, open_format
+from scrape_assets.pipeline.listings.files.layouts import PLAIN, layout_of
+from scrape_assets.pipeline.listings.files.limits import UnreadableError, naming, past_limit
+from scrape_assets.pipeline.listings.files.mapping import ColumnMap, check_unambiguous, map_columns
+from scrape_assets.pipeline.listings.files.records import unpacked
+from scrape_assets.pipeline.listings.files.table import Batch
+from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
+
+
+class ListingsFile:
+    """An open file. `columns` grows as it is read, since a JSON key may first come late."""
+
+    def __init__(self, source: FileSource, content: Tabular | Native) -> None:
+        self._source = source
+        self._content = content
+        self.format = content.format
+        self.layout = content.source if isinstance(content, Native) else None
+        """The tool or project whose export this is."""
+        self.columns = ColumnMap(PLAIN, {}, [], [])
+        self._ids_unused = False
+        if isinstance(content, Native) and source.columns:
+            raise UnreadableError(
+                f"has fixed fields ({content.format}), so --column and `columns` do not apply"
+            )
+
+    def batches(self, *, at_most: int | None = None) -> Iterator[GivenBatch]:
+        """`at_most` spares a preview the reading of a map file's whole first batch."""
+        if isinstance(self._content, Native):
+            for frame in given_frames(islice(self._content.listings, at_most)):
+                yield frame, []
+            return
+        count = 0
+        for batch in self._content.batches:
+            count += len(batch.lines) + len(batch.rejected)
+            if count > limits.ROWS:
+                raise past_limit("its length", limits.ROWS, "rows")
+            yield self._given(batch) if batch.columns else GIVEN_SCHEMA.to_frame(), batch.rejected
+
+    def _given(self, batch: Batch) -> pl.DataFrame:
+        overrides, known = self._source.columns, self.columns
+        layout = known.layout if known.fields else layout_of(list(batch.columns))
+        batch = unpacked(batch, layout.packed) if layout.packed else batch
+        headers = list(dict.fromkeys(chain(batch.columns, *known.fields.values())))
+        if known.fields and layout is PLAIN:
+            # A header's meaning can depend on the others, so those seen before still count.
+            headers += [h for h in known.carried if meaning_of(h) and h not in headers]
+        self.columns = map_columns(headers, layout, overrides)
+        self.layout = None if layout is PLAIN else layout.source
+        check_unambiguous(self.columns, batch)
+        given = given_listings(batch, self.columns, overrides)
+        self._ids_unused = given.height > 0 and given["source_id"].count() == 0
+        return given
+
+    def describe(self) -> list[str]:
+        """Lines that show the user how the file is being read."""
+        layout = f", {self.layout} layout" if self.layout else ""
+        lines = [f"Reading {self._source.file.name} ({self.format}{layout})"]
+        columns = self.columns
+        if columns.fields:
+            pairs = (f"{name} <- {_few(headers)}" for name, headers in columns.fields.items())
+            lines.append(f"Columns: {'; '.join(pairs)}")
+        if columns.carried:
+            lines.append(f"Carried to the export: {_few(columns.carried)}")
+        if columns.left_out:
+            tops = dict.fromkeys(header.partition("/")[0] for header in columns.left_out)
+            lines.append(f"Left out: {_few(list(tops))}")
+        if columns.fields and "name" not in columns.fields and columns.carried:
+            lines.append("No column was taken as the name: choose one with --column name=HEADER")
+        if self._ids_unused and columns.layout is PLAIN and "source_id" in columns.fields:
+            lines.append(
+                f"{_few(columns.fields['source_id'])} may only count rows, so listings are told"
+                " apart by name and place; --column source_id=HEADER makes it their lasting id"
+            )
+        return lines
+
+
+def _few(headers: list[str], most: int = 15) -> str:
+    shown = ("".join(filter(str.isprintable, header[:40])) for header in headers[:most])
+    return ", ".join(shown) + (f" and {len(headers) - most} more" if len(headers) > most else "")
+
+
+@contextmanager
+def open_listings(source: FileSource, *, region: str | None = None) -> Iterator[ListingsFile]:
+    """Whatever is wrong with the file, now or while it is read, is an `InputError` naming it."""
+    with naming(source.file), ExitStack() as stack:
+        yield ListingsFile(source, open_format(source, region, stack))
+
+
+def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFrame:
+    """A file's usable rows, normalised, with the columns of `raw_listings` that a file gives."""
+    with open_listings(source, region=region) as file:
+        given = chain([GIVEN_SCHEMA.to_frame()], (frame for frame, _ in file.batches()))
+        rows = pl.concat(normalise(frame, region=region)[0] for frame in given)
+    return fold(identify(rows)).drop("line", "keep_days")

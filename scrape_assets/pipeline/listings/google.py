@@ -1,0 +1,193 @@
+"""Searches Google Maps through the Text Search of the Places API (New)."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.geography import Box
+from scrape_assets.core.listing import Listing
+from scrape_assets.core.taxonomy import Trade
+from scrape_assets.net.service import Reply, Service, ServiceClient, host_of, with_path
+from scrape_assets.pipeline.listings.cache import Cache
+
+GOOGLE_PLACES = Service(name="Google Places")
+LICENCE = "Google Maps Platform Terms of Service"
+KEEP_DAYS = 30
+
+_DOLLARS_PER_REQUEST = 0.035
+"""The list price of a page that has websites, phones and ratings."""
+_PAGE_SIZE = 20
+_PAGES = 3
+_BUSINESSES_PER_REQUEST = 10
+"""Fewer than a page, as a cell that is split is paid for again."""
+_SMALLEST_CELL_KM = 0.05
+_FIELDS = (
+    "id", "displayName", "formattedAddress", "addressComponents", "location", "primaryType",
+    "types", "websiteUri", "nationalPhoneNumber", "internationalPhoneNumber", "rating",
+    "userRatingCount", "businessStatus", "googleMapsUri",
+)  # fmt: skip
+_FIELD_MASK = ",".join([*(f"places.{name}" for name in _FIELDS), "nextPageToken"])
+_REMEDIES = {
+    "API_KEY_INVALID": "the API key is not valid; check SCRAPE_ASSETS_GOOGLE_PLACES_KEY",
+    "SERVICE_DISABLED": "enable Places API (New) in the key's Google Cloud project",
+    "BILLING_DISABLED": "enable billing in the key's Google Cloud project",
+}
+
+_Place = Mapping[str, Any]
+
+
+@dataclass(kw_only=True)
+class GooglePlaces:
+    url: str
+    key: str = field(repr=False)
+    trades: Sequence[Trade]
+    client: ServiceClient
+    cache: Cache
+    crowded_spots: int = 0
+    """Cells too small to split that still hit the cap, so that some businesses are missing."""
+
+    def find(self, boxes: Sequence[Box]) -> Iterator[tuple[Trade, Listing]]:
+        # Widest cells first, so that a budget which runs out has covered the area evenly.
+        cells = deque((trade, box) for box in boxes for trade in self.trades)
+        while cells:
+            trade, box = cells.popleft()
+            listings = []
+            for place in self._places(trade, box):
+                listings.append(self._listing(place))
+                yield trade, listings[-1]
+            if len(listings) < _PAGES * _PAGE_SIZE:
+                continue
+            # A trade without premises has no location, and would fill every smaller cell too.
+            if box.diagonal_km > _SMALLEST_CELL_KM and any(
+                listing.latitude is not None for listing in listings
+            ):
+                cells.extend((trade, quarter) for quarter in box.quarters())
+            else:
+                self.crowded_spots += 1
+
+    def _places(self, trade: Trade, box: Box) -> Iterator[_Place]:
+        request = _request(trade, box)
+        if (places := self.cache.get([self.url, request])) is not None:
+            yield from places
+            return
+        places = []
+        paging: dict[str, str] = {}
+        # A page may come short and still have a successor; the bound stops endless tokens.
+        for _ in range(_PAGES * _PAGE_SIZE):
+            page = self._ask({**request, **paging})
+            places += page.get("places", ())
+            yield from page.get("places", ())
+            if not page.get("nextPageToken"):
+                break
+            paging = {"pageToken": page["nextPageToken"]}
+        self.cache.put([self.url, request], places)
+
+    def _ask(self, request: Mapping[str, object]) -> Any:
+        reply = self.client.request(
+            "POST",
+            with_path(self.url, "v1", "places:searchText"),
+            json=request,
+            headers={"X-Goog-Api-Key": self.key, "X-Goog-FieldMask": _FIELD_MASK},
+            is_whole=_is_page,
+        )
+        if reply.status != 200:
+            cause = _cause(reply).replace(self.key, "[key]")[:400]
+            raise AbortError(f"Google Places refused the search (HTTP {reply.status}): {cause}")
+        return reply.json()
+
+    def _listing(self, place: _Place) -> Listing:
+        try:
+            return _listing(place)
+        except (KeyError, TypeError, AttributeError):
+            raise AbortError(f"{host_of(self.url)} did not answer as Google Places does") from None
+
+
+def cost_estimate(source: SearchSource) -> str:
+    fewest = len(source.find) * (len(source.places) + bool(source.bbox))
+    likely = max(fewest, math.ceil((source.target or 0) / _BUSINESSES_PER_REQUEST))
+    return (
+        f"Google Places cost estimate: from {priced(min(likely, source.max_requests))} up to the "
+        f"budget of {priced(source.max_requests)}, at about {_BUSINESSES_PER_REQUEST} businesses "
+        "a request and before any free allowance"
+    )
+
+
+def priced(requests: int) -> str:
+    return f"{requests} request{'s' * (requests != 1)} (${requests * _DOLLARS_PER_REQUEST:.2f})"
+
+
+def _request(trade: Trade, box: Box) -> dict[str, object]:
+    rectangle = {
+        "low": {"latitude": box.south, "longitude": box.west},
+        "high": {"latitude": box.north, "longitude": box.east},
+    }
+    return {
+        "textQuery": trade.label,
+        **({"includedType": trade.google} if trade.google else {}),
+        "locationRestriction": {"rectangle": rectangle},
+        "includePureServiceAreaBusinesses": True,
+        "pageSize": _PAGE_SIZE,
+    }
+
+
+def _is_page(reply: Reply) -> bool:
+    page = reply.json()
+    return isinstance(page, dict) and isinstance(page.get("places", []), list)
+
+
+def _cause(reply: Reply) -> str:
+    try:
+        error = reply.json()["error"]
+        reasons = [each["reason"] for each in error.get("details", ()) if "reason" in each]
+        remedies = [f"{_REMEDIES[each]} ({each})" for each in reasons if each in _REMEDIES]
+        return remedies[0] if remedies else " ".join([error["message"], *reasons])
+    except (KeyError, TypeError, AttributeError):
+        return "check SCRAPE_ASSETS_GOOGLE_PLACES_URL and SCRAPE_ASSETS_GOOGLE_PLACES_KEY"
+
+
+def _listing(place: _Place) -> Listing:
+    parts = {
+        kind: part for part in place.get("addressComponents", ()) for kind in part.get("types", ())
+    }
+
+    def part(kind: str, form: str = "longText") -> str | None:
+        return parts.get(kind, {}).get(form) or None
+
+    location = place.get("location", {})
+    phone = place.get("internationalPhoneNumber") or place.get("nationalPhoneNumber")
+    city = part("locality") or part("postal_town") or part("sublocality")
+    return Listing(
+        source="google",
+        source_id=place["id"],
+        licence=LICENCE,
+        name=place.get("displayName", {}).get("text"),
+        address=_street_address(place.get("formattedAddress"), part("route", "shortText"), city),
+        city=city,
+        state=part("administrative_area_level_1", "shortText"),
+        postcode=part("postal_code"),
+        country=part("country", "shortText"),
+        phones=(phone,) if phone else (),
+        websites=(place["websiteUri"],) if place.get("websiteUri") else (),
+        category=place.get("primaryType") or next(iter(place.get("types", ())), None),
+        rating=place.get("rating"),
+        review_count=place.get("userRatingCount"),
+        # The API leaves out a number that is zero.
+        latitude=location.get("latitude", 0.0) if location else None,
+        longitude=location.get("longitude", 0.0) if location else None,
+        closed=place.get("businessStatus") == "CLOSED_PERMANENTLY",
+        keep_days=KEEP_DAYS,
+        extra={"google_maps_url": place["googleMapsUri"]} if "googleMapsUri" in place else {},
+    )
+
+
+def _street_address(formatted: str | None, street: str | None, city: str | None) -> str | None:
+    """What comes before the town, which keeps the country's own order of street and number."""
+    lines = (formatted or "").split(", ")
+    town_lines = [index for index, line in enumerate(lines) if index and city and city in line]
+    before_town = ", ".join(lines[: town_lines[-1]]) if town_lines else ""
+    # Some countries write the town first.
+    return before_town if street and street in before_town else formatted

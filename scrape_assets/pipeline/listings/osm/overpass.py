@@ -1,0 +1,134 @@
+"""Searches OpenStreetMap, through Overpass or in a local extract."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrape_assets.core.errors import AbortError, InputError
+from scrape_assets.core.geography import Box, Point
+from scrape_assets.core.listing import Listing
+from scrape_assets.core.taxonomy import Trade
+from scrape_assets.net.service import Reply, Service, ServiceClient, host_of, with_path
+from scrape_assets.net.usage import Allowance
+from scrape_assets.pipeline.listings.cache import Cache
+from scrape_assets.pipeline.listings.osm.elements import KIND_KEYS, tags_of, to_listing
+from scrape_assets.pipeline.listings.osm.pbf import pbf_elements
+
+_QUERY_SECONDS = 90
+_PUBLIC_SERVER = "overpass-api.de"
+_MAX_SPLITS = 6
+
+OVERPASS = Service(name="Overpass", silence_seconds=_QUERY_SECONDS + 60, limited_wait=30)
+CREDIT = "Listings © OpenStreetMap contributors (ODbL)"
+
+
+def overpass_allowance(url: str, *, scheduled: bool, today: date) -> Allowance:
+    """The public server's daily limits, which are lower for recurring use."""
+    if not f".{urlsplit(url).hostname}".endswith(f".{_PUBLIC_SERVER}"):
+        return Allowance()
+    queries, megabytes = (100, 10) if scheduled else (10_000, 1000)
+    return Allowance(
+        gap_seconds=1,
+        requests=queries,
+        received_bytes=megabytes * 10**6,
+        period=today.isoformat(),
+        when_spent=f"today's share of the public Overpass server ({queries:,} queries or "
+        f"{megabytes:,} MB) is used up; SCRAPE_ASSETS_OVERPASS_URL can name your own server "
+        "or an .osm.pbf file",
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Overpass:
+    url: str
+    trades: Sequence[Trade]
+    client: ServiceClient
+    cache: Cache
+
+    def find(self, boxes: Sequence[Box]) -> Iterator[tuple[Trade, Listing]]:
+        try:
+            yield from _of_trades(self._elements(boxes, splits=0), self.trades)
+        except InputError as error:
+            raise AbortError(f"Overpass at {host_of(self.url)}: {error}") from None
+
+    def _elements(self, boxes: Sequence[Box], splits: int) -> Iterator[Any]:
+        query = _query(self.trades, boxes)
+        cached = self.cache.get([self.url, query])
+        answer = cached or self._ask(query)
+        remark = str(answer.get("remark", "")).strip()
+        # What came with such a remark is only a part, and nothing says which.
+        is_partial = remark.startswith("runtime error")
+        if is_partial and splits == _MAX_SPLITS:
+            raise AbortError(
+                f"Overpass at {host_of(self.url)} cannot finish even a small part of the area "
+                f"({remark[:200]}); try again later"
+            )
+        if not is_partial:
+            yield from answer["elements"]
+        else:
+            for part in boxes if len(boxes) > 1 else boxes[0].quarters():
+                yield from self._elements([part], splits + 1)
+        if not cached:
+            self.cache.put([self.url, query], {"remark": remark} if is_partial else answer)
+
+    def _ask(self, query: str) -> Any:
+        is_complete_url = urlsplit(self.url).path.rstrip("/").endswith("/interpreter")
+        url = self.url if is_complete_url else with_path(self.url, "api", "interpreter")
+        reply = self.client.request("POST", url, data={"data": query}, is_whole=_has_elements)
+        if reply.status != 200:
+            causes = {
+                400: ": it does not accept the query",
+                406: ": it refuses this client; set SCRAPE_ASSETS_CONTACT to say who you are",
+            }
+            cause = causes.get(reply.status, "")
+            raise AbortError(f"Overpass at {host_of(url)} answered HTTP {reply.status}{cause}")
+        return reply.json()
+
+
+@dataclass(frozen=True)
+class OsmExtract:
+    path: Path
+    trades: Sequence[Trade]
+
+    def find(self, boxes: Sequence[Box]) -> Iterator[tuple[Trade, Listing]]:
+        for trade, listing in self._businesses:
+            point = Point(listing.latitude or 0, listing.longitude or 0)
+            if any(box.contains(point) for box in boxes):
+                yield trade, listing
+
+    @cached_property
+    def _businesses(self) -> list[tuple[Trade, Listing]]:
+        return list(_of_trades(pbf_elements(self.path), self.trades))
+
+
+def _of_trades(elements: Iterable[Any], trades: Sequence[Trade]) -> Iterator[tuple[Trade, Listing]]:
+    for element in elements:
+        tags = tags_of(element)
+        matching = [trade for trade in trades if trade.has_osm_tag(tags)]
+        if matching and (listing := to_listing(element, tags)) and listing.latitude is not None:
+            yield from ((trade, listing) for trade in matching)
+
+
+def _query(trades: Sequence[Trade], boxes: Sequence[Box]) -> str:
+    # Details such as the cuisine often hold several values; a plain match is faster for the rest.
+    filters = dict.fromkeys(
+        f'["{key}"="{value}"]' if key in KIND_KEYS else f'["{key}"~"(^|;) *{value} *(;|$)"]'
+        for trade in trades
+        for key, value in trade.osm
+    )
+    clauses = "".join(
+        f"nwr{each}({box.south:.6f},{box.west:.6f},{box.north:.6f},{box.east:.6f});"
+        for box in boxes
+        for each in filters
+    )
+    return f"[out:json][timeout:{_QUERY_SECONDS}];({clauses});out center tags;"
+
+
+def _has_elements(reply: Reply) -> bool:
+    """A server that fails before it starts to answer sends HTML with a 200."""
+    answer = reply.json()
+    return isinstance(answer, dict) and isinstance(answer.get("elements"), list)

@@ -1,0 +1,180 @@
+"""Finds the newest release of Overture's places, and the files that hold an area."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyarrow import fs
+
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.geography import Box
+from scrape_assets.net.remote_file import RemoteFile
+from scrape_assets.net.service import Service, ServiceClient, host_of, with_path
+from scrape_assets.pipeline.listings.cache import digest
+from scrape_assets.pipeline.listings.overture.places import RELEASE_NAME, place_files
+
+OVERTURE = Service(name="Overture Maps")
+PUBLIC_CATALOGUE = "https://stac.overturemaps.org/catalog.json"
+
+_PUBLIC_BUCKET = "overturemaps-us-west-2"
+_PUBLIC_REGION = "us-west-2"
+_PLACES_FOLDER = ("theme=places", "type=place")
+
+
+@dataclass(frozen=True, slots=True)
+class PlacesFile:
+    open: Callable[[], Any]
+    extent: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    name: str
+    files: Callable[[], Sequence[PlacesFile]]
+
+
+def newest_release(url: str, client: ServiceClient) -> Release:
+    """`url` is that of a STAC catalogue, of a bucket or a folder in one, or of one file."""
+    if url.startswith("s3://"):
+        return _in_bucket(url, client)
+    if urlsplit(url).path.endswith("parquet"):
+        file = RemoteFile(client, url)
+        name = _unlisted_name(url, [file.size, file.validator])
+        return Release(name, lambda: [PlacesFile(partial(RemoteFile, client, url))])
+    catalogue = url if urlsplit(url).path.endswith(".json") else with_path(url, "catalog.json")
+    name = _latest(catalogue, client)
+    return Release(name, cache(partial(_indexed_files, catalogue, name, client)))
+
+
+def first_contact(url: str) -> str:
+    """The HTTP address that `newest_release` asks first."""
+    return _endpoint(url) if url.startswith("s3://") else url
+
+
+def _latest(catalogue: str, client: ServiceClient) -> str:
+    reply = client.request("GET", catalogue)
+    if reply.status != 200:
+        raise AbortError(
+            f"the Overture catalogue at {host_of(catalogue)} answered HTTP {reply.status}"
+        )
+    try:
+        contents = reply.json()
+        children = (link["href"] for link in contents.get("links", ()) if link["rel"] == "child")
+        return str(contents.get("latest") or max(RELEASE_NAME.findall(" ".join(children))))
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise AbortError(
+            f"{host_of(catalogue)} did not answer with a STAC catalogue of Overture releases"
+        ) from None
+
+
+def _indexed_files(catalogue: str, release: str, client: ServiceClient) -> Sequence[PlacesFile]:
+    index_url = urljoin(catalogue, f"{release}/collections.parquet")
+    reply = client.request("GET", index_url)
+    uses_buckets = catalogue == PUBLIC_CATALOGUE or _own_endpoint() is not None
+    try:
+        rows = pq.ParquetFile(pa.BufferReader(reply.body)).read().to_pylist()
+        files = [
+            _indexed_file(row, index_url, client, prefer_bucket=uses_buckets)
+            for row in rows
+            if row["collection"] == "place"
+        ]
+    except (pa.ArrowException, OSError, KeyError, TypeError):
+        files = []
+    if files:
+        return files
+    if not uses_buckets:
+        raise AbortError(f"{host_of(catalogue)} has no readable index of places for {release}")
+    # Slower, as every file's footer must be read, but the result is the same.
+    return _in_bucket(f"s3://{_PUBLIC_BUCKET}/release/{release}", client).files()
+
+
+def _indexed_file(
+    row: Any, index_url: str, client: ServiceClient, *, prefer_bucket: bool
+) -> PlacesFile:
+    asset, bbox = row["assets"]["aws"], row["bbox"]
+    in_bucket = ((asset.get("alternate") or {}).get("s3") or {}).get("href")
+    on_web = asset.get("href")
+    hrefs = (in_bucket, on_web) if prefer_bucket else (on_web, in_bucket)
+    url = urljoin(index_url, hrefs[0] or hrefs[1])
+    extent = bbox and Box(bbox["xmin"], bbox["ymin"], bbox["xmax"], bbox["ymax"])
+    return PlacesFile(partial(_open, url, client), extent)
+
+
+def _open(url: str, client: ServiceClient) -> Any:
+    if url.startswith("s3://"):
+        return _bucket(url, client).open_input_file(url.removeprefix("s3://"))
+    return RemoteFile(client, url)
+
+
+def _in_bucket(url: str, client: ServiceClient) -> Release:
+    bucket, path = _bucket(url, client), url.removeprefix("s3://").rstrip("*").rstrip("/")
+    if path.endswith("parquet"):
+        listed = [bucket.get_file_info(path)]
+    else:
+        listed = bucket.get_file_info(fs.FileSelector(_places_folder(bucket, path), recursive=True))
+    found = {info.path: info for info in listed if info.is_file}
+    if not (paths := place_files(found)):
+        raise AbortError(f"{url} holds no Overture places; a release is deleted after 60 days")
+    state = [(path, found[path].size, found[path].mtime_ns) for path in paths]
+    files = [PlacesFile(partial(bucket.open_input_file, path)) for path in paths]
+    return Release(_unlisted_name(paths[0], state), lambda: files)
+
+
+def _unlisted_name(path: str, state: object) -> str:
+    """Names a release that no catalogue does, so that the name changes when its files do."""
+    return " ".join([*RELEASE_NAME.findall(path)[:1], f"({digest(state)[:8]})"])
+
+
+def _places_folder(bucket: fs.S3FileSystem, path: str) -> str:
+    """Walks down the published layout, so that the other themes are never listed."""
+    while not path.endswith(_PLACES_FOLDER[-1]):
+        children = bucket.get_file_info(fs.FileSelector(path, allow_not_found=True))
+        if not children:
+            raise AbortError(f"s3://{path} does not exist; a release is deleted after 60 days")
+        steps = [
+            child.base_name
+            for child in children
+            if child.base_name in ("release", *_PLACES_FOLDER)
+            or RELEASE_NAME.fullmatch(child.base_name)
+        ]
+        if not steps:
+            break
+        path = f"{path}/{max(steps)}"
+    return path
+
+
+def _bucket(url: str, client: ServiceClient) -> fs.S3FileSystem:
+    client.check_reachable(_endpoint(url))
+    return _filesystem(_region(url), _own_endpoint())
+
+
+@cache
+def _filesystem(region: str, endpoint: str | None) -> fs.S3FileSystem:
+    # Left to itself, the AWS library asks a cloud machine's metadata address where it is.
+    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+    return fs.S3FileSystem(
+        anonymous=True,
+        region=region,
+        endpoint_override=endpoint,
+        connect_timeout=15,
+        request_timeout=60,
+    )
+
+
+def _endpoint(url: str) -> str:
+    return _own_endpoint() or f"https://s3.{_region(url)}.amazonaws.com"
+
+
+def _own_endpoint() -> str | None:
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    return endpoint.rstrip("/") if endpoint else None
+
+
+def _region(url: str) -> str:
+    own = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    return own if own and urlsplit(url).netloc != _PUBLIC_BUCKET else _PUBLIC_REGION

@@ -1,0 +1,201 @@
+"""Sets up each listing service for one run: its address, client, allowance and cache."""
+
+import math
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.errors import InputError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import ENV_PREFIX, Settings
+from scrape_assets.core.taxonomy import Trade
+from scrape_assets.net.client import user_agent
+from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.service import Service, ServiceClient, host_of
+from scrape_assets.net.usage import Allowance, Meter
+from scrape_assets.pipeline.listings import google
+from scrape_assets.pipeline.listings.cache import Cache, digest, drop_older_than
+from scrape_assets.pipeline.listings.geocoding import nominatim
+from scrape_assets.pipeline.listings.osm import overpass
+from scrape_assets.pipeline.listings.rings import Finder
+from scrape_assets.pipeline.run import Run
+
+_HOUR = 3600
+_DAY = 24 * _HOUR
+# Short enough for a daily schedule to see changes. An Overture extract is as fresh as its release.
+_FRESH_SECONDS = {"overpass": 12 * _HOUR, "google": 12 * _HOUR}
+_KEPT_SECONDS = {"overture": 90 * _DAY, "overpass": 90 * _DAY, "google": 12 * _HOUR}
+_WEB = ("http", "https")
+SERVICE_SETTINGS = ("overture_url", "overpass_url", "nominatim_url", "google_places_url")
+
+
+def check_services(source: SearchSource, settings: Settings) -> None:
+    if source.geocoder == "nominatim":
+        _web_url(settings, "nominatim_url")
+    if source.source == "google":
+        _web_url(settings, "google_places_url")
+        _google_key(source, settings)
+    elif source.source == "osm":
+        _url_or_path(settings, "overpass_url", _WEB)
+    elif settings.overture_url:
+        _url_or_path(settings, "overture_url", (*_WEB, "s3"))
+
+
+def service_location(settings: Settings, name: str) -> str | Path:
+    """The file that one of `SERVICE_SETTINGS` names, or the HTTP address that is asked first."""
+    if name == "overture_url":
+        from scrape_assets.pipeline.listings.overture.releases import first_contact
+
+        location = _url_or_path(settings, name, (*_WEB, "s3"))
+        return location if isinstance(location, Path) else first_contact(location)
+    return (_url_or_path if name == "overpass_url" else _web_url)(settings, name, _WEB)
+
+
+def drop_expired_searches(home: Home) -> None:
+    """Deletes the cached replies that are too old to use, or that their terms forbid keeping."""
+    for name, seconds in _KEPT_SECONDS.items():
+        drop_older_than(seconds, home.root / "cache" / "search" / name)
+
+
+def open_finder(
+    run: Run, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+) -> AbstractContextManager[Finder]:
+    if source.source == "google":
+        return _google(run, source, trades, http)
+    return _osm(run, trades, http) if source.source == "osm" else _overture(run, trades, http)
+
+
+@contextmanager
+def open_nominatim(run: Run, http: HttpConfig) -> Iterator[nominatim.Nominatim]:
+    url = _web_url(run.settings, "nominatim_url")
+    allowance = nominatim.nominatim_allowance(scheduled=run.campaign.schedule is not None)
+    run.tell(nominatim.CREDIT)
+    with _client(run, http, nominatim.NOMINATIM, _meter(run, host_of(url), allowance)) as client:
+        yield nominatim.Nominatim(url, client, _cache(run, "nominatim"))
+
+
+@contextmanager
+def _overture(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+    # pyarrow is slow to import, and only this source needs it.
+    from scrape_assets.pipeline.listings.overture import extracts, places, releases
+
+    location: str | Path = releases.PUBLIC_CATALOGUE
+    if run.settings.overture_url:
+        location = _url_or_path(run.settings, "overture_url", (*_WEB, "s3"))
+    if isinstance(location, Path):
+        yield partial(places.find_places, location, trades)
+        return
+    with _client(run, http, releases.OVERTURE) as client:
+        cache = _cache(run, "overture")
+        yield extracts.Overture(
+            url=location, trades=trades, client=client, cache=cache, tell=run.tell
+        ).find
+
+
+@contextmanager
+def _osm(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+    location = _url_or_path(run.settings, "overpass_url", _WEB)
+    run.tell(overpass.CREDIT)
+    if isinstance(location, Path):
+        yield overpass.OsmExtract(location, trades).find
+        return
+    allowance = overpass.overpass_allowance(
+        location, scheduled=run.campaign.schedule is not None, today=datetime.now(UTC).date()
+    )
+    with _client(run, http, overpass.OVERPASS, _meter(run, host_of(location), allowance)) as client:
+        yield overpass.Overpass(location, trades, client, _cache(run, "overpass")).find
+
+
+@contextmanager
+def _google(
+    run: Run, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+) -> Iterator[Finder]:
+    budget = Allowance(
+        requests=source.max_requests,
+        # A run that resumes keeps its start, and so what it has spent.
+        period=run.started_at.isoformat(),
+        when_spent=f"the budget of {source.max_requests} Google requests (max_requests) is spent",
+    )
+    meter = _meter(run, [run.campaign.name, source.model_dump(mode="json")], budget)
+    run.tell(google.cost_estimate(source))
+    with _client(run, http, google.GOOGLE_PLACES, meter) as client:
+        places = google.GooglePlaces(
+            url=_web_url(run.settings, "google_places_url"),
+            key=_google_key(source, run.settings),
+            trades=trades,
+            client=client,
+            cache=_cache(run, "google"),
+        )
+        try:
+            yield places.find
+        finally:
+            run.tell(f"Google Places: sent {google.priced(meter.usage().requests)}")
+    if places.crowded_spots:
+        run.tell("Some spots have more than the 60 businesses that Google lists; some are missing")
+
+
+def _google_key(source: SearchSource, settings: Settings) -> str:
+    if not source.accept_google_terms:
+        raise InputError(
+            "Google's standard terms restrict storing and exporting its listings, so this source "
+            "is off. If your agreement with Google allows it, pass --accept-google-terms or set "
+            f"accept_google_terms: true. Its rows are deleted after {google.KEEP_DAYS} days"
+        )
+    if settings.google_places_key is None:
+        raise InputError(f"a Google search needs your API key in {ENV_PREFIX}GOOGLE_PLACES_KEY")
+    key = settings.google_places_key.get_secret_value().strip()
+    if not re.fullmatch(r"[!-~]+", key):
+        raise InputError(f"{ENV_PREFIX}GOOGLE_PLACES_KEY holds characters that no API key has")
+    return key
+
+
+def _client(
+    run: Run, http: HttpConfig, service: Service, meter: Meter | None = None
+) -> ServiceClient:
+    return ServiceClient(
+        service, user_agent=user_agent(http.contact), offline=run.options.offline, meter=meter
+    )
+
+
+def _meter(run: Run, shared_by: object, allowance: Allowance) -> Meter:
+    return Meter(run.home.folder("usage") / f"{digest(shared_by)}.json", allowance)
+
+
+def _cache(run: Run, name: str) -> Cache:
+    if run.options.refresh:
+        # What this run fetched before it was interrupted still counts.
+        fresh_since = run.started_at.timestamp()
+    elif run.options.offline:
+        fresh_since = -math.inf
+    else:
+        fresh_since = time.time() - _FRESH_SECONDS.get(name, math.inf)
+    return Cache(run.home.folder("cache", "search", name), fresh_since)
+
+
+def _url_or_path(settings: Settings, name: str, schemes: Sequence[str]) -> str | Path:
+    value: str = getattr(settings, name).strip()
+    if "://" in value and not value.startswith("file://"):
+        return _web_url(settings, name, schemes)
+    text = url2pathname(urlsplit(value).path) if value.startswith("file://") else value
+    if not (path := Path(text).expanduser().absolute()).exists():
+        raise InputError(f"{ENV_PREFIX}{name.upper()} is not a URL, and {path} does not exist")
+    return path
+
+
+def _web_url(settings: Settings, name: str, schemes: Sequence[str] = _WEB) -> str:
+    url: str = getattr(settings, name).strip()
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise InputError(f"{ENV_PREFIX}{name.upper()} must be a URL that starts with {starts}")

@@ -1,0 +1,66 @@
+"""The shares that say how good each table's content is. docs/quality.md explains them."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from scrape_assets.core.status import EmailStatus, SiteStatus
+
+Inputs = Mapping[str, pl.DataFrame]
+# A share is None when there is nothing to take it of.
+Shares = dict[str, float | None]
+
+_IS_HOME = pl.col("role") == "home"
+_IS_READ = pl.col("status") == SiteStatus.OK.value
+_HAS_EMAIL = pl.col("email").is_not_null()
+
+
+def _share(rows: pl.DataFrame, condition: pl.Expr) -> float | None:
+    share: float | None = rows.select(condition.mean()).item()
+    return share
+
+
+def _listings(rows: pl.DataFrame, _: Inputs) -> Shares:
+    located = pl.col("address").is_not_null() | pl.col("latitude").is_not_null()
+    filled = pl.mean_horizontal(located, pl.col("name", "phone", "website").is_not_null())
+    return {"completeness": _share(rows, filled)}
+
+
+def _pages(rows: pl.DataFrame, _: Inputs) -> Shares:
+    return {"reach": _share(rows.filter(_IS_HOME), _IS_READ)}
+
+
+def _contacts(rows: pl.DataFrame, inputs: Inputs) -> Shares:
+    read = inputs["contact_pages"].filter(_IS_HOME & _IS_READ)
+    return {"yield": _share(read, pl.col("site").is_in(rows["site"].implode()))}
+
+
+def _leads(rows: pl.DataFrame, _: Inputs) -> Shares:
+    confirmed = _HAS_EMAIL & (pl.col("email_status") != EmailStatus.UNKNOWN.value)
+    return {
+        "completeness": _share(rows, pl.col("completeness")),
+        "yield": _share(rows, _HAS_EMAIL),
+        "confirmed": _share(rows, confirmed),
+    }
+
+
+def _items(rows: pl.DataFrame, _: Inputs) -> Shares:
+    return {"completeness": _share(rows, pl.col("completeness"))}
+
+
+def _exports(rows: pl.DataFrame, _: Inputs) -> Shares:
+    written = pl.DataFrame({"found": [Path(path).is_file() for path in rows["path"]]})
+    return {"written": _share(written, pl.col("found"))}
+
+
+MEASURES: dict[str, Callable[[pl.DataFrame, Inputs], Shares]] = {
+    "raw_listings": _listings,
+    "contact_pages": _pages,
+    "extracted_emails": _contacts,
+    "extracted_phones": _contacts,
+    "validated_leads": _leads,
+    "deduplicated_leads": _leads,
+    "lead_exports": _exports,
+    "catalog_items": _items,
+}

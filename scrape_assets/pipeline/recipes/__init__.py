@@ -1,0 +1,1 @@
+"""Recipes: harvesting a directory, a shop or a paged API."""

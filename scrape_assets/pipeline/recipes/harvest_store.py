@@ -1,0 +1,123 @@
+"""What a campaign's recipes have harvested: the checkpoint of a run, and the cache between runs.
+
+Only the values read are kept, never a page. They are plain text under the cache folder, so that an
+erasure finds them.
+"""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from scrape_assets.core.home import Home
+from scrape_assets.core.sqlite import DamagedFileError, explained, open_database
+from scrape_assets.pipeline.recipes.reading import Found, ListPage, Values
+
+_FOLDER = ("cache", "harvest")
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS visits (
+    source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL, PRIMARY KEY (source, key)
+);
+CREATE TABLE IF NOT EXISTS lists (
+    source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL, PRIMARY KEY (source, key)
+)
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visit:
+    """What came of one discovered page. After a failure, it still has its last good items."""
+
+    url: str
+    version: str | None
+    reading: str
+    """The digest of the recipe that read it."""
+    tried_at: float
+    fetched_at: float
+    items: list[Values] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    problem: str | None = None
+    is_gone: bool = False
+    validators: tuple[str, str | None, str | None] | None = None
+
+
+def harvest_path(home: Home, slug: str) -> Path:
+    return home.folder(*_FOLDER, slug) / "harvest.sqlite"
+
+
+def remove_harvest(home: Home, slug: str) -> None:
+    shutil.rmtree(home.root.joinpath(*_FOLDER, slug), ignore_errors=True)
+
+
+def expire_harvests(home: Home, before: datetime) -> None:
+    for path in home.root.joinpath(*_FOLDER).glob("*/harvest.sqlite"):
+        with (
+            suppress(DamagedFileError),
+            closing(open_database(path, _SCHEMA, version=1)) as database,
+            explained(path),
+        ):
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute("DELETE FROM visits WHERE stored_at < ?", (before.timestamp(),))
+            database.execute("DELETE FROM lists WHERE stored_at < ?", (before.timestamp(),))
+
+
+class HarvestStore:
+    """The part of a campaign's file that belongs to one `source`. Each write is committed."""
+
+    def __init__(self, path: Path, source: str) -> None:
+        self._path, self._source = path, source
+        self._database = open_database(path, _SCHEMA, version=1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
+
+    def keys(self) -> list[str]:
+        sql = "SELECT key FROM visits WHERE source = ? ORDER BY rowid"
+        return list(self._texts(sql))
+
+    def visit(self, key: str) -> Visit | None:
+        sql = "SELECT content FROM visits WHERE source = ? AND key = ?"
+        return next((Visit(**json.loads(text)) for text in self._texts(sql, key)), None)
+
+    def save_visit(self, key: str, visit: Visit) -> None:
+        # Dated by its items, so that failing again does not keep them past their time.
+        self._save("visits", key, vars(visit), visit.fetched_at)
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        sql = "DELETE FROM visits WHERE source = ? AND key NOT IN (SELECT value FROM json_each(?))"
+        with explained(self._path):
+            self._database.execute(sql, (self._source, json.dumps(list(keys))))
+
+    def list_page(self, key: str, since: float) -> ListPage | None:
+        sql = "SELECT content FROM lists WHERE source = ? AND key = ? AND stored_at >= ?"
+        for page in map(json.loads, self._texts(sql, key, since)):
+            return ListPage([Found(**each) for each in page["found"]], page["next"], page["total"])
+        return None
+
+    def save_list_page(self, key: str, page: ListPage, at: float) -> None:
+        self._save("lists", key, asdict(page), at)
+
+    def drop_list_pages(self) -> None:
+        with explained(self._path):
+            self._database.execute("DELETE FROM lists WHERE source = ?", (self._source,))
+
+    def _texts(self, sql: str, *params: object) -> Iterator[str]:
+        with explained(self._path):
+            rows = self._database.execute(sql, (self._source, *params)).fetchall()
+        return (text for (text,) in rows)
+
+    def _save(self, table: str, key: str, content: object, at: float) -> None:
+        sql = (
+            f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"  # noqa: S608
+            " SET content = excluded.content, stored_at = excluded.stored_at"
+        )
+        with explained(self._path):
+            text = json.dumps(content, ensure_ascii=False)
+            self._database.execute(sql, (self._source, key, text, at))

@@ -1,0 +1,84 @@
+"""What DNS says about a mail domain: where its mail goes, and whether a blocklist names it."""
+
+from ipaddress import IPv4Address, IPv4Network
+from typing import Any
+
+import dns.exception
+import dns.name
+import dns.resolver
+
+from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import QueryPace, build_resolver
+from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+
+# After so many silences in a row, the resolver is down, and asking on would take hours.
+_MOST_TIMEOUTS = 300
+_LISTINGS = IPv4Network("127.0.0.0/16")
+_BLOCKLIST_ERRORS = (IPv4Address("127.0.0.1"), IPv4Address("127.0.1.255"))
+_ABUSED_BUT_LEGITIMATE = (IPv4Address("127.0.1.100"), IPv4Address("127.0.1.199"))
+
+
+class _NoReplyError(Exception):
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+
+class MailDns:
+    """Asks within the configured rate. A failure is a verdict of `unknown`, never an error."""
+
+    def __init__(self, config: DnsConfig) -> None:
+        self._resolver = build_resolver(config)
+        self._pace = QueryPace(config)
+        self._timeouts = 0
+
+    async def mail_route(self, domain: str) -> Verdict:
+        try:
+            if exchanges := await self._ask(domain, "MX"):
+                return _explicit_route(exchanges)
+            # RFC 5321: with no MX record, mail goes to the domain's own address.
+            if await self._ask(domain, "A") or await self._ask(domain, "AAAA"):
+                return Verdict(Evidence.IMPLICIT_MX, (domain,))
+        except dns.resolver.NXDOMAIN:
+            return Verdict(Evidence.NO_SUCH_DOMAIN)
+        except _NoReplyError as error:
+            return Verdict(error.evidence)
+        return Verdict(Evidence.NO_MAIL_SERVER)
+
+    async def blocklisting(self, domain: str, zone: str) -> Verdict:
+        """Lists answer a refused query with an address too; that must not pass for a listing."""
+        try:
+            codes = [IPv4Address(each.address) for each in await self._ask(f"{domain}.{zone}", "A")]
+        except dns.resolver.NXDOMAIN:
+            codes = []
+        except _NoReplyError as error:
+            return Verdict(error.evidence)
+        if any(code not in _LISTINGS or code in _BLOCKLIST_ERRORS for code in codes):
+            return Verdict(Evidence.DNS_FAILURE)
+        first, last = _ABUSED_BUT_LEGITIMATE
+        is_listed = any(not first <= code <= last for code in codes)
+        return Verdict(Evidence.BLOCKLISTED if is_listed else Evidence.NOT_BLOCKLISTED)
+
+    async def _ask(self, name: str, kind: str) -> list[Any]:
+        if self._timeouts >= _MOST_TIMEOUTS:
+            raise _NoReplyError(Evidence.DNS_TIMEOUT)
+        await self._pace.wait()
+        try:
+            answer = await self._resolver.resolve(
+                dns.name.from_text(name), kind, raise_on_no_answer=False
+            )
+        except dns.resolver.NXDOMAIN:
+            self._timeouts = 0
+            raise
+        except dns.exception.Timeout:
+            self._timeouts += 1
+            raise _NoReplyError(Evidence.DNS_TIMEOUT) from None
+        except (dns.exception.DNSException, OSError):
+            raise _NoReplyError(Evidence.DNS_FAILURE) from None
+        self._timeouts = 0
+        return list(answer.rrset or ())
+
+
+def _explicit_route(exchanges: list[Any]) -> Verdict:
+    ranked = sorted((each.preference, each.exchange.to_text().lower()) for each in exchanges)
+    hosts = tuple(host.rstrip(".") for _, host in ranked if host not in (".", "localhost."))
+    return Verdict(Evidence.MX, hosts) if hosts else Verdict(Evidence.NULL_MX)

@@ -1,0 +1,129 @@
+"""Whose address it is."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.urls import company_domain, registered_domain
+from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, reaches_nobody
+from scrape_assets.pipeline.validation.mailboxes import Box
+from scrape_assets.pipeline.validation.names import Brand, label_of, squashed
+from scrape_assets.pipeline.validation.providers import known_outsider
+
+OWN_DOMAIN = "own_domain"
+# The ties that make an address the business's, strongest first.
+TIES = (OWN_DOMAIN, "sister_domain", "in_listing", "carries_name", "free_mail", "given_as_contact")
+UNRELATED = "unrelated_domain"
+PLACEHOLDER = "placeholder"
+
+_PRESENTED = 0.5
+_PRESENTED_AS_CONTACT = 0.7
+# More strangers than this make a page a directory of members, stockists or partners.
+_MOST_OTHER_DOMAINS = 2
+_MOST_FREEMAIL = 5
+_WEB_TRADE = re.compile(
+    r"design|digital|agency|agentur|agence|hosting|creativ|kreativ|marketing|werbung|pixel|theme"
+    r"|media|^web|web$|^seo|seo$|websites?$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    email: str
+    domain: str | None
+    name: str | None
+    website: str | None
+    final_url: str | None
+    in_listing: bool
+    third_party: str | None
+    confidence: float
+
+
+def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
+    """Add `tie`, which is one of `TIES` or else says why the address is somebody else's.
+
+    Also adds `is_freemail`, and moves a `box` that spells the business's name to the general ones.
+    """
+    at_site = (pl.col("domain") == pl.col("site").str.replace(r":\d+$", "")).fill_null(False)
+    label = pl.col("domain").str.extract("^([^.]*)").str.replace_all("-", "")
+    local = pl.col("email").str.extract("^([^@]*)").str.replace_all("[._-]", "")
+    addresses = addresses.with_columns(
+        tie=pl.when(at_site).then(pl.lit(OWN_DOMAIN)), is_freemail=False, spells_name=local == label
+    )
+    elsewhere = addresses["tie"].is_null().arg_true()
+    claims = addresses.select(_Claim.__slots__)[elsewhere]
+    judged = pl.concat(
+        pl.DataFrame(
+            [_judge(_Claim(*row)) for row in some.iter_rows()],
+            schema={"tie": pl.String, "is_freemail": pl.Boolean, "spells_name": pl.Boolean},
+            orient="row",
+        )
+        for some in (claims.clear(), *claims.iter_slices(50_000))
+    )
+    addresses = addresses.with_columns(
+        addresses[column.name].scatter(elsewhere, column) for column in judged
+    )
+    is_named_after_business = pl.col("spells_name") & (pl.col("box") == Box.NAMED)
+    is_pattern = pl.col("email").str.contains(f"^{NAME_PATTERN}@")
+    return addresses.with_columns(
+        box=pl.when(is_named_after_business).then(int(Box.GENERAL)).otherwise("box"),
+        tie=pl.when(is_pattern).then(pl.lit(PLACEHOLDER)).otherwise("tie"),
+    ).drop("spells_name")
+
+
+def without_strangers(published: pl.DataFrame) -> pl.DataFrame:
+    """Withdraw the weak ties that a site's other addresses speak against."""
+    tie = pl.col("tie")
+    weak = tie == "given_as_contact"
+    # A stranger's `webmaster@` or `complaints@` is the stranger's own.
+    is_front_office = pl.col("box") < Box.BACK_OFFICE
+    # A business that shows a mailbox of its own has no need to give a stranger's as its contact.
+    has_better = (tie.is_in(TIES) & ~weak & is_front_office).any().over("site")
+    strangers = pl.col("domain").filter(weak | (tie == UNRELATED)).n_unique().over("site")
+    crowd = (tie == "free_mail") & ((tie == "free_mail").sum().over("site") > _MOST_FREEMAIL)
+    return published.with_columns(
+        tie=pl.when(weak & (has_better | ~is_front_office | (strangers > _MOST_OTHER_DOMAINS)))
+        .then(pl.lit(UNRELATED))
+        .when(crowd)
+        .then(pl.lit("one_of_many"))
+        .otherwise(tie)
+    )
+
+
+def own_domains(*urls: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, (company_domain(url) for url in dict.fromkeys(urls) if url)))
+
+
+def _judge(claim: _Claim) -> tuple[str, bool, bool]:
+    domain = claim.domain or claim.email.rpartition("@")[2]
+    own = own_domains(claim.website, claim.final_url)
+    brand = Brand.of(claim.name, own)
+    spells_name = brand.is_in(squashed(claim.email.partition("@")[0]))
+    if any(domain == each or domain.endswith(f".{each}") for each in own):
+        return OWN_DOMAIN, False, spells_name
+    freemail = is_freemail(domain)
+    return _tie(claim, domain, brand, freemail=freemail), freemail, spells_name
+
+
+def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> str:
+    if claim.third_party:
+        return f"third_party_{claim.third_party}"
+    label = label_of(registered_domain(domain))
+    outsider = known_outsider(domain)
+    # The business can be the regulator itself, or a platform's namesake (Sentry Alarms).
+    if outsider and not any(spelling.startswith(label) for spelling in brand.spellings):
+        return f"third_party_{outsider}"
+    if not freemail and brand.resembles(label):
+        return "sister_domain"
+    if claim.in_listing:
+        # Other scrapers list whatever on the site had the shape of an address.
+        return PLACEHOLDER if claim.website and reaches_nobody(claim.email) else "in_listing"
+    if brand.resembles(squashed(claim.email.partition("@")[0])):
+        return "carries_name"
+    if freemail:
+        return "free_mail" if claim.confidence >= _PRESENTED else "not_given_as_contact"
+    if claim.confidence >= _PRESENTED_AS_CONTACT and not _WEB_TRADE.search(label):
+        return "given_as_contact"
+    return UNRELATED

@@ -1,0 +1,152 @@
+"""Asking a mail server whether a mailbox exists. The talk ends before any mail could be sent."""
+
+import asyncio
+import re
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+
+import aiosmtplib
+
+from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.deadline import Deadline
+from scrape_assets.net.guard import is_allowed
+from scrape_assets.net.replies import FetchError
+from scrape_assets.net.resolver import AddressBook
+from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+
+_HOSTS_TRIED = 2
+_CONNECTIONS = 20
+# When so many servers are unreachable and none has answered, the network blocks the port.
+_MOST_UNREACHABLE = 40
+_ENHANCED_CODE = re.compile(r"\b5\.\d{1,3}\.\d{1,3}\b")
+_NO_MAILBOX_CODES = ("5.1.1", "5.1.6", "5.1.10", "5.2.1")
+_NO_MAILBOX_WORDS = re.compile(
+    r"(unknown|no such|invalid) (user|mailbox|recipient)"
+    r"|(user|mailbox|recipient|account|address) (is )?(unknown|not found|does ?n.t exist)"
+)
+_POLICY_WORDS = re.compile(r"spam|block|black ?list|policy|reputation|sender|relay|rbl")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SmtpConfig:
+    sender: str | None
+    """None is the empty sender of a bounce, which every server must take."""
+    port: int
+    pause: float
+    """Seconds between one conversation with a server and the next."""
+    allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
+    timeout: float = 20
+
+
+class MailboxProber:
+    """Holds one conversation at a time with each server, and none after the server's refusal."""
+
+    def __init__(self, config: SmtpConfig, dns: DnsConfig) -> None:
+        self._config = config
+        self._addresses = AddressBook(dns)
+        self._connections = asyncio.Semaphore(_CONNECTIONS)
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._free_at: dict[str, float] = {}
+        self._given_up: dict[str, Evidence] = {}
+        self._catch_all: set[str] = set()
+        self._any_answered = False
+
+    async def check(self, local_part: str, domain: str, mail_hosts: Sequence[str]) -> Verdict:
+        evidence = Evidence.SERVER_UNREACHABLE
+        for host in mail_hosts[:_HOSTS_TRIED]:
+            evidence = await self._ask_host(host, local_part, domain)
+            if evidence not in (Evidence.SERVER_UNREACHABLE, Evidence.UNSAFE_SERVER):
+                break
+        return Verdict(evidence)
+
+    async def _ask_host(self, host: str, local_part: str, domain: str) -> Evidence:
+        try:
+            servers = await self._addresses.addresses(host, Deadline(self._config.timeout))
+        except FetchError:
+            return Evidence.SERVER_UNREACHABLE
+        if not all(is_allowed(server, self._config.allow_networks) for server in servers):
+            return Evidence.UNSAFE_SERVER
+        server = min(servers)
+        clock = asyncio.get_running_loop().time
+        async with self._turns[server]:
+            if domain in self._catch_all:
+                return Evidence.CATCH_ALL
+            if server in self._given_up:
+                return self._given_up[server]
+            await asyncio.sleep(self._free_at.get(server, 0) - clock())
+            async with self._connections:
+                evidence = await self._converse(server, local_part, domain)
+            self._free_at[server] = clock() + self._config.pause
+        return evidence
+
+    async def _converse(self, server: str, local_part: str, domain: str) -> Evidence:
+        if not self._any_answered and len(self._given_up) >= _MOST_UNREACHABLE:
+            return Evidence.SERVER_UNREACHABLE
+        sender = self._config.sender or ""
+        client = aiosmtplib.SMTP(
+            # The address that the guard passed, never the name again.
+            hostname=server,
+            port=self._config.port,
+            local_hostname=sender.partition("@")[2] or "scrape-assets.invalid",
+            start_tls=False,
+        )
+        try:
+            async with asyncio.timeout(self._config.timeout):
+                await client.connect()
+                self._any_answered = True
+                await client.mail(sender)
+                evidence = await self._ask_mailbox(client, local_part, domain)
+                with suppress(aiosmtplib.SMTPException):
+                    await client.quit()
+        except aiosmtplib.SMTPResponseException as refusal:
+            evidence = (
+                Evidence.GREYLISTED if _is_temporary(refusal.code) else Evidence.PROBE_REFUSED
+            )
+            self._given_up[server] = evidence
+        except (aiosmtplib.SMTPException, OSError):
+            evidence = self._given_up[server] = Evidence.SERVER_UNREACHABLE
+        finally:
+            client.close()
+        if evidence is Evidence.PROBE_REFUSED:
+            self._given_up[server] = evidence
+        return evidence
+
+    async def _ask_mailbox(self, client: aiosmtplib.SMTP, local_part: str, domain: str) -> Evidence:
+        evidence = await _offer(client, f"{local_part}@{domain}")
+        if evidence is not Evidence.MAILBOX_ACCEPTED:
+            return evidence
+        # Acceptance proves something only if the server turns down a name that cannot exist.
+        control = await _offer(client, f"{secrets.token_hex(10)}@{domain}")
+        if control is Evidence.MAILBOX_ACCEPTED:
+            self._catch_all.add(domain)
+            return Evidence.CATCH_ALL
+        is_put_off = control in (Evidence.GREYLISTED, Evidence.PROBE_REFUSED)
+        return control if is_put_off else Evidence.MAILBOX_ACCEPTED
+
+
+async def _offer(client: aiosmtplib.SMTP, address: str) -> Evidence:
+    try:
+        await client.rcpt(address)
+    except aiosmtplib.SMTPRecipientRefused as refusal:
+        return _read_refusal(refusal.code, refusal.message.lower().replace(address, ""))
+    return Evidence.MAILBOX_ACCEPTED
+
+
+def _read_refusal(code: int, message: str) -> Evidence:
+    """Only a reply that plainly says so means that there is no such mailbox."""
+    if _is_temporary(code):
+        return Evidence.GREYLISTED
+    enhanced = _ENHANCED_CODE.search(message)
+    if _POLICY_WORDS.search(message) or (enhanced and enhanced[0].startswith("5.7.")):
+        return Evidence.PROBE_REFUSED
+    if (enhanced and enhanced[0] in _NO_MAILBOX_CODES) or _NO_MAILBOX_WORDS.search(message):
+        return Evidence.NO_SUCH_MAILBOX
+    return Evidence.PROBE_INCONCLUSIVE
+
+
+def _is_temporary(code: int) -> bool:
+    return code // 100 == 4

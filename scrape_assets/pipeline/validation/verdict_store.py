@@ -1,0 +1,86 @@
+"""Verdicts kept between runs and campaigns, so that no server is asked the same thing twice."""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.home import Home
+from scrape_assets.core.sqlite import readable_version
+from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+
+_FORMAT = 1
+_KEYS_PER_QUERY = 500
+_SCHEMA = f"""
+    CREATE TABLE IF NOT EXISTS verdicts (
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        evidence TEXT NOT NULL,
+        mail_hosts TEXT NOT NULL,
+        checked_at REAL NOT NULL,
+        PRIMARY KEY (kind, subject)
+    );
+    PRAGMA user_version = {_FORMAT};
+"""
+
+Check = Literal["domain", "mailbox", "blocklist"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredVerdict:
+    verdict: Verdict
+    checked_at: float
+    """Seconds since the epoch."""
+
+
+class VerdictStore:
+    """A SQLite file that several runs may use at once. It never holds an address."""
+
+    def __init__(self, home: Home) -> None:
+        self.path = home.folder("cache") / "verdicts.sqlite"
+
+    def read(self, check: Check, subjects: Sequence[str]) -> Iterator[tuple[str, StoredVerdict]]:
+        with self._connect() as connection:
+            for start in range(0, len(subjects), _KEYS_PER_QUERY):
+                some = {
+                    _key(check, each): each for each in subjects[start : start + _KEYS_PER_QUERY]
+                }
+                rows = connection.execute(
+                    "SELECT subject, evidence, mail_hosts, checked_at FROM verdicts"  # noqa: S608
+                    f" WHERE kind = ? AND subject IN ({', '.join('?' * len(some))})",
+                    [check, *some],
+                )
+                for key, evidence, hosts, checked_at in rows.fetchall():
+                    verdict = Verdict(Evidence(evidence), tuple(hosts.split()))
+                    yield some[key], StoredVerdict(verdict, checked_at)
+
+    def write(self, check: Check, verdicts: Mapping[str, Verdict]) -> None:
+        now = time.time()
+        rows = (
+            (check, _key(check, subject), verdict.evidence, " ".join(verdict.mail_hosts), now)
+            for subject, verdict in verdicts.items()
+        )
+        with self._connect() as connection, connection:
+            connection.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?)", rows)
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=60)) as connection:
+                # A replaced row must not linger in a free page, out of an erasure's reach.
+                connection.execute("PRAGMA secure_delete = ON")
+                if readable_version(connection, self.path, _FORMAT) < _FORMAT:
+                    connection.executescript(_SCHEMA)
+                yield connection
+        except sqlite3.Error as error:
+            raise StoreError(
+                f"cannot use {self.path}: {error}. It is only a cache, and can be deleted"
+            ) from error
+
+
+def _key(check: Check, subject: str) -> str:
+    return hashlib.sha256(subject.encode()).hexdigest() if check == "mailbox" else subject

@@ -1,0 +1,151 @@
+"""A lead and its evidence as users are shown them, and how they ask for leads."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from scrape_assets.core.record import Record
+from scrape_assets.core.status import EmailStatus, SiteStatus
+
+Tier = Literal["A", "B", "C", "D"]
+_Text = Annotated[str, Field(max_length=200)]
+
+
+class Paging(Record):
+    limit: Annotated[int, Field(ge=1, le=500)] = 50
+    offset: Annotated[int, Field(ge=0, le=100_000_000)] = 0
+
+
+class LeadQuery(Paging):
+    q: _Text = ""
+    """Words to find in the name, email, phone, website, town, postcode or category."""
+    has_email: bool | None = None
+    has_phone: bool | None = None
+    min_score: Annotated[int, Field(ge=0, le=100)] | None = None
+    tier: Tier | None = None
+    site_status: SiteStatus | None = None
+    email_status: EmailStatus | None = None
+    no_email_reason: _Text | None = None
+    sort: Literal["score", "name", "city", "category", "rating", "first_seen"] = "score"
+    order: Literal["asc", "desc"] | None = None
+    """By default, texts ascend and numbers and times descend."""
+
+
+class Lead(Record):
+    """A row of deduplicated_leads."""
+
+    lead_id: str
+    listing_ids: list[str]
+    organisation_id: str
+    name: str | None
+    category: str | None
+    address: str | None
+    city: str | None
+    state: str | None
+    postcode: str | None
+    country: str | None
+    website: str | None
+    site_status: SiteStatus
+    email: str | None
+    email_status: EmailStatus | None
+    email_source_url: str | None
+    no_email_reason: str | None
+    no_solicitation: bool | None
+    phone: str | None
+    phone_source_url: str | None
+    rating: float | None
+    review_count: int | None
+    closed: bool | None
+    score: int
+    tier: Tier
+    duplicate_of: str | None
+    first_seen: datetime
+    last_seen: datetime
+    suppressed: bool
+    """If so, its email and phone are withheld, and it is in no export."""
+
+
+class LeadPage(Record):
+    items: list[Lead]
+    total: int
+
+
+class EmailEvidence(Record):
+    email: str
+    email_status: EmailStatus
+    status_reason: str
+    chosen: bool
+    """Whether it is the lead's email."""
+    reason: str
+    """Why it was chosen or passed over."""
+    source_url: str | None
+    """Null if only the listing has it."""
+    snippet: str | None
+    method: str | None
+    confidence: float | None
+    fetched_at: datetime | None
+
+
+class PhoneEvidence(Record):
+    phone: str
+    kind: str
+    source_url: str
+    method: str
+    confidence: float
+
+
+class PageEvidence(Record):
+    url: str | None
+    role: str
+    status: SiteStatus
+    reason: str | None
+    http_status: int | None
+    fetched_at: datetime | None
+
+
+class ListingEvidence(Record):
+    listing_id: str
+    source: str
+    name: str | None
+    address: str | None
+    city: str | None
+    website: str | None
+    email: str | None
+    phone: str | None
+
+
+class Merge(Record):
+    listing_id: str
+    other_listing_id: str
+    reason: str
+
+
+class Evidence(Record):
+    lead: Lead
+    score_parts: dict[str, float]
+    """The points that each field gave."""
+    field_sources: dict[str, str]
+    """For a merged lead, the listing behind each field."""
+    social_links: list[str]
+    contact_form_url: str | None
+    emails: list[EmailEvidence]
+    """Every address considered, the chosen one first."""
+    phones: list[PhoneEvidence]
+    """The numbers that its site publishes."""
+    pages: list[PageEvidence]
+    listings: list[ListingEvidence]
+    merges: list[Merge]
+
+
+class Review(Record):
+    """Two leads that may be one business."""
+
+    lead: Lead
+    other_lead: Lead
+    reason: str
+
+
+class ReviewPage(Record):
+    items: list[Review]
+    total: int

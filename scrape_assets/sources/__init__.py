@@ -1,1 +1,0 @@
-"""Where listings come from, one module a source."""

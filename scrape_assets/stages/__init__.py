@@ -1,1 +1,0 @@
-"""One step over one campaign: frames and clients in, frames out."""

@@ -1,1 +1,0 @@
-"""Running one recipe against one site."""

@@ -1,1 +1,0 @@
-"""Everything kept under the data folder."""

@@ -1,0 +1,61 @@
+"""Takes forgotten contacts out of a table's rows, leaving rows that still fit its declaration."""
+
+import polars as pl
+
+from scrape_assets.suppression.blocklist import REDACTED, Blocklist
+from scrape_assets.suppression.frames import redact_frame
+from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+
+# A listing outlives its contacts, even one that its source names by an email or a domain.
+_NEVER_DROPPED = ("source",)
+
+
+def scrub_rows(rows: pl.DataFrame, table: Table | None, blocklist: Blocklist) -> pl.DataFrame:
+    """`rows` without the contacts, or the same object if it holds none.
+
+    A row that is about the contact goes; any other loses only the contact.
+    """
+    scrubbed = redact_frame(rows, blocklist)
+    if scrubbed is rows or table is None:
+        return scrubbed
+
+    def erased(name: str) -> pl.Series:
+        return rows[name].is_not_null() & scrubbed[name].is_null()
+
+    gone = pl.repeat(False, rows.height, eager=True)
+    for column in table.columns:
+        if column.name in _NEVER_DROPPED:
+            scrubbed = scrubbed.with_columns(scrubbed[column.name].fill_null(REDACTED))
+        elif column.required:
+            gone |= erased(column.name)
+    for contact in {"email", "phone"} & set(rows.columns):
+        scrubbed = without_contact(scrubbed, contact, erased(contact), reason="forgotten")
+    if table is RAW_LISTINGS:
+        for field in ("website", "email", "phone"):
+            scrubbed = _with_warning(scrubbed, f"{field} forgotten", erased(field))
+    if "snippet" in rows.columns:
+        # A neighbour's snippet may show the contact cut short, or in a disguise of the site's own.
+        touched = pl.col("site").is_in(rows["site"].filter(gone).to_list())
+        scrubbed = scrubbed.with_columns(snippet=pl.when(~touched).then("snippet"))
+    kept = scrubbed.filter(~gone)
+    # Two URLs that differed only in the contact are now the same key.
+    if any(not rows[name].equals(scrubbed[name]) for name in table.key):
+        return kept.unique(table.key, keep="first", maintain_order=True)
+    return kept
+
+
+def without_contact(
+    rows: pl.DataFrame, contact: str, where: pl.Series, *, reason: str
+) -> pl.DataFrame:
+    """Blank the `email` or `phone` of some rows, and the columns that describe it."""
+    blanked = [name for name in rows.columns if name.partition("_")[0] == contact]
+    rows = rows.with_columns(pl.when(~where).then(name).alias(name) for name in blanked)
+    if (why := f"no_{contact}_reason") in rows.columns:
+        return rows.with_columns(pl.when(where).then(pl.lit(reason)).otherwise(why).alias(why))
+    return rows
+
+
+def _with_warning(listings: pl.DataFrame, warning: str, where: pl.Series) -> pl.DataFrame:
+    more = pl.concat_list(pl.col("warnings").fill_null([]), pl.lit(warning))
+    return listings.with_columns(warnings=pl.when(where).then(more).otherwise("warnings"))

@@ -1,0 +1,1 @@
+"""The DuckDB tables: their declarations, the private file that runs write, and its public copy."""

@@ -1,0 +1,29 @@
+"""Every warehouse table, declared once, in the module of the stage that fills it."""
+
+from scrape_assets.warehouse.tables import (
+    catalogue,
+    contacts,
+    exports,
+    leads,
+    listings,
+    pages,
+    privacy,
+    quality,
+    validated,
+)
+
+ALL_TABLES = tuple(
+    table
+    for module in (
+        listings,
+        pages,
+        contacts,
+        validated,
+        leads,
+        exports,
+        catalogue,
+        quality,
+        privacy,
+    )
+    for table in module.TABLES
+)

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+
+from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.settings import Settings
+from scrape_assets.demo.web import Web
+from scrape_assets.net import service, usage
+from scrape_assets.net.config import HttpConfig
+from scrape_assets.pipeline.listings.search import search_listings
+
+
+@pytest.fixture
+def web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture(autouse=True)
+def _no_aws_settings(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that clients asked to wait, which they are spared."""
+    asked = []
+    monkeypatch.setattr(service, "sleep", asked.append)
+    monkeypatch.setattr(usage, "sleep", asked.append)
+    return asked
+
+
+@pytest.fixture
+def search(make_run):
+    """Searches for dentists in Austin, or as the keys of the source say."""
+
+    def run_search(settings, *, options=(), campaign=None, **keys):
+        run = make_run(
+            sources=[{"find": "dentist", "places": "Austin, TX", **keys}],
+            settings=Settings(**settings),
+            options=RunOptions(**dict.fromkeys(options, True)),
+            **campaign or {},
+        )
+        http = HttpConfig(contact="https://agency.example")
+        return list(search_listings(run, run.campaign.sources[0], http))
+
+    return run_search
+
+
+def names(listings):
+    return sorted(each.name for each in listings)
