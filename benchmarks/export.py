@@ -25,7 +25,7 @@ from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.erasure.during_runs import scrub
 from scrape_assets.pipeline.exports.stage import export_leads
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.service import privacy
 from scrape_assets.service.store import Store
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -70,7 +70,7 @@ def run_step(store: Store, step: str) -> None:
     if step == "scrub":
         scrub(store.warehouse, StageOutput(leads))
         return
-    run = Run(
+    run = RunContext(
         run_id="benchmark",
         campaign=parse_campaign({"name": SLUG, "sources": [{"file": "leads.csv"}]}),
         options=RunOptions(),
@@ -78,7 +78,7 @@ def run_step(store: Store, step: str) -> None:
         settings=store.settings,
         warehouse=store.warehouse,
         progress=lambda done, total: None,
-        tell=print,
+        add_message=print,
     )
     export_leads(run, leads)
 

@@ -13,7 +13,7 @@ import polars as pl
 import xlsxwriter
 
 from scrape_assets.core import urls as url_rules
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.normalise.websites import normalise_url, read_websites
 from scrape_assets.demo.directory import BUSINESSES
@@ -23,9 +23,9 @@ from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.listings.files.reader import read_listings
 from scrape_assets.pipeline.recipes.files import load_recipe, shipped_files
 from scrape_assets.pipeline.recipes.model import ListDiscovery
-from scrape_assets.pipeline.recipes.page import Page
+from scrape_assets.pipeline.recipes.page import ParsedPage
 from scrape_assets.pipeline.recipes.reading import links_within, read_items, read_list, values_of
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.warehouse.schema import E164_PATTERN, URL_PATTERN
 
 URL = "https://shop.example/contact"
@@ -100,7 +100,7 @@ def recipe_pages(data):
 
 
 def _read_with(recipe, body):
-    page, site = Page(body, URL), Site.of(recipe, "https://shop.example")
+    page, site = ParsedPage(body, URL), RecipeSite.of(recipe, "https://shop.example")
     values = [values_of(item) for item in read_items(page, recipe, site)]
     if isinstance(recipe.discover, ListDiscovery):
         values += [each.values for each in read_list(page, recipe, recipe.discover, site).found]

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, urlsplit
 
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 
 MAX_ROWS = 250
 FIRST_ID = 1001
@@ -14,7 +14,7 @@ _ICON_BYTES = 26_000
 
 
 def as_json(value, status=200):
-    return Reply(json.dumps(value), status, content_type="application/json")
+    return CannedReply(json.dumps(value), status, content_type="application/json")
 
 
 def workflow(number):
@@ -62,13 +62,17 @@ class TemplateApi:
         gap, self._last_at = request.at - self._last_at, request.at
         if self.rate and gap < 1 / self.rate:
             self.throttled += 1
-            return Reply("Too many requests", 429, {"Retry-After": "1"})
+            return CannedReply("Too many requests", 429, {"Retry-After": "1"})
         if self._random.random() < self.failing:
             self.failed += 1
             fault = self._random.choice([500, 502, 503, None])
-            return Reply("", fault, delay=self.latency) if fault else Reply(fault="reset")
+            return (
+                CannedReply("", fault, delay=self.latency) if fault else CannedReply(fault="reset")
+            )
         reply = self._answer(urlsplit(request.path))
-        return Reply(reply.body, reply.status, content_type=reply.content_type, delay=self.latency)
+        return CannedReply(
+            reply.body, reply.status, content_type=reply.content_type, delay=self.latency
+        )
 
     def _answer(self, url):
         if url.path == "/templates/search":

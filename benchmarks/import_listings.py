@@ -76,11 +76,11 @@ def import_once(file, home):
     from scrape_assets.core.settings import Settings
     from scrape_assets.net.config import HttpConfig
     from scrape_assets.pipeline.listings.stage import import_listings
-    from scrape_assets.pipeline.run import Run
+    from scrape_assets.pipeline.run import RunContext
     from scrape_assets.warehouse.database import Warehouse
     from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
-    run = Run(
+    run = RunContext(
         run_id="benchmark",
         campaign=parse_campaign({"name": "benchmark", "sources": [{"file": file}]}),
         options=RunOptions(offline=True),
@@ -88,7 +88,7 @@ def import_once(file, home):
         settings=Settings(home=home),
         warehouse=Warehouse(Home(home)),
         progress=lambda done, total: None,
-        tell=lambda line: None,
+        add_message=lambda line: None,
     )
     output = import_listings(run, HttpConfig())
     with run.warehouse.transaction() as session:

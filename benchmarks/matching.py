@@ -22,7 +22,7 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
 from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
@@ -67,7 +67,7 @@ def _validated(listings: pl.DataFrame) -> pl.DataFrame:
 
 def _run_stage(validated: pl.DataFrame) -> pl.Series:
     with tempfile.TemporaryDirectory() as folder:
-        run = Run(
+        run = RunContext(
             run_id="benchmark",
             campaign=parse_campaign({"name": "benchmark", "sources": [{"file": "unused.csv"}]}),
             options=RunOptions(),
@@ -75,7 +75,7 @@ def _run_stage(validated: pl.DataFrame) -> pl.Series:
             settings=Settings(),
             warehouse=Warehouse(Home(Path(folder))),
             progress=lambda done, total: None,
-            tell=print,
+            add_message=print,
         )
         return deduplicate_leads(run, validated).rows["listing_ids"].cast(pl.List(pl.Int64))
 

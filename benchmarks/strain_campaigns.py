@@ -13,13 +13,12 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.home import Home
 from scrape_assets.demo.world import demo_web
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.pipeline.crawl.store import (
     HOME,
-    Copy,
     CrawlStore,
-    Page,
+    PageCopy,
+    PageOutcome,
     SiteRecord,
     pages_folder,
 )
@@ -59,9 +58,11 @@ def fill(home, count):
             connection.commit()
             campaigns.save(model.model_copy(update={"name": slug}))
             runs.end(runs.begin(str(uuid4()), slug, RunOptions()).run_id, RunStatus.SUCCEEDED)
-            copy = Copy("", now, "page", "text/html", None, None, bytes(_PACKED_PAGE_BYTES))
+            copy = PageCopy("", now, "page", "text/html", None, None, bytes(_PACKED_PAGE_BYTES))
             for site in sites:
-                pages.save(SiteRecord(slug + site, pages={HOME: Page("ok", now)}), {HOME: copy})
+                pages.save(
+                    SiteRecord(slug + site, pages={HOME: PageOutcome("ok", now)}), {HOME: copy}
+                )
     warehouse.publish()
 
 

@@ -24,7 +24,7 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.pipeline.validation.syntax import mail_domains
 from scrape_assets.warehouse.database import Warehouse
@@ -102,7 +102,7 @@ def measure_speed(inputs: dict[str, pl.DataFrame], *, offline: bool) -> bool:
         tempfile.TemporaryDirectory() as folder,
         DnsServer(fallback=records_of, latency=LATENCY) as dns,
     ):
-        run = Run(
+        run = RunContext(
             run_id="benchmark",
             campaign=parse_campaign({"name": "shops", "sources": [{"file": "shops.csv"}]}),
             options=RunOptions(offline=offline),
@@ -110,7 +110,7 @@ def measure_speed(inputs: dict[str, pl.DataFrame], *, offline: bool) -> bool:
             settings=Settings(_env_file=None, blocklist_zone=None),
             warehouse=Warehouse(Home(Path(folder))),
             progress=lambda done, total: None,
-            tell=print,
+            add_message=print,
         )
         started, cpu_started = time.perf_counter(), time.process_time()
         output = validate_leads(

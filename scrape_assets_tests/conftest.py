@@ -16,7 +16,7 @@ from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.demo.world import demo_web
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.published import read_published
 
@@ -80,7 +80,7 @@ def make_run(warehouse, told):
 
     def make(*, options=None, settings=None, started_at=None, **campaign):
         fields = {"name": "shops", "sources": [{"file": "shops.csv"}], **campaign}
-        return Run(
+        return RunContext(
             run_id=str(uuid4()),
             campaign=parse_campaign(fields),
             options=options or RunOptions(),
@@ -88,7 +88,7 @@ def make_run(warehouse, told):
             settings=settings or Settings(),
             warehouse=warehouse,
             progress=lambda done, total: None,
-            tell=told.append,
+            add_message=told.append,
         )
 
     return make

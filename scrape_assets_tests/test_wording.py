@@ -10,14 +10,13 @@ import pytest
 
 from scrape_assets.cli import progress
 from scrape_assets.orchestration import marts
-from scrape_assets.orchestration.assets import LEAD_ASSETS
-from scrape_assets.orchestration.catalogue import catalog_items
+from scrape_assets.orchestration.assets import LEAD_ASSETS, catalog_items
 from scrape_assets.pages.emails import ownership as page_ownership
 from scrape_assets.pages.emails import reader
 from scrape_assets.pages.emails.sighting import Method
 from scrape_assets.pipeline.exports.selection import LeftOut
 from scrape_assets.pipeline.validation import choice, ownership, providers
-from scrape_assets.pipeline.validation.verdicts import Evidence
+from scrape_assets.pipeline.validation.verdicts import MailEvidence
 from scrape_assets_tests.table_reference import ROOT
 
 WORDS = (ROOT / "dashboard/src/text/words.ts").read_text("utf-8")
@@ -50,7 +49,7 @@ def candidate_reasons():
     ("name", "codes"),
     [
         ("emailChoice", candidate_reasons()),
-        ("verdictReason", set(Evidence)),
+        ("verdictReason", set(MailEvidence)),
         ("foundAs", {method.label for method in Method}),
         ("NO_EMAIL_REASONS", {*choice.NoEmailReason, "forgotten", "expired"}),
         ("leftOutReason", set(LeftOut)),

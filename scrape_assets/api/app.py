@@ -7,9 +7,9 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 
+from scrape_assets.api.access import PREFIX, AccessCheck
 from scrape_assets.api.body_limit import BodyLimit
 from scrape_assets.api.context import Context
-from scrape_assets.api.gate import PREFIX, Gate
 from scrape_assets.api.problems import RESPONSES, answer_errors, refuse_loose_json
 from scrape_assets.api.routes import (
     campaigns,
@@ -28,7 +28,7 @@ STATIC = Path(__file__).parents[1] / "dashboard" / "static"
 
 class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """The spec, with the token that the gate asks for."""
+        """The spec, with the token that every route needs."""
         spec = super().openapi()
         spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         spec["security"] = [{"token": []}]
@@ -61,7 +61,7 @@ def build_app(context: Context, hosts: Collection[str] = ()) -> FastAPI:
     app.state.context = context
     answer_errors(app)
     app.add_middleware(BodyLimit, settings.max_upload_mb)
-    app.add_middleware(Gate, context.credentials, [*hosts, *settings.allowed_hosts])
+    app.add_middleware(AccessCheck, context.credentials, [*hosts, *settings.allowed_hosts])
     if STATIC.is_dir():
         app.frontend("/", directory=STATIC)
     return app

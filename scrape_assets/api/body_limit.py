@@ -4,7 +4,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from scrape_assets.api.gate import PREFIX
+from scrape_assets.api.access import PREFIX
 from scrape_assets.api.problems import problem
 
 MAX_JSON_MB = 1

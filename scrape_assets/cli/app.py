@@ -7,20 +7,16 @@ import typer
 
 from scrape_assets.cli import (
     alerts,
-    backups,
     campaign,
     demo,
-    doctor,
     exports,
-    logs,
+    maintenance,
     privacy,
     recipe,
     reviews,
     run,
     sql,
-    trades,
     ui,
-    worker,
 )
 from scrape_assets.cli.output import say
 
@@ -53,11 +49,11 @@ app.add_typer(campaign.app, name="campaign")
 app.add_typer(recipe.app, name="recipe")
 app.add_typer(reviews.app, name="reviews")
 app.add_typer(alerts.app, name="alerts")
-app.command()(logs.logs)
-app.command()(doctor.doctor)
-app.command()(backups.backup)
-app.command()(backups.restore)
-app.command()(trades.trades)
+app.command()(maintenance.logs)
+app.command()(maintenance.doctor)
+app.command()(maintenance.backup)
+app.command()(maintenance.restore)
+app.command()(run.trades)
 app.command()(ui.ui)
-app.command()(worker.worker)
+app.command()(maintenance.worker)
 app.command()(demo.demo)

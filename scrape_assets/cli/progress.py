@@ -12,7 +12,7 @@ from rich.text import Text
 
 from scrape_assets.cli.output import messages, warn
 from scrape_assets.core.errors import StoreError
-from scrape_assets.operations.run_records import RunRecord
+from scrape_assets.operations.runs import RunRecord
 from scrape_assets.service.store import Store
 
 _POLL_SECONDS = 0.25

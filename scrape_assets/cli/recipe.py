@@ -45,7 +45,7 @@ def try_on_a_page(
     ] = None,
 ) -> None:
     """Show what one page gives, and which fields fail."""
-    from scrape_assets.service.recipe_trial import try_recipe
+    from scrape_assets.service.recipes import try_recipe
 
     trial = try_recipe(Store(), recipe, page, base_url)
     items = [each for each in trial.items if each]

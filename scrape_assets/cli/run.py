@@ -1,12 +1,14 @@
-"""`scrape-assets run`."""
+"""`scrape-assets run`, and `trades`, which lists what it can search for."""
 
 from functools import partial
 from typing import Annotated, Any
 
 import typer
 
+from scrape_assets.cli.output import show_table
 from scrape_assets.cli.progress import live_progress
 from scrape_assets.cli.summary import show_summary
+from scrape_assets.core import taxonomy
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.errors import InputError
 from scrape_assets.service.campaigns import campaign_for_recipe, campaign_for_search, campaign_named
@@ -120,3 +122,12 @@ def _columns(overrides: list[str]) -> dict[str, str]:
     if malformed := [text for text in overrides if "=" not in text]:
         raise InputError(f"--column takes FIELD=HEADER, not {malformed[0]!r}")
     return dict(text.split("=", 1) for text in overrides)
+
+
+def trades(
+    word: Annotated[str, typer.Argument(help="Only trades with this in a name.")] = "",
+) -> None:
+    """Show the trades that --find knows, with their other names."""
+    rows = [(trade.label, ", ".join(trade.synonyms)) for trade in taxonomy.trades()]
+    wanted = word.casefold().replace("_", " ")
+    show_table(("trade", "also"), [row for row in rows if wanted in " ".join(row).casefold()])

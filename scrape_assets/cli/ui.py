@@ -9,7 +9,7 @@ import typer
 
 from scrape_assets.cli.output import say, warn
 from scrape_assets.core.errors import ScrapeAssetsError
-from scrape_assets.operations.log_lines import Level
+from scrape_assets.operations.logs import Level
 from scrape_assets.service.dagster_ui import (
     DEFAULT_PORT,
     LOOPBACK,

@@ -2,9 +2,10 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from scrape_assets.core.errors import AbortError, StoreError
 
@@ -27,7 +28,7 @@ class DamagedFileError(StoreError):
 
 def open_database(path: Path, schema: str, *, version: int) -> sqlite3.Connection:
     """Open `path` in WAL mode, creating it with `schema` if it is new."""
-    with explained(path):
+    with sqlite_errors(path):
         database = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             if not readable_version(database, path, version):
@@ -63,7 +64,7 @@ def _create(database: sqlite3.Connection, schema: str, version: int) -> None:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def sqlite_errors(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into ones that a user can act on."""
     try:
         yield
@@ -76,3 +77,22 @@ def explained(path: Path) -> Iterator[None]:
         if code == sqlite3.SQLITE_IOERR:
             raise AbortError(f"cannot write {path}: is the disk full?") from error
         raise StoreError(f"cannot use {path}: {error}") from error
+
+
+Result = TypeVar("Result")
+
+
+def dropping_damaged(
+    work: Callable[[], Result], add_message: Callable[[str], None] = lambda line: None
+) -> Result:
+    """Do `work` again without each damaged file that it meets. Stored pages are only a cache."""
+    dropped = set()
+    while True:
+        try:
+            return work()
+        except DamagedFileError as damaged:
+            if damaged.path in dropped:
+                raise
+            dropped.add(damaged.path)
+            damaged.discard()
+            add_message(f"Dropped {damaged.path}, which was damaged. Its sites are fetched again.")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import explained, open_database
+from scrape_assets.core.sqlite import open_database, sqlite_errors
 
 
 class StateFile:
@@ -21,7 +21,7 @@ class StateFile:
     def _execute(self, sql: str, params: Sequence[object] = ()) -> list[dict[str, Any]]:
         """Run one statement, which is its own transaction, and return its rows."""
         database = open_database(self._path, self.SCHEMA, version=self.VERSION)
-        with explained(self._path), closing(database):
+        with sqlite_errors(self._path), closing(database):
             database.row_factory = sqlite3.Row
             database.execute("PRAGMA secure_delete = ON")
             return [dict(row) for row in database.execute(sql, params)]

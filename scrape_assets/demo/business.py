@@ -11,7 +11,7 @@ TAKES_MAIL = Records(a=["127.0.0.1"], mx=[(10, "mx.postroom.example")])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Outcome:
+class ExpectedLead:
     """Columns of the business's row in `validated_leads`."""
 
     site_status: str = "ok"
@@ -21,7 +21,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
-class Business:
+class Firm:
     name: str
     category: str
     host: str | None
@@ -41,7 +41,7 @@ class Business:
     listed: Mapping[str, str] = field(default_factory=dict)
     """Cells of its listing that differ from the usual."""
     listed_again_as: str | None = None
-    outcome: Outcome | None = None
+    outcome: ExpectedLead | None = None
     """Given unless the site is read and its address becomes the lead's."""
 
     @property
@@ -51,5 +51,5 @@ class Business:
         return f"{self.email}@{self.moved_to or self.host}"
 
     @property
-    def expected(self) -> Outcome:
-        return self.outcome or Outcome(email=self.address, email_status="domain_accepts_mail")
+    def expected(self) -> ExpectedLead:
+        return self.outcome or ExpectedLead(email=self.address, email_status="domain_accepts_mail")

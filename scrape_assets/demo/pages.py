@@ -2,7 +2,7 @@
 
 from html import escape
 
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 
 _STYLE = (
     "body{font:17px/1.6 Georgia,serif;max-width:44em;margin:auto;padding:1em;color:#233}"
@@ -18,13 +18,13 @@ PARKED = (
     "<!doctype html><title>This domain is for sale</title><h1>This domain is for sale</h1>"
     "<p>Buy this domain today. Offers to sales@domainbazaar.example.</p>"
 )
-CHALLENGE = Reply(
+CHALLENGE = CannedReply(
     "<!doctype html><title>Just a moment...</title><p>Verify you are human to continue.</p>", 403
 )
 APP_SHELL = (
     '<!doctype html><title>Loading</title><div id="root"></div><script src="/app.js"></script>'
 )
-KEEP_OUT = Reply("User-agent: *\nDisallow: /\n", content_type="text/plain")
+KEEP_OUT = CannedReply("User-agent: *\nDisallow: /\n", content_type="text/plain")
 
 
 def page(name: str, heading: str, main: str, *, links: dict[str, str], footer: str = "") -> str:

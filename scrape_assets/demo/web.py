@@ -31,7 +31,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class CannedReply:
     body: str | bytes = ""
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -42,14 +42,14 @@ class Reply:
     or send the body alone, as if it were the whole HTTP message."""
 
 
-Route: TypeAlias = "str | bytes | Reply | list[Route] | Callable[[Request], Route]"
+Route: TypeAlias = "str | bytes | CannedReply | list[Route] | Callable[[Request], Route]"
 """A page; replies given in turn, the last for good; or a function of the request."""
 
-_NOT_FOUND = Reply("<h1>Not found</h1>", 404)
+_NOT_FOUND = CannedReply("<h1>Not found</h1>", 404)
 
 
-def redirect(location: str, status: int = 301) -> Reply:
-    return Reply(status=status, headers={"Location": location})
+def redirect(location: str, status: int = 301) -> CannedReply:
+    return CannedReply(status=status, headers={"Location": location})
 
 
 class Web:
@@ -129,15 +129,15 @@ class Web:
         self._writers.discard(writer)
         writer.close()
 
-    def _reply_to(self, request: Request) -> Reply:
+    def _reply_to(self, request: Request) -> CannedReply:
         routes = self._hosts.get(request.host) or self._hosts.get(ANY, {})
         paths = (request.path, request.path.partition("?")[0], ANY)
         route: Route = next((routes[path] for path in paths if path in routes), _NOT_FOUND)
-        while not isinstance(route, Reply):
+        while not isinstance(route, CannedReply):
             if isinstance(route, list):
                 route = route.pop(0) if len(route) > 1 else route[0]
             else:
-                route = route(request) if callable(route) else Reply(route)
+                route = route(request) if callable(route) else CannedReply(route)
         return route
 
 
@@ -162,7 +162,9 @@ async def _read_request(reader: asyncio.StreamReader, *, secure: bool) -> Reques
     )
 
 
-async def _send(reply: Reply, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
+async def _send(
+    reply: CannedReply, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> bool:
     """Answer, and say whether the connection can take another request."""
     await asyncio.sleep(reply.delay)
     body = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -186,7 +188,7 @@ async def _send(reply: Reply, reader: asyncio.StreamReader, writer: asyncio.Stre
     return reply.fault is None
 
 
-def _head(reply: Reply, length: int | None) -> bytes:
+def _head(reply: CannedReply, length: int | None) -> bytes:
     headers = {"Content-Type": reply.content_type, "Content-Length": length, **reply.headers}
     lines = [
         f"HTTP/1.1 {reply.status} {responses.get(reply.status, 'Unknown')}",

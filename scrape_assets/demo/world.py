@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.demo import pages
-from scrape_assets.demo.business import TAKES_MAIL, Business, Outcome
+from scrape_assets.demo.business import TAKES_MAIL, ExpectedLead, Firm
 from scrape_assets.demo.directory import BUSINESSES, MAIL_ONLY_DOMAINS
 from scrape_assets.demo.dns import DnsServer
 from scrape_assets.demo.web import Route, Web, redirect
@@ -24,7 +24,7 @@ class DemoWeb:
     web: Web
     dns: DnsServer
     listings: list[dict[str, str]]
-    expected: dict[str, Outcome]
+    expected: dict[str, ExpectedLead]
     """By the name in each listing."""
     duplicates: list[tuple[str, str]]
     """The names of each business that is listed twice."""
@@ -59,7 +59,7 @@ def demo_web(preferred_port: int = 0) -> Iterator[DemoWeb]:
         yield world
 
 
-def _open(world: DemoWeb, business: Business, number: int) -> None:
+def _open(world: DemoWeb, business: Firm, number: int) -> None:
     listing = _listing(business, number)
     if business.host:
         listing["Website"] = world.web.url(business.host, _listed_path(business))
@@ -75,7 +75,7 @@ def _open(world: DemoWeb, business: Business, number: int) -> None:
         world.duplicates.append((business.name, again))
 
 
-def _listing(business: Business, number: int) -> dict[str, str]:
+def _listing(business: Firm, number: int) -> dict[str, str]:
     city = business.branch or list(_ZIP_CODES)[number % len(_ZIP_CODES)]
     return {
         "Name": business.name,
@@ -94,11 +94,11 @@ def _listing(business: Business, number: int) -> dict[str, str]:
     }
 
 
-def _listed_path(business: Business) -> str:
+def _listed_path(business: Firm) -> str:
     return f"/cafes/{business.branch.lower()}" if business.branch else "/"
 
 
-def _site(business: Business, listing: dict[str, str]) -> dict[str, Route]:
+def _site(business: Firm, listing: dict[str, str]) -> dict[str, Route]:
     name = business.name.removesuffix(f" {business.branch}")
     details = pages.contact_details(
         f"{listing['Address']}, {listing['City']} {listing['ZIP']}",
@@ -122,7 +122,7 @@ def _site(business: Business, listing: dict[str, str]) -> dict[str, Route]:
     return {**routes, **business.routes}
 
 
-def _host(world: DemoWeb, business: Business, host: str, routes: dict[str, Route]) -> None:
+def _host(world: DemoWeb, business: Firm, host: str, routes: dict[str, Route]) -> None:
     if business.dns is None:
         return
     world.dns.records[host] = business.dns

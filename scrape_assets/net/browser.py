@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from scrape_assets.net.deadline import Deadline
-from scrape_assets.net.session import MAX_BYTES, Fetched, Session
+from scrape_assets.net.session import MAX_BYTES, Fetched, HttpSession
 from scrape_assets.pages.content import is_empty_shell
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Renderer:
 class SiteFiles:
     """Fetches the scripts and data of one site's pages, which mostly share them."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: HttpSession) -> None:
         self._session = session
         self._kept: dict[str, Fetched] = {}
         self._room = MAX_BYTES

@@ -24,7 +24,7 @@ def user_agent(contact: str | None) -> str:
 
 
 class Client:
-    """Make one for each event loop, and a `Session` on it for each site."""
+    """Make one for each event loop, and an `HttpSession` on it for each site."""
 
     def __init__(self, config: HttpConfig, pace: PaceStore, *, per_address: int = 16) -> None:
         self.config = config

@@ -1,8 +1,13 @@
 """What the network clients are told about this machine. Picklable, for worker processes."""
 
+import ssl
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from typing import TYPE_CHECKING
+
+import httpx
+
+from scrape_assets.core.errors import InputError
 
 if TYPE_CHECKING:
     from scrape_assets.core.settings import Settings
@@ -34,3 +39,10 @@ def http_config(settings: "Settings", dns: DnsConfig) -> HttpConfig:
         requests_per_second=settings.requests_per_second,
         proxies=tuple(proxy.get_secret_value() for proxy in settings.proxies),
     )
+
+
+def tls_context() -> ssl.SSLContext:
+    try:
+        return httpx.create_ssl_context()
+    except OSError as error:
+        raise InputError(f"SSL_CERT_FILE cannot be used: {error.strerror}") from None

@@ -10,14 +10,13 @@ import httpx
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.config import HttpConfig, tls_context
 from scrape_assets.net.connection import Connection
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.proxies import Proxy
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.resolver import AddressBook
-from scrape_assets.net.tls import tls_context
+from scrape_assets.net.resolver import AddressCache
 
 _CONNECT_SECONDS = 10
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
@@ -35,7 +34,7 @@ def port_of(url: httpx.URL) -> int:
 class Dialer:
     def __init__(self, config: HttpConfig) -> None:
         self._allowed = config.allow_networks
-        self.book = AddressBook(config.dns)
+        self.address_cache = AddressCache(config.dns)
         self.reached_at = 0.0
         """When a site's machine last answered, if only to refuse, by `time.monotonic`."""
         self.last_reached: httpx.URL | None = None
@@ -45,7 +44,7 @@ class Dialer:
         return tls_context()
 
     async def addresses(self, url: httpx.URL, deadline: Deadline) -> list[str]:
-        found = await self.book.addresses(host_of(url), deadline)
+        found = await self.address_cache.addresses(host_of(url), deadline)
         if allowed := [address for address in found if is_allowed(address, self._allowed)]:
             return allowed
         reason = f"{found[0]} is not a public address"
@@ -70,7 +69,9 @@ class Dialer:
             raise
         return connection
 
-    async def knock(self, url: httpx.URL, proxy: Proxy | None, deadline: Deadline) -> None:
+    async def probe_connection(
+        self, url: httpx.URL, proxy: Proxy | None, deadline: Deadline
+    ) -> None:
         """Connect and hang up, to learn whether the way to a site is open."""
         address = (await self.addresses(url, deadline))[0]
         if proxy:

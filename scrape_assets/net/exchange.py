@@ -30,7 +30,7 @@ _BYTE_FOR_BYTE = "iso-8859-1"
 _NOT_ASKED = frozenset({"circuit_open", "crawl_delay", "retry_after"})
 
 
-class Ask(NamedTuple):
+class PageRequest(NamedTuple):
     url: httpx.URL
     headers: Mapping[str, str]
     max_bytes: int
@@ -51,7 +51,7 @@ def origin_of(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
-class Line:
+class SiteConnection:
     """One site's connection, cookies and proxy. It carries one request at a time."""
 
     def __init__(self, client: Client, site: str) -> None:
@@ -70,20 +70,22 @@ class Line:
             self._connection.forget_reply()
             self._connection = None
 
-    async def send(self, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+    async def send(self, request: PageRequest, host: Host, deadline: Deadline) -> Reply:
         """A success or a redirect. Anything else is a `FetchError`."""
         try:
-            return await self._attempt(ask, host, deadline)
+            return await self._attempt(request, host, deadline)
         except FetchError as error:
-            return await self._retry(error, ask, host, deadline)
+            return await self._retry(error, request, host, deadline)
 
-    async def _retry(self, first: FetchError, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+    async def _retry(
+        self, first: FetchError, request: PageRequest, host: Host, deadline: Deadline
+    ) -> Reply:
         """Apart from the first attempt, since tenacity costs as much as a request does."""
         traffic = self._client.traffic
 
         def should_stop(state: tenacity.RetryCallState) -> bool:
             wait = max(state.upcoming_sleep, host.pause_left)
-            return state.attempt_number >= ask.attempts or wait >= deadline.left
+            return state.attempt_number >= request.attempts or wait >= deadline.left
 
         async for attempt in tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(_may_pass),
@@ -97,17 +99,17 @@ class Line:
                 if number == 1:
                     raise first
                 traffic.retried += number == 2
-                reply = await self._attempt(ask, host, deadline)
+                reply = await self._attempt(request, host, deadline)
         traffic.recovered += 1
         return reply
 
-    async def _attempt(self, ask: Ask, host: Host, deadline: Deadline) -> Reply:
+    async def _attempt(self, request: PageRequest, host: Host, deadline: Deadline) -> Reply:
         try:
-            addresses = await self._client.dialer.addresses(ask.url, deadline)
+            addresses = await self._client.dialer.addresses(request.url, deadline)
             address = addresses[self._failed_connections % len(addresses)]
             async with host.turn(deadline) as turn, self._client.slots(address):
                 try:
-                    reply = await self._by_working_proxy(ask, address, turn, deadline)
+                    reply = await self._by_working_proxy(request, address, turn, deadline)
                 except FetchError as error:
                     self.has_failed |= error.temporary
                     host.record(error)
@@ -119,12 +121,12 @@ class Line:
             raise
 
     async def _by_working_proxy(
-        self, ask: Ask, address: str, turn: Turn, deadline: Deadline
+        self, request: PageRequest, address: str, turn: Turn, deadline: Deadline
     ) -> Reply:
         while True:
             self._proxy = self._proxy or await self._client.proxies.pick(self._site)
             try:
-                return await self._exchange(ask, address, turn, deadline)
+                return await self._exchange(request, address, turn, deadline)
             except ProxyDownError:
                 self._proxy = None
                 self.close()
@@ -140,24 +142,26 @@ class Line:
                 if self._connection and not self._connection.is_idle:
                     self.close()
 
-    async def _exchange(self, ask: Ask, address: str, turn: Turn, deadline: Deadline) -> Reply:
+    async def _exchange(
+        self, request: PageRequest, address: str, turn: Turn, deadline: Deadline
+    ) -> Reply:
         traffic = self._client.traffic
-        connection = await self._connect(ask.url, address, deadline)
+        connection = await self._connect(request.url, address, deadline)
         traffic.requests += 1
         sent_at = time.monotonic()
         async with deadline.running(max(_FIRST_BYTE_SECONDS, deadline.seconds / ATTEMPTS)):
-            response = await connection.handle_async_request(self._request(ask))
+            response = await connection.handle_async_request(self._request(request))
         turn.replied_at = time.monotonic()
         traffic.note_reply(turn.replied_at - sent_at)
         code, headers = response.status_code, _headers_of(response)
         if code == 407 and self._proxy:
             raise self._proxy.rejected()
-        self._client.dialer.note_answer(ask.url)
+        self._client.dialer.note_answer(request.url)
         if "retry-after" in headers and code >= 300:
             turn.retry_after = retry_after(headers, datetime.now(UTC))
         if "set-cookie" in headers:
             self._keep_cookies(response)
-        body = await self._read(ask, response, deadline)
+        body = await self._read(request, response, deadline)
         if error := reply_error(code, headers, body):
             raise error
         return Reply(code, headers, body)
@@ -176,23 +180,23 @@ class Line:
             self._origin = origin
         return self._connection
 
-    def _request(self, ask: Ask) -> httpx.Request:
-        headers = {"host": ask.url.netloc.decode(), **self._client.headers, **ask.headers}
+    def _request(self, request: PageRequest) -> httpx.Request:
+        headers = {"host": request.url.netloc.decode(), **self._client.headers, **request.headers}
         extensions = {}
-        if self._proxy and ask.url.scheme == "http":
+        if self._proxy and request.url.scheme == "http":
             headers |= self._proxy.headers
-            extensions["target"] = origin_of(ask.url).encode() + ask.url.raw_path
-        request = httpx.Request(
+            extensions["target"] = origin_of(request.url).encode() + request.url.raw_path
+        built = httpx.Request(
             "GET",
-            ask.url,
+            request.url,
             headers=[(name.encode(), value.encode()) for name, value in headers.items()],
             stream=httpx.ByteStream(b""),
             extensions=extensions,
         )
         if self._cookies:
-            request.headers.encoding = _BYTE_FOR_BYTE
-            self._cookies.set_cookie_header(request)
-        return request
+            built.headers.encoding = _BYTE_FOR_BYTE
+            self._cookies.set_cookie_header(built)
+        return built
 
     def _keep_cookies(self, response: httpx.Response) -> None:
         if self._cookies is None or len(self._cookies) > _MAX_COOKIES:
@@ -200,20 +204,29 @@ class Line:
         response.headers.encoding = _BYTE_FOR_BYTE
         self._cookies.extract_cookies(response)
 
-    async def _read(self, ask: Ask, response: httpx.Response, deadline: Deadline) -> bytes:
+    async def _read(
+        self, request: PageRequest, response: httpx.Response, deadline: Deadline
+    ) -> bytes:
         code = response.status_code
         content_type = response.headers.get("content-type", "")
         if code == 304 or response.has_redirect_location:
             return b""
-        if code < 300 and ask.pages_only and not is_page_type(content_type):
+        if code < 300 and request.pages_only and not is_page_type(content_type):
             reason = f"not a web page but {content_type.partition(';')[0][:60]}"
             raise FetchError(SiteStatus.HTTP_ERROR, "not_a_page", reason, http_status=code)
         length = response.headers.get("content-length", "")
-        if code < 300 and ask.pages_only and length.isdecimal() and int(length) > ask.max_bytes:
-            raise too_large(ask.max_bytes)
+        if (
+            code < 300
+            and request.pages_only
+            and length.isdecimal()
+            and int(length) > request.max_bytes
+        ):
+            raise too_large(request.max_bytes)
         try:
             async with deadline.running():
-                return await read_body(response, ask.max_bytes if code < 300 else _ERROR_BODY_BYTES)
+                return await read_body(
+                    response, request.max_bytes if code < 300 else _ERROR_BODY_BYTES
+                )
         except (FetchError, httpx.TransportError):
             if code < 400:
                 raise

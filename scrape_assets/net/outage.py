@@ -30,11 +30,11 @@ _CHECK_SECONDS = 10
 
 
 class OutageWatch(Generic[Result]):
-    """`witness` is the URL of a listed site that answered in an earlier run, if any did."""
+    """`last_working_url` is a listed site that answered in an earlier run, if any did."""
 
-    def __init__(self, client: Client, witness: str | None) -> None:
+    def __init__(self, client: Client, last_working_url: str | None) -> None:
         self._client = client
-        self._witness = witness
+        self._last_working_url = last_working_url
         self._held: list[tuple[float, str, Result]] = []
         self._checked_at = 0.0
 
@@ -46,7 +46,9 @@ class OutageWatch(Generic[Result]):
         dialer = self._client.dialer
         trusted, held = [], []
         for at, kind, result in self._held:
-            worked_at = dialer.book.answered_at if kind in _RESOLVER_FAULTS else dialer.reached_at
+            worked_at = (
+                dialer.address_cache.answered_at if kind in _RESOLVER_FAULTS else dialer.reached_at
+            )
             if worked_at > at:
                 trusted.append(result)
             else:
@@ -72,19 +74,23 @@ class OutageWatch(Generic[Result]):
     async def _still_works(self, kinds: set[str]) -> bool | None:
         """Repeat a look-up and a connection that worked before. None if none has."""
         dialer = self._client.dialer
-        url = dialer.last_reached or (web_url(self._witness) if self._witness else None)
+        url = dialer.last_reached or (
+            web_url(self._last_working_url) if self._last_working_url else None
+        )
         name = host_of(url) if url else None
         if name is None or literal_address(name):
-            name = dialer.book.last_answered
+            name = dialer.address_cache.last_answered
         needs_resolver = bool(kinds & _RESOLVER_FAULTS)
         if (needs_resolver and name is None) or (url is None and not kinds <= _RESOLVER_FAULTS):
             return None
         deadline = Deadline(_CHECK_SECONDS)
         try:
             if name and needs_resolver:
-                await dialer.book.ask(name, deadline)
+                await dialer.address_cache.ask(name, deadline)
             if url:
-                await dialer.knock(url, await self._client.proxies.pick(host_of(url)), deadline)
+                await dialer.probe_connection(
+                    url, await self._client.proxies.pick(host_of(url)), deadline
+                )
         except FetchError as error:
             return error.kind not in SILENT_FAULTS
         except (TimeoutError, ProxyDownError, httpx.TransportError):

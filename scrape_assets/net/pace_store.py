@@ -8,7 +8,7 @@ from typing import Self
 import psutil
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import explained, open_database
+from scrape_assets.core.sqlite import open_database, sqlite_errors
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS turns (
@@ -35,7 +35,7 @@ class SqlitePace:
         self._path = path
         self._me = os.getpid()
         self._database = open_database(path, _SCHEMA, version=1)
-        with explained(path):
+        with sqlite_errors(path):
             self._database.execute("DELETE FROM turns WHERE free_at < ?", (time.time(),))
 
     def __enter__(self) -> Self:
@@ -46,7 +46,7 @@ class SqlitePace:
 
     async def acquire(self, host: str, lease: float) -> float:
         now = time.time()
-        with explained(self._path):
+        with sqlite_errors(self._path):
             values = {"host": host, "now": now, "lease": lease, "me": self._me}
             if self._database.execute(_TAKE, values).rowcount:
                 return 0
@@ -59,12 +59,12 @@ class SqlitePace:
         return _POLL_SECONDS
 
     async def release(self, host: str, pause: float) -> None:
-        with explained(self._path):
+        with sqlite_errors(self._path):
             self._free(host, time.time() + pause, self._me)
 
     def compact(self) -> None:
         """Rewrite the file, so that it names no host whose turn has passed."""
-        with explained(self._path):
+        with sqlite_errors(self._path):
             self._database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _free(self, host: str, at: float, holder: int) -> None:

@@ -14,10 +14,30 @@ from typing import Protocol
 import httpx
 
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.net.breaker import FAILURES_TO_OPEN, Breaker
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import literal_address
 from scrape_assets.net.replies import FetchError
+
+FAILURES_TO_OPEN = 10
+OPEN_SECONDS = 30
+
+
+class Breaker:
+    """Requests to a host go one at a time, so the first after the rest is the half-open probe."""
+
+    def __init__(self) -> None:
+        self._failures = 0
+        self._open_until = 0.0
+
+    def rest_left(self, now: float) -> float:
+        """The seconds until a request may go."""
+        return max(self._open_until - now, 0)
+
+    def record(self, *, failed: bool, now: float) -> None:
+        self._failures = self._failures + 1 if failed else 0
+        if self._failures >= FAILURES_TO_OPEN:
+            self._open_until = now + OPEN_SECONDS
+
 
 _SLOWEST_INTERVAL = 10
 _RECOVERY_PER_SUCCESS = 0.9

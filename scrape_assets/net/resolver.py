@@ -53,7 +53,7 @@ class QueryPace:
             await asyncio.sleep(turn - now)
 
 
-class AddressBook:
+class AddressCache:
     """Finds the addresses of hosts, within the configured rate of queries."""
 
     def __init__(self, config: DnsConfig) -> None:

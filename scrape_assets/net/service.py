@@ -19,8 +19,8 @@ import httpx
 import tenacity
 
 from scrape_assets.core.errors import AbortError
+from scrape_assets.net.config import tls_context
 from scrape_assets.net.replies import retry_after
-from scrape_assets.net.tls import tls_context
 from scrape_assets.net.usage import Meter
 
 MAX_REPLY_BYTES = 256 * 2**20
@@ -43,7 +43,7 @@ class Service:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ServiceReply:
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -105,9 +105,9 @@ class ServiceClient:
         method: str,
         url: str,
         *,
-        is_whole: Callable[[Reply], bool] = lambda reply: True,
+        is_whole: Callable[[ServiceReply], bool] = lambda reply: True,
         **content: Any,
-    ) -> Reply:
+    ) -> ServiceReply:
         """The first reply that a retry would not change. `is_whole` can reject a broken 200."""
         self.check_reachable(url)
         retrying = tenacity.Retrying(
@@ -123,8 +123,12 @@ class ServiceClient:
             raise self._failure(url, f"{fault}; try again later") from None
 
     def _attempt(
-        self, method: str, url: str, is_whole: Callable[[Reply], bool], content: Mapping[str, Any]
-    ) -> Reply:
+        self,
+        method: str,
+        url: str,
+        is_whole: Callable[[ServiceReply], bool],
+        content: Mapping[str, Any],
+    ) -> ServiceReply:
         with self._meter.turn() if self._meter else nullcontext() as usage:
             reply = self._exchange(method, url, content)
             if usage:
@@ -141,7 +145,7 @@ class ServiceClient:
             raise _PassingFaultError("keeps sending something other than results")
         return reply
 
-    def _exchange(self, method: str, url: str, content: Mapping[str, Any]) -> Reply:
+    def _exchange(self, method: str, url: str, content: Mapping[str, Any]) -> ServiceReply:
         client = self._direct if is_loopback(url) else self._proxied
         deadline = time.monotonic() + _DEADLINE_SECONDS
         body = bytearray()
@@ -154,7 +158,7 @@ class ServiceClient:
                         raise self._failure(url, f"sent more than {MAX_REPLY_BYTES // 2**20} MB")
                     if time.monotonic() > deadline:
                         raise self._failure(url, "is too slow in sending its reply")
-                return Reply(reply.status_code, reply.headers, bytes(body))
+                return ServiceReply(reply.status_code, reply.headers, bytes(body))
         except httpx.TimeoutException:
             raise _PassingFaultError("does not answer in time") from None
         except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.DecodingError) as error:

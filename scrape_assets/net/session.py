@@ -11,7 +11,7 @@ from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.bodies import too_large
 from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
-from scrape_assets.net.exchange import ATTEMPTS, Ask, Line, Reply, origin_of
+from scrape_assets.net.exchange import ATTEMPTS, PageRequest, Reply, SiteConnection, origin_of
 from scrape_assets.net.guard import web_url
 from scrape_assets.net.pacing import Host
 from scrape_assets.net.replies import FetchError
@@ -53,7 +53,7 @@ class Fetched:
         return self.http_status == 304 and self.error is None
 
 
-class Session:
+class HttpSession:
     """A visit to one site, with cookies and a proxy of its own. Requests go one at a time.
 
     All requests share `deadline`; without one, each `get` has the configured site deadline to
@@ -71,7 +71,7 @@ class Session:
         self._client = client
         self._deadline = deadline
         self._veto = veto
-        self._line = Line(client, site)
+        self._connection = SiteConnection(client, site)
         self._one_at_a_time = asyncio.Lock()
         self._hosts: dict[str, Host] = {}
         self._robots: dict[str, Robots] = {}
@@ -80,7 +80,7 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._line.close()
+        self._connection.close()
 
     async def get(
         self,
@@ -99,7 +99,7 @@ class Session:
         deadline = self._deadline or Deadline(self._client.config.site_deadline)
         async with self._one_at_a_time:
             try:
-                ask = Ask(
+                request = PageRequest(
                     url=web_url(url),
                     headers={name.lower(): value for name, value in (headers or {}).items()},
                     max_bytes=max_bytes,
@@ -109,16 +109,16 @@ class Session:
             except FetchError as error:
                 return _failure(url, error)
             while True:
-                fetched = await self._follow(ask, validators, deadline)
+                fetched = await self._follow(request, validators, deadline)
                 # A visit whose own requests opened the circuit has nothing to wait for.
-                is_to_blame = self._deadline is not None and self._line.has_failed
+                is_to_blame = self._deadline is not None and self._connection.has_failed
                 rest = fetched.error.retry_in if fetched.error and not is_to_blame else 0
                 if not 0 < rest < deadline.left:
                     return fetched
                 await deadline.sleep(rest)
 
     async def _follow(
-        self, first: Ask, validators: Validators | None, deadline: Deadline
+        self, first: PageRequest, validators: Validators | None, deadline: Deadline
     ) -> Fetched:
         hop = first.url
         try:
@@ -127,10 +127,10 @@ class Session:
                 await self._check_permission(hop, url, deadline, first.attempts)
                 conditions = validators.headers_for(url) if validators else {}
                 own = first.headers if origin_of(hop) == origin_of(first.url) else {}
-                ask = first._replace(url=hop, headers={**own, **conditions})
-                reply = await self._line.send(ask, self.host(hop), deadline)
+                request = first._replace(url=hop, headers={**own, **conditions})
+                reply = await self._connection.send(request, self.host(hop), deadline)
                 if not _is_redirect(reply):
-                    return _result(url, reply, ask.max_bytes, is_conditional=bool(conditions))
+                    return _result(url, reply, request.max_bytes, is_conditional=bool(conditions))
                 hop = web_url(reply.headers["location"], hop)
             reason = f"more than {MAX_REDIRECTS} redirects"
             raise FetchError(SiteStatus.HTTP_ERROR, "redirects", reason, http_status=reply.code)
@@ -169,8 +169,10 @@ class Session:
         origins, body = [origin], b""
         try:
             for _ in range(MAX_ROBOTS_REDIRECTS + 1):
-                ask = Ask(url=hop, headers={}, max_bytes=MAX_ROBOTS_BYTES, attempts=attempts)
-                reply = await self._line.send(ask, self.host(hop), deadline)
+                request = PageRequest(
+                    url=hop, headers={}, max_bytes=MAX_ROBOTS_BYTES, attempts=attempts
+                )
+                reply = await self._connection.send(request, self.host(hop), deadline)
                 if not _is_redirect(reply):
                     body = reply.body if reply.code < 300 else b""
                     break

@@ -8,7 +8,7 @@ import shutil
 import sqlite3
 import tarfile
 import zlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -18,9 +18,9 @@ from typing import IO
 
 from scrape_assets.core.errors import InputError, StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, explained
-from scrape_assets.operations.inventory import is_our_database, kept_files
+from scrape_assets.core.sqlite import DamagedFileError, sqlite_errors
 from scrape_assets.operations.relocation import relocate
+from scrape_assets.pipeline.erasure.in_sqlite import is_companion, is_database
 from scrape_assets.warehouse.database import Warehouse
 
 _FORMAT = 1
@@ -90,7 +90,7 @@ def _copy(database: Path, snapshot: Path) -> Path:
     snapshot.unlink()
     snapshot.touch()
     with (
-        explained(database),
+        sqlite_errors(database),
         closing(sqlite3.connect(database, timeout=60)) as source,
         closing(sqlite3.connect(snapshot)) as target,
     ):
@@ -164,3 +164,25 @@ def _files_in(path: Path) -> Generator[tuple[PurePosixPath, float, IO[bytes]], N
             yield name, entry.mtime, content
         # The checksum is at the very end, past what tar reads.
         stream.read()
+
+
+# Named one by one, since the folder may also hold the user's own files. Verdicts are a cache, but
+# an offline run has no other way to them.
+_KEPT = (
+    *("campaigns", "uploads", "exports", "crawl/pages", "cache/verdicts.sqlite"),
+    *("state", "usage", "dagster", "logs", "token"),
+)
+
+
+def kept_files(home: Home) -> Iterator[Path]:
+    """All but the warehouse, caches, locks, databases' logs and drafts."""
+    for name in _KEPT:
+        top = home.root / name
+        for path in (top, *sorted(top.rglob("*"))):
+            if path.is_file() and not path.name.startswith(".") and not is_companion(path):
+                yield path
+
+
+def is_our_database(name: Path) -> bool:
+    """Whether a path, relative to the data folder, is a SQLite file that runs write."""
+    return is_database(name) and name.parts[0] not in ("uploads", "exports")

@@ -3,14 +3,40 @@
 import json
 import shutil
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.home import Home
+from scrape_assets.core.models import Record
 from scrape_assets.core.state import StateFile, now
-from scrape_assets.operations.export_job import ExportJob, ExportStatus
+
+
+class ExportStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+
+
+class ExportJob(Record):
+    job_id: str
+    campaign: str
+    format: Format
+    request: ExportRequest
+    status: ExportStatus
+    requested_at: datetime
+    ended_at: datetime | None
+    row_count: int | None
+    left_out: dict[str, int]
+    """How many leads stayed out, by reason."""
+    attribution: str | None
+    """The credit that the data's licences require wherever the file goes."""
+    warnings: list[str]
+    error: str | None
+
 
 KEPT_PER_CAMPAIGN = 20
 KEPT_FOR = timedelta(days=7)

@@ -9,7 +9,7 @@ import duckdb
 
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, explained
+from scrape_assets.core.sqlite import DamagedFileError, sqlite_errors
 from scrape_assets.pipeline.erasure.in_sqlite import is_database
 from scrape_assets.warehouse.migrations import CURRENT_VERSION, stored_version
 
@@ -35,7 +35,7 @@ def damaged_databases(home: Home) -> Iterator[Path]:
     for folder in _FOLDERS:
         for path in sorted(filter(is_database, (home.root / folder).rglob("*"))):
             try:
-                with explained(path), closing(sqlite3.connect(path, timeout=60)) as database:
+                with sqlite_errors(path), closing(sqlite3.connect(path, timeout=60)) as database:
                     if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                         yield path
             except DamagedFileError:

@@ -4,15 +4,67 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import readable_version
-from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    PAUSED = "paused"
+    """Stopped by the user; the campaign's schedule waits until it is resumed."""
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+    """Stopped by a crash or a shutdown, not by the user."""
+
+
+class Fault(StrEnum):
+    """Why a run failed."""
+
+    INPUT = "input"
+    ABORT = "abort"
+    CRASH = "crash"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunRecord:
+    run_id: str
+    campaign: str
+    status: RunStatus
+    options: RunOptions
+    started_at: datetime
+    first_started_at: datetime
+    """The start of the earliest run whose work this one goes on with."""
+    ended_at: datetime | None = None
+    stage: str | None = None
+    done: int = 0
+    total: int | None = None
+    rate: float | None = None
+    """Units of the stage done a second, lately."""
+    error: str | None = None
+    fault: Fault | None = None
+    stop_as: RunStatus | None = None
+    """Once set, the run stops and ends with this status."""
+
+    @property
+    def seconds_left(self) -> float | None:
+        """How long the current stage will still take at its present rate."""
+        if self.total is None or not self.rate:
+            return None
+        return max(self.total - self.done, 0) / self.rate
+
+    @property
+    def is_resumable(self) -> bool:
+        return self.status in (RunStatus.PAUSED, RunStatus.CANCELLED, RunStatus.INTERRUPTED)
+
 
 # Past this age, what an unfinished run fetched no longer counts as part of the next one.
 RESUME_WITHIN = timedelta(days=7)
@@ -74,7 +126,7 @@ class RunStore:
     def ask_to_stop(self, run_id: str, stop_as: RunStatus) -> None:
         self._write("UPDATE runs SET stop_as = ? WHERE run_id = ?", stop_as, run_id)
 
-    def tell(self, run_id: str, text: str) -> None:
+    def add_message(self, run_id: str, text: str) -> None:
         self._write("INSERT INTO messages VALUES (?, ?)", run_id, text)
 
     def messages(self, run_id: str) -> list[str]:
@@ -112,7 +164,7 @@ class RunStore:
         last = self.latest(campaign)
         return campaign in self.held() or (last is not None and last.status == RunStatus.PAUSED)
 
-    def settle(self) -> None:
+    def mark_dead_runs(self) -> None:
         """Mark as interrupted the runs whose process died without a word."""
         for record in self._select("WHERE status = 'running'"):
             if not self._campaigns.is_running(record.campaign):

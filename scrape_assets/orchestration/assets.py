@@ -1,4 +1,4 @@
-"""The lead assets. Each joins a stage to its resources; the rules live in the stages."""
+"""The table assets. Each joins a stage to its resources; the rules live in the stages."""
 
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -7,7 +7,7 @@ import polars as pl
 
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.checks import Results, checked, quality_check, table_metadata
-from scrape_assets.orchestration.partitions import campaign_partitions
+from scrape_assets.orchestration.partitions import campaign_partitions, catalogue_partitions
 from scrape_assets.orchestration.resources import DnsResource, HttpResource
 from scrape_assets.pipeline.crawl.stage import crawl_here, crawl_sites
 from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
@@ -15,9 +15,12 @@ from scrape_assets.pipeline.erasure.during_runs import apply_retention
 from scrape_assets.pipeline.exports.stage import export_leads
 from scrape_assets.pipeline.extraction.stage import extract_site_contacts, read_here
 from scrape_assets.pipeline.listings.stage import import_listings
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.recipes.catalogue import build_catalogue
+from scrape_assets.pipeline.recipes.catalogue_export import export_catalogue
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.catalogue import CATALOGUE_ITEMS
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -62,7 +65,7 @@ def _table_asset(table: Table) -> _TableAsset:
     return {**_stored_as(table), "partitions_def": campaign_partitions, "check_specs": checks}
 
 
-def _cluster(run: Run) -> "Cluster":
+def _cluster(run: RunContext) -> "Cluster":
     # Its libraries are an extra.
     from scrape_assets.orchestration.cluster.dispatch import cluster_for
 
@@ -83,8 +86,8 @@ def raw_listings(campaign_run: Current, http: HttpResource) -> Results:
 def contact_pages(campaign_run: Current, http: HttpResource, raw_listings: pl.DataFrame) -> Results:
     """One row per page tried, with its outcome. The bodies are in the crawl store."""
     with campaign_run.stage(CONTACT_PAGES.name) as run:
-        spread = _cluster(run).crawl if run.settings.cluster else crawl_here
-        pages = crawl_sites(run, raw_listings, http.config(run.settings), spread)
+        run_shards = _cluster(run).crawl if run.settings.cluster else crawl_here
+        pages = crawl_sites(run, raw_listings, http.config(run.settings), run_shards)
         yield from checked(run, CONTACT_PAGES, pages, {"raw_listings": raw_listings})
 
 
@@ -112,8 +115,8 @@ def extracted_contacts(
     inputs = {"raw_listings": raw_listings, "contact_pages": contact_pages}
     with campaign_run.stage(EXTRACTED_EMAILS.name) as run:
         is_remote = run.settings.cluster and not run.options.offline
-        spread = _cluster(run).read if is_remote else read_here
-        emails, phones = extract_site_contacts(run, raw_listings, contact_pages, spread)
+        run_shards = _cluster(run).read if is_remote else read_here
+        emails, phones = extract_site_contacts(run, raw_listings, contact_pages, run_shards)
         for table, output in ((EXTRACTED_EMAILS, emails), (EXTRACTED_PHONES, phones)):
             if dg.AssetKey(table.name) in context.selected_asset_keys:
                 yield from checked(run, table, output, inputs, output_name=table.name)
@@ -172,3 +175,24 @@ LEAD_ASSETS = (
     deduplicated_leads,
     lead_exports,
 )
+
+
+@dg.asset(
+    group_name="catalogues",
+    io_manager_key="warehouse",
+    metadata=table_metadata(CATALOGUE_ITEMS),
+    kinds={"duckdb"},
+    partitions_def=catalogue_partitions,
+    check_specs=[quality_check(CATALOGUE_ITEMS, catalogue_partitions)],
+    retry_policy=NETWORK_RETRY,
+)
+def catalog_items(campaign_run: Current, http: HttpResource) -> Results:
+    """One row per item that the campaign's recipe has harvested."""
+    with campaign_run.stage(CATALOGUE_ITEMS.name) as run:
+        apply_retention(run)
+        items, abort = build_catalogue(run, http.config(run.settings))
+        yield from checked(run, CATALOGUE_ITEMS, items, {})
+        # Here and not in an asset downstream, which an aborted harvest would never reach.
+        export_catalogue(run)
+        if abort:
+            raise abort

@@ -16,13 +16,12 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings, load_settings
 from scrape_assets.operations.alerts.reporting import report_run
 from scrape_assets.operations.logs import Log
-from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.orchestration.instance import fail_orphans
 from scrape_assets.orchestration.partitions import PARTITION_TAG, SCHEDULED_TAG
 from scrape_assets.orchestration.tracker import Tracker
 from scrape_assets.pipeline.erasure.during_runs import finish_erasures
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 
 _INTERRUPTS = (KeyboardInterrupt, dg.DagsterExecutionInterruptedError)
@@ -52,8 +51,8 @@ class CampaignRun:
         return Tracker(self.runs, self.record.run_id)
 
     @cached_property
-    def run(self) -> Run:
-        return Run(
+    def run(self) -> RunContext:
+        return RunContext(
             run_id=self.record.run_id,
             campaign=Campaigns(self.home).load(self.record.campaign),
             options=self.record.options,
@@ -61,19 +60,19 @@ class CampaignRun:
             settings=self.settings,
             warehouse=Warehouse(self.home),
             progress=self.tracker.advance,
-            tell=self.tell,
+            add_message=self.add_message,
         )
 
-    def tell(self, text: str) -> None:
+    def add_message(self, text: str) -> None:
         self.log.info(text)
-        self.runs.tell(self.record.run_id, text)
+        self.runs.add_message(self.record.run_id, text)
         self.write_log("message", text)
 
     def write_log(self, event: str, message: str) -> None:
         Log(self.settings).write(event, message, self.record.campaign, self.record.run_id)
 
     @contextmanager
-    def stage(self, name: str) -> Iterator[Run]:
+    def stage(self, name: str) -> Iterator[RunContext]:
         with self.guarded():
             self.failure = None
             self.tracker.begin_stage(name)

@@ -11,7 +11,7 @@ from scrape_assets.pipeline.erasure.during_runs import scrub
 from scrape_assets.pipeline.quality.check import CheckedPartition, check_partition
 from scrape_assets.pipeline.quality.measures import Inputs
 from scrape_assets.pipeline.quality.rows import ShapeError
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.warehouse.schema import Table
 
 CHECK_NAME = "quality"
@@ -40,7 +40,12 @@ def table_metadata(table: Table) -> dict[str, Any]:
 
 
 def checked(
-    run: Run, table: Table, output: StageOutput, inputs: Inputs, *, output_name: str = "result"
+    run: RunContext,
+    table: Table,
+    output: StageOutput,
+    inputs: Inputs,
+    *,
+    output_name: str = "result",
 ) -> Results:
     """A stage's output as an asset's value and its check's result."""
     try:
@@ -59,7 +64,7 @@ def checked(
     metadata = {"dagster/row_count": partition.row_count, **scores, **partition.report}
     yield dg.Output(partition, output_name, metadata)
     if partition.warning:
-        run.tell(f"Quality warning on {table.name}: {partition.warning}.")
+        run.add_message(f"Quality warning on {table.name}: {partition.warning}.")
     yield dg.AssetCheckResult(
         asset_key=table.name,
         check_name=CHECK_NAME,

@@ -4,18 +4,21 @@ The stock DuckDB IO manager deletes and inserts outside a transaction, so a kill
 empties the partition.
 """
 
+import ctypes
+import gc
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import dagster as dg
 import polars as pl
+import psutil
 from dagster_duckdb import DuckDBResource
 from duckdb import DuckDBPyConnection
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.orchestration.campaign_run import CampaignRun
-from scrape_assets.orchestration.memory import release_memory
 from scrape_assets.pipeline.quality.check import CheckedPartition
 from scrape_assets.pipeline.quality.record import latest_builds, record_partition
 from scrape_assets.warehouse.database import DUCKDB_CONFIG, Warehouse
@@ -60,3 +63,17 @@ class WarehouseIOManager(dg.IOManager):
 def warehouse_io_manager(context: dg.InitResourceContext) -> WarehouseIOManager:
     """One transaction a partition, in the private warehouse."""
     return WarehouseIOManager(context.resources.campaign_run)
+
+
+# A collection takes a noticeable share of a small run.
+_WORTH_RELEASING_BYTES = 500_000_000
+
+
+def release_memory() -> None:
+    if psutil.Process().memory_info().rss < _WORTH_RELEASING_BYTES:
+        return
+    # Dagster holds a step's frames in reference cycles.
+    gc.collect()
+    # glibc keeps what DuckDB and Python have freed, where polars' own allocator cannot use it.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -2,8 +2,7 @@
 
 import dagster as dg
 
-from scrape_assets.orchestration.assets import LEAD_ASSETS
-from scrape_assets.orchestration.catalogue import catalog_items
+from scrape_assets.orchestration.assets import LEAD_ASSETS, catalog_items
 from scrape_assets.orchestration.instance import QUIET_CONSOLE
 from scrape_assets.orchestration.marts import quality_marts
 from scrape_assets.orchestration.partitions import CATALOGUE_JOB, LEADS_JOB

@@ -13,8 +13,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX
-from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.orchestration.instance import (
     DEFINITIONS,
     QUIET_CONSOLE,

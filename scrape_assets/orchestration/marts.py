@@ -44,7 +44,7 @@ def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
         if check.key in context.selected_asset_check_keys:
             failures = results[check.metadata[_UNIQUE_ID]].failures
             if failures and current:
-                current.tell(f"Quality warning: {check.name} fails for {failures:,} rows.")
+                current.add_message(f"Quality warning: {check.name} fails for {failures:,} rows.")
             yield dg.AssetCheckResult(
                 asset_key=check.asset_key,
                 check_name=check.name,

@@ -17,7 +17,7 @@ _DAY = 86_400
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class RunContext:
     run_id: str
     campaign: Campaign
     options: RunOptions
@@ -28,7 +28,7 @@ class Run:
     """For reading earlier state. A stage's rows are written by the IO manager."""
     progress: Callable[[int, int | None], None]
     """Takes the units done and their total, if known. Cheap enough to call for each one."""
-    tell: Callable[[str], None]
+    add_message: Callable[[str], None]
     """Shows the user a line. It is also logged, so it must hold no contact or secret."""
 
     @property

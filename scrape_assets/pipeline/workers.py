@@ -22,7 +22,7 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 Tick = Callable[[int], None]
 """Takes the units finished since the last call. Work calls it often: it raises to stop the work."""
-Spread = Callable[[Sequence[Shard], Callable[[int], None]], list[Result]]
+ShardRunner = Callable[[Sequence[Shard], Callable[[int], None]], list[Result]]
 """Works a stage's shards somewhere, as `work_shards` does on this machine."""
 _Message = tuple[Literal["progress", "result", "error"], Any]
 

@@ -3,7 +3,7 @@
 from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
-from scrape_assets.operations.log_lines import Level
+from scrape_assets.operations.logs import Level
 from scrape_assets.service.store import Store
 
 

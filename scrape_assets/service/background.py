@@ -18,7 +18,7 @@ from scrape_assets.core.errors import BusyError, NotFoundError, ScrapeAssetsErro
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.alerts.reporting import report_run
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.run_records import Fault, RunStatus
+from scrape_assets.operations.runs import Fault, RunStatus
 from scrape_assets.service.store import Store
 
 _RUNNER = "scrape_assets.service.runner"
@@ -55,17 +55,19 @@ def drop_ended(store: Store) -> None:
     with queue_lock(store):
         for entry in store.queue.entries().values():
             if entry.pid is not None and process_of(entry) is None:
-                if not has_begun(store, entry):
-                    end_unbegun(store, entry.campaign, entry.options, RunStatus.INTERRUPTED)
+                if not has_started(store, entry):
+                    record_unstarted_run(
+                        store, entry.campaign, entry.options, RunStatus.INTERRUPTED
+                    )
                 store.queue.remove(entry.campaign)
 
 
-def has_begun(store: Store, entry: QueuedRun) -> bool:
+def has_started(store: Store, entry: QueuedRun) -> bool:
     last = store.runs.latest(entry.campaign)
     return entry.pid is not None and last is not None and last.started_at >= entry.queued_at
 
 
-def end_unbegun(
+def record_unstarted_run(
     store: Store, slug: str, options: RunOptions, status: RunStatus, error: str | None = None
 ) -> None:
     """Record a run that ended before Dagster began it, so that it is seen and can be resumed."""

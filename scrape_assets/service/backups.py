@@ -4,20 +4,19 @@ from pathlib import Path
 
 from scrape_assets.operations.backup import Backup, restore_backup, write_backup
 from scrape_assets.service.store import Store
-from scrape_assets.warehouse import audit
 
 
 def back_up(store: Store, path: Path) -> Backup:
     backup = write_backup(store.home, path.expanduser())
     # Like an export, it takes contacts to where `forget` cannot reach.
     with store.warehouse.transaction() as session:
-        audit.record(session, None, "backup", files=backup.file_count)
+        session.audit(None, "backup", files=backup.file_count)
     return backup
 
 
 def restore(store: Store, path: Path) -> Backup:
     backup = restore_backup(path.expanduser(), store.home)
-    store.runs.settle()
+    store.runs.mark_dead_runs()
     with store.warehouse.transaction() as session:
-        audit.record(session, None, "restore", made_at=backup.made_at)
+        session.audit(None, "restore", made_at=backup.made_at)
     return backup

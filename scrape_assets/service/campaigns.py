@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from scrape_assets.core.campaign.file_source import FileSource
 from scrape_assets.core.campaign.model import (
     SLUG,
     Campaign,
@@ -12,16 +11,14 @@ from scrape_assets.core.campaign.model import (
     parse_campaign,
     slug_from,
 )
-from scrape_assets.core.campaign.recipe_source import RecipeSource
-from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields, with_absolute_paths
 from scrape_assets.core.errors import InputError, blaming
 from scrape_assets.pipeline.listings.files.preview import preview_file
 from scrape_assets.pipeline.listings.search import check_search
 from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.service.store import Store
-from scrape_assets.warehouse import audit
 
 Fields = Mapping[str, Any]
 # The keys that say which input a source is, as opposed to how it is read.
@@ -95,7 +92,7 @@ def check_sources(store: Store, campaign: Campaign) -> None:
         elif isinstance(source, RecipeSource):
             recipe = load_recipe(source.recipe)
             with blaming("base_url"):
-                Site.of(recipe, source.base_url)
+                RecipeSite.of(recipe, source.base_url)
         else:
             check_search(source, region=campaign.region, settings=store.settings)
 
@@ -119,7 +116,7 @@ def save_campaign(store: Store, campaign: Campaign) -> None:
     if changed := sorted(key for key in {*before, *after} if before.get(key) != after.get(key)):
         with store.warehouse.transaction() as session:
             action = "campaign_changed" if before else "campaign_created"
-            audit.record(session, campaign.name, action, keys=changed)
+            session.audit(campaign.name, action, keys=changed)
             store.campaigns.save(campaign)
 
 

@@ -8,7 +8,7 @@ import psutil
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.service import background
 from scrape_assets.service.store import Store
 
@@ -65,9 +65,9 @@ def cancel(store: Store, slug: str) -> None:
 def is_active(store: Store, slug: str) -> bool:
     """Whether a run of the campaign is waiting or going."""
     background.drop_ended(store)
-    store.runs.settle()
+    store.runs.mark_dead_runs()
     entry = store.queue.entries().get(slug)
-    if entry and not background.has_begun(store, entry):
+    if entry and not background.has_started(store, entry):
         return True
     # A run that has ended holds the lock a moment longer, while it sends its alerts.
     return _is_going(store.runs.latest(slug)) or (not entry and store.campaigns.is_running(slug))
@@ -95,7 +95,7 @@ def stop(store: Store, slug: str, status: RunStatus) -> bool:
 
 def _withdraw(store: Store, entry: QueuedRun, status: RunStatus) -> bool:
     """Take back a run that has not begun, which therefore has no work to lose."""
-    if background.has_begun(store, entry):
+    if background.has_started(store, entry):
         return False
     if process := background.process_of(entry):
         # Not while it creates Dagster's databases, which would stay half made.
@@ -107,7 +107,7 @@ def _withdraw(store: Store, entry: QueuedRun, status: RunStatus) -> bool:
     if status == RunStatus.INTERRUPTED:
         store.queue.add(entry.campaign, entry.options)
     else:
-        background.end_unbegun(store, entry.campaign, entry.options, status)
+        background.record_unstarted_run(store, entry.campaign, entry.options, status)
         background.dispatch(store)
     return True
 

@@ -4,15 +4,14 @@ import shutil
 import time
 
 from scrape_assets.operations.export_jobs import ExportJobs
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets.pipeline.erasure.in_warehouse import compact
-from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.pipeline.recipes.harvest_store import remove_harvest
 from scrape_assets.service import controls
 from scrape_assets.service.editing import loadable
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
-from scrape_assets.warehouse import audit
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 
@@ -36,7 +35,7 @@ def delete_campaign(store: Store, slug: str) -> None:
     with store.campaigns.running(slug), store.home.lock("campaigns"), exports_lock(store.home):
         with store.warehouse.transaction() as session:
             _delete_rows(session, slug)
-            audit.record(session, slug, "campaign_deleted")
+            session.audit(slug, "campaign_deleted")
         compact(store.warehouse)
         store.warehouse.publish()
         if (store.home.root / "dagster").exists():

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from scrape_assets.core.campaign.model import Campaign, field_problems, parse_campaign, slug_from
-from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.templates import template_named
 from scrape_assets.core.campaign.yaml_file import with_absolute_paths
 from scrape_assets.core.errors import ConflictError, FieldError, InputError

@@ -10,9 +10,8 @@ import psutil
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
-from scrape_assets.operations.export_job import ExportJob, ExportStatus
-from scrape_assets.operations.export_jobs import ExportJobs
-from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
+from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.service.background import start_process
 from scrape_assets.service.exports import export_campaign
 from scrape_assets.service.store import Store
@@ -83,7 +82,7 @@ def writing_exports(store: Store) -> Iterator[None]:
         while not closed.wait(_POLL_SECONDS):
             with suppress(ScrapeAssetsError):
                 if waiting := ExportJobs(store.home).unfinished():
-                    _see_through(store, waiting[0].job_id, closed)
+                    run_export_process(store, waiting[0].job_id, closed)
 
     worker = threading.Thread(target=work, name="exports", daemon=True)
     worker.start()
@@ -94,7 +93,7 @@ def writing_exports(store: Store) -> Iterator[None]:
         worker.join()
 
 
-def _see_through(store: Store, job_id: str, closed: threading.Event) -> None:
+def run_export_process(store: Store, job_id: str, closed: threading.Event) -> None:
     jobs = ExportJobs(store.home)
     jobs.begin(job_id)
     process = start_process(store, __name__, job_id)

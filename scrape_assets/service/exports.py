@@ -17,9 +17,9 @@ from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import history
 from scrape_assets.pipeline.exports.attribution import attribution_path
 from scrape_assets.pipeline.exports.files import format_of
-from scrape_assets.pipeline.exports.fingerprints import fingerprints, seen_before
-from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.history import fingerprints, seen_before
 from scrape_assets.pipeline.exports.presets import LAYOUTS
+from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.pipeline.exports.selection import LeftOut
 from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.pipeline.exports.stage import Export
@@ -27,7 +27,6 @@ from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.frames import markers_in
-from scrape_assets.warehouse import audit
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.exports import EXPORTED_LEADS
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -164,7 +163,7 @@ def _remember(
     facts = {key: record[key] for key in ("export_id", "format", "row_count")}
     with warehouse.transaction() as session:
         history.record_export(session, slug, record, written, markers)
-        audit.record(session, slug, "export", **facts, **audited)
+        session.audit(slug, "export", **facts, **audited)
 
 
 def _warnings(export: Export) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record
 from scrape_assets.core.status import EmailStatus, SiteStatus
 
 Tier = Literal["A", "B", "C", "D"]

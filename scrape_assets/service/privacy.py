@@ -9,17 +9,13 @@ import polars as pl
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.erasure.forgetting import (
-    Erasure,
-    erase_forgotten,
-    is_in_data_folder,
-    pages_with,
-)
+from scrape_assets.pipeline.erasure.forgetting import Erasure, erase_forgotten, is_in_data_folder
+from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
 from scrape_assets.pipeline.erasure.in_folders import files_with
 from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import read_suppression_file
 from scrape_assets.pipeline.exports.history import exports_holding
-from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import (
     Contact,
@@ -28,7 +24,6 @@ from scrape_assets.suppression.contacts import (
     parse_contact,
     parse_region,
 )
-from scrape_assets.warehouse import audit
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.privacy import SUPPRESSIONS
 
@@ -83,7 +78,7 @@ def suppress(warehouse: Warehouse, contacts: Sequence[Contact]) -> int:
     """Keep `contacts` out of every later export, and return how many were not listed before."""
     with warehouse.transaction() as session:
         added = suppressions.add(session, contacts)
-        audit.record(session, None, "suppress", added=added, **_by_kind(contacts))
+        session.audit(None, "suppress", added=added, **_by_kind(contacts))
     warehouse.publish()
     return added
 
@@ -92,7 +87,7 @@ def unsuppress(warehouse: Warehouse, contacts: Sequence[Contact]) -> int:
     """Undo `suppress`, and return how many were listed. A forgotten contact stays forgotten."""
     with warehouse.transaction() as session:
         removed = suppressions.remove(session, contacts)
-        audit.record(session, None, "unsuppress", removed=removed, **_by_kind(contacts))
+        session.audit(None, "unsuppress", removed=removed, **_by_kind(contacts))
     warehouse.publish()
     return removed
 
@@ -108,7 +103,7 @@ def forget(warehouse: Warehouse, contacts: Sequence[Contact]) -> Forgetting:
         # The markers come first: with them, a run or a later `forget` can finish the work.
         with warehouse.transaction() as session:
             suppressions.mark_forgotten(session, contacts)
-            audit.record(session, None, "forget", **_by_kind(contacts))
+            session.audit(None, "forget", **_by_kind(contacts))
         exports = exports_holding(warehouse, blocklist_of(contacts))["path"]
         erasure = erase_forgotten(warehouse)
     elsewhere = (Path(path) for path in exports if not is_in_data_folder(warehouse, path))

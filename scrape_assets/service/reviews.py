@@ -6,8 +6,11 @@ from typing import Literal
 import polars as pl
 
 from scrape_assets.core.errors import InputError, NotFoundError
-from scrape_assets.warehouse import audit
+from scrape_assets.service.lead_records import Paging, Review, ReviewPage
+from scrape_assets.service.leads import LeadReader
+from scrape_assets.service.store import Store
 from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.published import browse_published
 from scrape_assets.warehouse.tables.leads import LEAD_DECISIONS
 
 MAX_DECIDED_PAIRS = 10_000
@@ -88,7 +91,7 @@ def _decide(
             if a != b
         )
         session.append(LEAD_DECISIONS, campaign, rows)
-        audit.record(session, campaign, f"{decision}_leads", ids=[first_id, second_id])
+        session.audit(campaign, f"{decision}_leads", ids=[first_id, second_id])
 
 
 def _listings(session: Session, campaign: str, identifier: str) -> list[str]:
@@ -97,3 +100,19 @@ def _listings(session: Session, campaign: str, identifier: str) -> list[str]:
     if not found:
         raise NotFoundError(f"campaign {campaign!r} has no lead or listing {identifier!r}")
     return found
+
+
+def review_page(store: Store, slug: str, paging: Paging) -> ReviewPage:
+    store.campaigns.require(slug)
+    pending = pending_reviews(store.warehouse, slug)
+    pairs = pending.slice(paging.offset, paging.limit)["lead_id", "other_lead_id", "reason"]
+    with browse_published(store.home) as session:
+        reader = LeadReader(store, session, slug)
+        leads = reader.by_id([*pairs["lead_id"], *pairs["other_lead_id"]])
+    items = [
+        Review(lead=leads[first], other_lead=leads[second], reason=reason)
+        for first, second, reason in pairs.iter_rows()
+        # A run that is going may have found leads that it has yet to publish.
+        if first in leads and second in leads
+    ]
+    return ReviewPage(items=items, total=pending.height)

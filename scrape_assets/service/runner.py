@@ -6,8 +6,8 @@ import time
 
 from scrape_assets.core.errors import BusyError, ScrapeAssetsError
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.service.background import dispatch, end_unbegun, has_begun, queue_lock
+from scrape_assets.operations.runs import RunStatus
+from scrape_assets.service.background import dispatch, has_started, queue_lock, record_unstarted_run
 from scrape_assets.service.store import Store
 
 
@@ -21,10 +21,12 @@ def run_queued(store: Store, slug: str) -> None:
     except BusyError:
         store.log.write("run_skipped", "Another run of the campaign started first", slug)
     except Exception as error:
-        if not has_begun(store, entry):
+        if not has_started(store, entry):
             expected = isinstance(error, ScrapeAssetsError)
             cause = str(error) if expected else f"unexpected {type(error).__name__}: {error}"
-            end_unbegun(store, slug, entry.options, RunStatus.FAILED, store.log.masked(cause))
+            record_unstarted_run(
+                store, slug, entry.options, RunStatus.FAILED, store.log.masked(cause)
+            )
     with queue_lock(store):
         # The campaign may have been queued again since its run ended.
         if store.queue.entries().get(slug) == entry:
@@ -40,9 +42,9 @@ def _launch(store: Store, entry: QueuedRun) -> None:
 
     slug = entry.campaign
     # The run that this one resumes may still be stopping.
-    while store.campaigns.is_running(slug) and not has_begun(store, entry):
+    while store.campaigns.is_running(slug) and not has_started(store, entry):
         time.sleep(0.1)
-    if has_begun(store, entry):
+    if has_started(store, entry):
         raise BusyError(slug)
     with store.campaigns.running(slug):
         launch(store.home, store.campaigns.load(slug), entry.options)

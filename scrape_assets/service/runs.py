@@ -7,7 +7,7 @@ from typing import Any
 
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
-from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
+from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
 from scrape_assets.service.store import Store

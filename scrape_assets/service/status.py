@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from scrape_assets.core.campaign.file_source import FileSource
 from scrape_assets.core.campaign.model import Campaign, RunOptions
-from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.campaign.options import Schedule
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError, NotFoundError
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.pipeline.recipes.files import CampaignKind
 from scrape_assets.service.background import process_of
 from scrape_assets.service.catalogues import campaign_kind
@@ -115,19 +115,19 @@ def campaign_detail(store: Store, slug: str) -> CampaignDetail:
 
 def list_runs(store: Store, slug: str, limit: int) -> list[Run]:
     store.campaigns.require(slug)
-    store.runs.settle()
+    store.runs.mark_dead_runs()
     return [_run(record) for record in store.runs.history(slug, limit)]
 
 
 def run_detail(store: Store, run_id: str) -> RunDetail:
-    store.runs.settle()
+    store.runs.mark_dead_runs()
     if (record := store.runs.get(run_id)) is None:
         raise NotFoundError(f"there is no run {run_id!r}")
     return RunDetail(**dict(_run(record)), messages=store.runs.messages(run_id))
 
 
 def _states(store: Store, names: list[str]) -> list[CampaignState]:
-    store.runs.settle()
+    store.runs.mark_dead_runs()
     # The queue first: a run that leaves it between the two readings is then in the second.
     queue, latest = store.queue.entries(), store.runs.latest_of_all()
     held, alerts = store.runs.held(), store.alerts.open_counts()

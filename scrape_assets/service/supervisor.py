@@ -11,10 +11,9 @@ import psutil
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
 from scrape_assets.operations.export_jobs import ExportJobs
-from scrape_assets.operations.log_lines import Level
+from scrape_assets.operations.logs import Level
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.run_records import Fault, RunRecord, RunStatus
-from scrape_assets.operations.runs import RESUME_WITHIN
+from scrape_assets.operations.runs import RESUME_WITHIN, Fault, RunRecord, RunStatus
 from scrape_assets.service import background, controls
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
@@ -27,7 +26,7 @@ _STOP_SECONDS = 10
 def resume_interrupted(store: Store) -> None:
     with background.queue_lock(store):
         background.drop_ended(store)
-        store.runs.settle()
+        store.runs.mark_dead_runs()
         for slug, last in store.runs.latest_of_all().items():
             if not _needs_resuming(store, last):
                 continue
@@ -67,10 +66,10 @@ def stop_background_runs(store: Store) -> None:
 def supervising(store: Store) -> Iterator[None]:
     closed = threading.Event()
 
-    def repeat(seconds: float, chore: Callable[[Store], None]) -> None:
+    def repeat(seconds: float, task: Callable[[Store], None]) -> None:
         while not closed.is_set():
             try:
-                chore(store)
+                task(store)
             except (ScrapeAssetsError, OSError) as error:
                 store.log.write("upkeep_failed", str(error), level=Level.ERROR)
             closed.wait(seconds)

@@ -9,10 +9,10 @@ import httpx
 import psutil
 from pydantic import JsonValue, SecretStr
 
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.export_jobs import ExportJobs
-from scrape_assets.operations.log_lines import without_credentials
+from scrape_assets.operations.logs import without_credentials
 from scrape_assets.service.lead_records import Paging
 from scrape_assets.service.status import CampaignStatus, progress
 from scrape_assets.service.store import Store

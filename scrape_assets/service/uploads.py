@@ -7,11 +7,11 @@ from typing import BinaryIO
 
 from pydantic import BaseModel, JsonValue
 
-from scrape_assets.core.campaign.file_source import FIELDS, FileSource
 from scrape_assets.core.campaign.model import Campaign, parse_campaign
+from scrape_assets.core.campaign.sources import FIELDS, FileSource
 from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record
 from scrape_assets.operations.uploads import Uploads
 from scrape_assets.pipeline.listings.files.preview import preview_file
 from scrape_assets.service.store import Store

@@ -21,7 +21,7 @@ DECIDING_CONTACTS = ("email", "phone", "website")
 
 
 @dataclass(frozen=True, slots=True)
-class Suppressed:
+class ExportFilter:
     contacts: Blocklist = field(default_factory=Blocklist)
     listing_ids: Sequence[str] = ()
     """Listings that have said no, by a contact that is now erased."""
@@ -49,14 +49,14 @@ def awaiting_erasure(warehouse: Warehouse) -> Blocklist:
     return _blocklist(warehouse.query(f"{_FORGOTTEN} AND erased_at IS NULL"))
 
 
-def for_export(warehouse: Warehouse, campaign: str) -> Suppressed:
+def for_export(warehouse: Warehouse, campaign: str) -> ExportFilter:
     with warehouse.transaction() as session:
         listings = session.query(
             "SELECT listing_id FROM suppressed_listings UNION SELECT listing_id FROM raw_listings"
             " WHERE campaign = ? AND list_contains(warnings, 'website forgotten')",
             [campaign],
         )
-        return Suppressed(suppressed(session), listings["listing_id"].to_list())
+        return ExportFilter(suppressed(session), listings["listing_id"].to_list())
 
 
 def add(session: Session, contacts: Sequence[Contact]) -> int:

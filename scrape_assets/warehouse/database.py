@@ -4,10 +4,12 @@ DuckDB lets one process write and any reader blocks it, so nobody but the pipeli
 private file, and only while holding its lock.
 """
 
+import json
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import duckdb
@@ -18,6 +20,7 @@ from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.warehouse.migrations import migrate
 from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 
 DUCKDB_CONFIG = {
     # Without this, DuckDB 1.x clients cannot open the published copy.
@@ -72,6 +75,15 @@ class Session:
     def write(self, table: Table, campaign: str | None, rows: pl.DataFrame) -> None:
         """Append or replace, as the table is declared."""
         (self.append if table.appends else self.replace)(table, campaign, rows)
+
+    def audit(self, campaign: str | None, action: str, **details: object) -> None:
+        """Add a row to the audit log. `details` must hold no contact: it is never erased."""
+        row = {
+            "action": action,
+            "details": json.dumps(details, default=str),
+            "happened_at": datetime.now(UTC),
+        }
+        self.append(AUDIT_LOG, campaign, AUDIT_LOG.frame([row]))
 
 
 def _quoted(names: Sequence[str]) -> str:

@@ -6,8 +6,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from scrape_assets.api.spec import spec_text
-from scrape_assets.operations.alerts.rules import Finding
-from scrape_assets.operations.log_lines import LogSearch
+from scrape_assets.operations.alerts.rules import AlertFinding
+from scrape_assets.operations.logs import LogSearch
 from scrape_assets.service import export_queue, status
 from scrape_assets_tests.background_runs import foreign_run
 
@@ -54,7 +54,7 @@ def test_settings_show_no_secret(monkeypatch, request):
 
 def test_an_alert_is_listed_until_it_is_dismissed(api, service, add_campaign):
     add_campaign()
-    service.alerts.note("shops", "run", Finding("block_rate", "", "too many"))
+    service.alerts.note("shops", "run", AlertFinding("block_rate", "", "too many"))
     (alert,) = api.get("/alerts", params={"only_open": True}).json()
     assert api.get("/campaigns/shops").json()["open_alerts"] == 1
 

@@ -7,7 +7,7 @@ import pytest
 from websockets.sync.client import connect
 
 from scrape_assets.demo.dns import DnsServer, Records
-from scrape_assets.demo.web import Reply, Web
+from scrape_assets.demo.web import CannedReply, Web
 from scrape_assets.orchestration.instance import open_instance
 from scrape_assets_tests.conftest import wait_for
 
@@ -41,8 +41,10 @@ def test_an_upload_is_run_paused_resumed_alerted_on_and_deleted(
     may_answer = threading.Event()
     homes = {
         "tansy": "<title>Tansy</title><p>Write to hello@tansy.example</p>",
-        "slow": lambda _: "<p>Slow but open</p>" if may_answer.is_set() else Reply(fault="hang"),
-        "walled": Reply("Forbidden", 403),
+        "slow": lambda _: (
+            "<p>Slow but open</p>" if may_answer.is_set() else CannedReply(fault="hang")
+        ),
+        "walled": CannedReply("Forbidden", 403),
     }
     rows = [
         f"{name},1 {name} Rd,{web.add(f'{name}.example', {'/': homes[name]})}" for name in homes

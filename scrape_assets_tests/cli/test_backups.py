@@ -10,11 +10,15 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.home import Home
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.operations.uploads import Uploads
-from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, Page, SiteRecord, pages_folder
-from scrape_assets.warehouse import audit
+from scrape_assets.pipeline.crawl.store import (
+    HOME,
+    CrawlStore,
+    PageOutcome,
+    SiteRecord,
+    pages_folder,
+)
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
@@ -32,7 +36,7 @@ def restore(cli, monkeypatch, tmp_path):
 
 
 def site(name):
-    return SiteRecord(name, pages={HOME: Page("ok", 0)})
+    return SiteRecord(name, pages={HOME: PageOutcome("ok", 0)})
 
 
 def test_a_restored_folder_points_at_its_own_files(cli, restore, home, warehouse, tmp_path):
@@ -69,8 +73,8 @@ def test_a_backup_beside_a_run_holds_whole_transactions(cli, restore, home, ware
             while not stop.wait(0.1):
                 store.save(site(f"shop.example/{number}"), {})
                 with Warehouse(home).transaction() as session:
-                    audit.record(session, "shops", "first half")
-                    audit.record(session, "shops", "second half")
+                    session.audit("shops", "first half")
+                    session.audit("shops", "second half")
                 number += 1
                 writing.set()
 

@@ -5,8 +5,14 @@ from types import SimpleNamespace
 import pytest
 
 from scrape_assets.demo.dns import DnsServer, Records
-from scrape_assets.demo.web import Reply, Web
-from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, Page, SiteRecord, pages_folder
+from scrape_assets.demo.web import CannedReply, Web
+from scrape_assets.pipeline.crawl.store import (
+    HOME,
+    CrawlStore,
+    PageOutcome,
+    SiteRecord,
+    pages_folder,
+)
 from scrape_assets.service.doctor import data, software
 from scrape_assets_tests.conftest import NOWHERE, SERVICE_URLS
 
@@ -85,7 +91,7 @@ def test_one_failing_name_server_is_a_warning_and_all_are_a_fault(doctor):
 
 def test_services_are_asked_only_for_their_front_page(doctor, tmp_path):
     with Web() as web:
-        web.add("127.0.0.1", {"/": [Reply("", status=404), Reply("", status=503)]})
+        web.add("127.0.0.1", {"/": [CannedReply("", status=404), CannedReply("", status=503)]})
         url = web.url("127.0.0.1", "/api/interpreter?key=k")
         assert doctor(overpass_url=url, overture_url=str(tmp_path), proxies=url).broken == ""
         assert [(request.method, request.path) for request in web.log] == [("HEAD", "/")]
@@ -110,7 +116,7 @@ def test_little_space_is_reported(doctor, monkeypatch, free, line):
 def test_stored_files_are_examined_and_each_remedy_works(doctor, home, warehouse, tmp_path):
     warehouse.publish()
     with CrawlStore(pages_folder(home)) as store:
-        store.save(SiteRecord("shop.example", pages={HOME: Page("ok", 0)}), {})
+        store.save(SiteRecord("shop.example", pages={HOME: PageOutcome("ok", 0)}), {})
     (home.folder("campaigns") / "shops.yaml").write_text("sources: [{file: ../../shops.csv}]")
     (tmp_path / "shops.csv").write_text("name,city\nAcme,Leeds\n")
     sound = doctor()

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from benchmarks.harvest_site import TemplateApi, workflow
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.orchestration.instance import open_instance
 from scrape_assets.service.catalogues import catalogue
 from scrape_assets.service.store import Store
@@ -34,7 +34,7 @@ def test_products_from_an_abort_to_their_deletion(cli, web, home, published, tmp
     assert "the site's layout has changed: required field `price`" in aborted.err
     assert published("SELECT item_id FROM catalog_items") == [("500",), ("501",)]
 
-    web.add(HOST, shop(13) | {"/p3.html": Reply(status=404)})
+    web.add(HOST, shop(13) | {"/p3.html": CannedReply(status=404)})
     ran = cli(*command)
     assert (ran.status, "Skipped 1 (see quarantined_rows): HTTP 404" in ran.err) == (0, True)
     *_, csv, array, parquet = ran.out.splitlines()
@@ -65,7 +65,7 @@ def test_products_from_an_abort_to_their_deletion(cli, web, home, published, tmp
 def test_a_killed_harvest_resumes_without_fetching_again(cli, spawn, web, tmp_path):
     api, stuck = TemplateApi(8), "/templates/workflows/1005"
     api.workflows[1001]["description"] = "Ask jo@x.example\nor not"
-    base = web.add(HOST, {"*": api, stuck: [Reply(fault="hang"), api]})
+    base = web.add(HOST, {"*": api, stuck: [CannedReply(fault="hang"), api]})
     command = ("run", "--recipe", "n8n-templates", "--base-url", base)
     process = spawn(*command)
     wait_for(lambda: stuck in web.paths(HOST))

@@ -9,7 +9,7 @@ import pytest
 from scrape_assets.core.home import Home
 from scrape_assets.demo.business import TAKES_MAIL
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.demo.world import demo_web
 from scrape_assets.operations.runs import RunStore
 from scrape_assets.warehouse.published import read_published
@@ -60,7 +60,7 @@ class World:
             if not self.is_hanging:
                 return content
             self.hanging.append(request)
-            return Reply(fault="hang")
+            return CannedReply(fault="hang")
 
         return reply
 

@@ -11,13 +11,13 @@ import zstandard
 
 from scrape_assets.core.errors import AbortError, ClusterError
 from scrape_assets.core.settings import Settings
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.orchestration.cluster.dispatch import cluster_for
 from scrape_assets.pipeline.cluster import payloads, rounds
 from scrape_assets.pipeline.cluster.leftovers import clear_leftovers, folder_id
 from scrape_assets.pipeline.cluster.pace import RedisPace
-from scrape_assets.pipeline.cluster.registry import Roll, Round, RoundClosedError
+from scrape_assets.pipeline.cluster.registry import Registry, Round, RoundClosedError
 from scrape_assets.pipeline.cluster.remote import Cluster
 from scrape_assets.pipeline.cluster.shard import work_shard
 from scrape_assets.pipeline.crawl.stage import crawl_sites
@@ -117,7 +117,7 @@ def test_a_worker_that_every_site_refuses_stops_the_run(crawl, listings, cluster
             work_each(*order)
 
     with pytest.raises(AbortError, match=r"^on the worker .*: nearly every site refuses us"):
-        crawl(listings(25, Reply("No robots", 403)), failing)
+        crawl(listings(25, CannedReply("No robots", 403)), failing)
     assert cluster.s3.names() == []
 
 
@@ -186,9 +186,9 @@ def test_leftovers_of_running_campaigns_and_other_data_folders_stay(cluster, hom
 
 def test_a_turn_is_one_shards_until_it_is_given_back_or_its_holder_dies(cluster):
     settings, round_ = Settings(), Round("folder/pace", "1")
-    roll = Roll(settings)
-    roll.open(round_)
-    assert [roll.claim(round_, shard) for shard in (0, 1)] == [True, True]
+    registry = Registry(settings)
+    registry.open(round_)
+    assert [registry.claim(round_, shard) for shard in (0, 1)] == [True, True]
 
     async def take_turns():
         async with RedisPace(settings, round_, 0) as one, RedisPace(settings, round_, 1) as other:
@@ -202,7 +202,7 @@ def test_a_turn_is_one_shards_until_it_is_given_back_or_its_holder_dies(cluster)
             cluster.redis.client.delete(round_.alive_key(0))
             assert await other.acquire("held.example", 600) == 0
 
-            roll.close(round_.owner)
+            registry.close(round_.owner)
             with pytest.raises(RoundClosedError):
                 await other.acquire("free.example", 600)
 

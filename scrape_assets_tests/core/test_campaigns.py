@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from scrape_assets.core.campaign.model import parse_campaign, slug_from
-from scrape_assets.core.campaign.schedule import Schedule
+from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, NotFoundError
 

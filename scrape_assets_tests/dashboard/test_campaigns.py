@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets_tests.background_runs import foreign_run
 from scrape_assets_tests.dashboard.browsing import (
     button,
@@ -183,7 +183,7 @@ def test_a_run_that_another_launcher_started_is_followed_live(add_campaign, visi
         expect(region(page, "Current run").get_by_role("definition")).to_contain_text(
             ["Crawling sites", "120 of 1,320", "8 a second", "2 min 30 s"]
         )
-        service.runs.tell("going", "Reading shops.csv")
+        service.runs.add_message("going", "Reading shops.csv")
         service.runs.end("going", RunStatus.FAILED, error="the network is down")
     expect(page.get_by_role("alert")).to_have_text("The last run failed. The network is down")
 

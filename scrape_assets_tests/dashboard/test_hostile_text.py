@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from scrape_assets.core.campaign.alerts import AlertKind
-from scrape_assets.operations.alerts.rules import Finding
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.core.campaign.options import AlertKind
+from scrape_assets.operations.alerts.rules import AlertFinding
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets_tests.background_runs import foreign_run
 from scrape_assets_tests.dashboard.browsing import PHONE, labelled
 
@@ -75,9 +75,9 @@ def _hostile_data(service, add_campaign, publish):
         quality_scores=[{"asset": "catalog_items", **score}],
     )
     with foreign_run(service, "shops", "first"):
-        service.runs.tell("first", TEXT)
+        service.runs.add_message("first", TEXT)
         service.runs.end("first", RunStatus.FAILED, error=TEXT)
-    service.alerts.note("shops", "first", Finding(AlertKind.CHECK_FAILED, "", TEXT))
+    service.alerts.note("shops", "first", AlertFinding(AlertKind.CHECK_FAILED, "", TEXT))
     service.log.write("run_failed", TEXT, "shops")
 
 

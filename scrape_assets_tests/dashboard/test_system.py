@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from scrape_assets.core.campaign.alerts import AlertKind
-from scrape_assets.operations.alerts.rules import Finding
-from scrape_assets.operations.log_lines import Level
+from scrape_assets.core.campaign.options import AlertKind
+from scrape_assets.operations.alerts.rules import AlertFinding
+from scrape_assets.operations.logs import Level
 from scrape_assets.service.system import DaemonState, Dagster
 from scrape_assets_tests.dashboard.browsing import button, labelled, link
 
@@ -19,7 +19,7 @@ def test_alerts_suppressions_health_log_audit_and_settings(
     visit("/alerts")
     table = page.get_by_role("table")
 
-    service.alerts.note("shops", "first", Finding(AlertKind.BLOCK_RATE, "", "9 of 10 blocked"))
+    service.alerts.note("shops", "first", AlertFinding(AlertKind.BLOCK_RATE, "", "9 of 10 blocked"))
     expect(table).to_contain_text("9 of 10 blocked")
     button(page, "Dismiss").click()
     expect(page.get_by_text("No open alerts")).to_be_visible()

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets_tests.dashboard.browsing import button, labelled, lead_names, link, region
 
 
@@ -18,7 +18,7 @@ def may_answer(demo_world, tmp_path, monkeypatch):
     event = threading.Event()
     monkeypatch.setenv("SCRAPE_ASSETS_SITE_DEADLINE", "250")
     demo_world.dns.records["slow.example"] = Records(a=["127.0.0.1"])
-    home = lambda _: "Write to desk@slow.example" if event.is_set() else Reply(fault="hang")  # noqa: E731
+    home = lambda _: "Write to desk@slow.example" if event.is_set() else CannedReply(fault="hang")  # noqa: E731
     slow = {"Name": "Slow Lane Books", "Website": demo_world.web.add("slow.example", {"/": home})}
     demo_world.listings.append(dict.fromkeys(demo_world.listings[0], "") | slow)
     demo_world.write_listings(tmp_path / "shops.csv")

@@ -15,7 +15,7 @@ from scrape_assets.cli.app import app
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.demo.world import demo_web
-from scrape_assets.operations.inventory import kept_files
+from scrape_assets.operations.backup import kept_files
 from scrape_assets.operations.relocation import relocate
 from scrape_assets.pipeline.erasure.in_warehouse import compact
 from scrape_assets.warehouse.database import Warehouse

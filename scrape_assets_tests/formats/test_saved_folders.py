@@ -7,8 +7,7 @@ import pytest
 
 from scrape_assets.core.home import Home
 from scrape_assets.operations.inspection import damaged_databases
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.migrations import CURRENT_VERSION
 from scrape_assets.warehouse.tables import ALL_TABLES

@@ -5,7 +5,7 @@ from email.utils import format_datetime
 import pytest
 
 from scrape_assets.core.errors import AbortError, InputError
-from scrape_assets.demo.web import Reply, Web, redirect
+from scrape_assets.demo.web import CannedReply, Web, redirect
 from scrape_assets.net import service
 from scrape_assets.net.service import Service, ServiceClient, with_path
 from scrape_assets.net.usage import Allowance, AllowanceSpentError, Meter
@@ -33,12 +33,12 @@ def get(url, *, offline=False, meter=None, silence_seconds=60):
 @pytest.mark.parametrize(
     ("fault", "pause"),
     [
-        (Reply(status=502), 1),
-        (Reply(status=503, headers={"Retry-After": "7"}), 7),
-        (Reply(status=429, headers={"Retry-After": "soon"}), 1),
-        (Reply(fault="reset"), 1),
-        (Reply("half of it", fault="cut"), 1),
-        (Reply("not gzip", headers={"Content-Encoding": "gzip"}), 1),
+        (CannedReply(status=502), 1),
+        (CannedReply(status=503, headers={"Retry-After": "7"}), 7),
+        (CannedReply(status=429, headers={"Retry-After": "soon"}), 1),
+        (CannedReply(fault="reset"), 1),
+        (CannedReply("half of it", fault="cut"), 1),
+        (CannedReply("not gzip", headers={"Content-Encoding": "gzip"}), 1),
     ],
 )
 def test_a_passing_fault_is_retried(web, pauses, fault, pause):
@@ -47,7 +47,7 @@ def test_a_passing_fault_is_retried(web, pauses, fault, pause):
 
 
 def test_a_lasting_fault_aborts_without_showing_the_rest_of_the_url(web, pauses):
-    url = web.add(web.address, {"/": Reply(status=500)}).replace("//", "//me:secret@")
+    url = web.add(web.address, {"/": CannedReply(status=500)}).replace("//", "//me:secret@")
     with pytest.raises(
         AbortError, match=r"Maps at 127.0.0.1:\d+ keeps answering HTTP 500"
     ) as raised:
@@ -58,13 +58,13 @@ def test_a_lasting_fault_aborts_without_showing_the_rest_of_the_url(web, pauses)
 
 def test_a_silent_server_aborts(web):
     with pytest.raises(AbortError, match="does not answer in time"):
-        get(web.add(web.address, {"/": Reply(fault="hang")}), silence_seconds=0.02)
+        get(web.add(web.address, {"/": CannedReply(fault="hang")}), silence_seconds=0.02)
 
 
 def test_a_long_retry_after_is_obeyed_by_giving_up(web):
     later = format_datetime(datetime.now(UTC) + timedelta(hours=2), usegmt=True)
     with pytest.raises(AbortError, match=r"left alone for 1\d\d minutes"):
-        get(web.add(web.address, {"/": Reply(status=429, headers={"Retry-After": later})}))
+        get(web.add(web.address, {"/": CannedReply(status=429, headers={"Retry-After": later})}))
     assert len(web.log) == 1
 
 
@@ -74,7 +74,7 @@ def test_a_long_retry_after_is_obeyed_by_giving_up(web):
 def test_an_endless_reply_is_cut_off(web, monkeypatch, limit, message):
     monkeypatch.setattr(service, limit, 0)
     with pytest.raises(AbortError, match=message):
-        get(web.add(web.address, {"/": Reply(fault="drip")}))
+        get(web.add(web.address, {"/": CannedReply(fault="drip")}))
 
 
 def test_a_redirect_loop_aborts(web):
@@ -116,7 +116,7 @@ def test_an_allowance_is_shared_and_starts_afresh_each_period(web, tmp_path, lim
 
 
 def test_runs_that_share_a_service_take_turns(web, tmp_path):
-    url = web.add(web.address, {"/": Reply(delay=0.05)})
+    url = web.add(web.address, {"/": CannedReply(delay=0.05)})
     meters = [Meter(tmp_path / "usage.json", Allowance(gap_seconds=0.05)) for _ in range(3)]
     threads = [threading.Thread(target=get, args=[url], kwargs={"meter": each}) for each in meters]
     for thread in threads:

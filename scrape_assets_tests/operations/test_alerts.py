@@ -3,14 +3,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scrape_assets.core.campaign.alerts import AlertOptions
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.core.campaign.options import AlertOptions
 from scrape_assets.core.settings import Settings
-from scrape_assets.demo.web import Reply, Web
-from scrape_assets.operations.alerts import rules as alerts
+from scrape_assets.demo.web import CannedReply, Web
+from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
-from scrape_assets.operations.log_lines import LogSearch
-from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.operations.logs import LogSearch
+from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.service.store import Store
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.quality import QUALITY_SCORES
@@ -20,7 +20,9 @@ from scrape_assets.warehouse.tables.quality import QUALITY_SCORES
 def hooks(monkeypatch):
     """Two webhooks on loopback. Gives the messages that one of them has been sent."""
     with Web() as web:
-        web.add("127.0.0.1", {"/steady-secret": "{}", "/flaky-secret": [Reply(status=500), "{}"]})
+        web.add(
+            "127.0.0.1", {"/steady-secret": "{}", "/flaky-secret": [CannedReply(status=500), "{}"]}
+        )
         urls = (f"json://127.0.0.1:{web.port}/{name}-secret" for name in ("flaky", "steady"))
         monkeypatch.setenv("SCRAPE_ASSETS_ALERT_URLS", " ".join(urls))
         yield lambda name: [json.loads(r.body)["message"] for r in web.log if name in r.path]
@@ -56,7 +58,7 @@ def raised(findings):
     ],
 )
 def test_the_rates_alert_only_past_their_limits(sites, kinds):
-    assert raised(alerts.crawl_findings(sites, AlertOptions())) == kinds
+    assert raised(rules.crawl_findings(sites, AlertOptions())) == kinds
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def test_the_rates_alert_only_past_their_limits(sites, kinds):
     ],
 )
 def test_yield_is_compared_with_the_median_of_earlier_runs(yields, collapsed):
-    assert bool(raised(alerts.yield_findings(yields, AlertOptions()))) == collapsed
+    assert bool(raised(rules.yield_findings(yields, AlertOptions()))) == collapsed
 
 
 def test_a_cause_is_sent_once_to_each_webhook_until_a_run_is_free_of_it(hooks):

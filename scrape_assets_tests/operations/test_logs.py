@@ -5,8 +5,7 @@ import pytest
 
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations import logs
-from scrape_assets.operations.log_lines import Level, LogSearch
-from scrape_assets.operations.logs import Log
+from scrape_assets.operations.logs import Level, Log, LogSearch
 from scrape_assets.operations.token import api_token
 
 

@@ -6,8 +6,7 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import RunStatus, RunStore
 
 REFRESH = RunOptions(refresh=True)
 
@@ -40,9 +39,9 @@ def test_the_same_command_resumes_an_unfinished_run(runs, ended, options, resume
 def test_a_run_is_alive_only_while_its_campaign_is_held(runs, home):
     with Campaigns(home).running("shops"):
         runs.begin("one", "shops", RunOptions())
-        runs.settle()
+        runs.mark_dead_runs()
         assert runs.latest("shops").status == RunStatus.RUNNING
-    runs.settle()
+    runs.mark_dead_runs()
     assert runs.latest("shops").status == RunStatus.INTERRUPTED
 
 

@@ -7,8 +7,7 @@ import pytest
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import AbortError
-from scrape_assets.operations.run_records import Fault, RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import Fault, RunStatus, RunStore
 from scrape_assets.orchestration import assets
 from scrape_assets.orchestration.definitions import defs
 from scrape_assets.orchestration.instance import open_instance

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets.service.dagster_ui import dagster_services
 from scrape_assets.service.store import Store
 from scrape_assets_tests.conftest import wait_for

@@ -1,6 +1,6 @@
 import dagster as dg
 
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets.orchestration.campaign_run import campaign_run_resource
 from scrape_assets.orchestration.partitions import PARTITION_TAG
 from scrape_assets.orchestration.schedules import SCHEDULED_TAG

@@ -7,9 +7,8 @@ import dagster as dg
 import pytest
 
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.demo.web import CannedReply
+from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.orchestration.instance import open_instance
 from scrape_assets_tests.conftest import wait_for
 
@@ -22,7 +21,7 @@ def stall(demo_world, tmp_path):
     stalling = threading.Event()
     stalling.set()
     demo_world.dns.records["slow.example"] = Records(a=["127.0.0.1"])
-    page = lambda _: Reply(fault="hang") if stalling.is_set() else "desk@slow.example"  # noqa: E731
+    page = lambda _: CannedReply(fault="hang") if stalling.is_set() else "desk@slow.example"  # noqa: E731
     url = demo_world.web.add("slow.example", {"/": page})
     shutil.copy(tmp_path / "shops.csv", tmp_path / "held.csv")
     with (tmp_path / "held.csv").open("a") as file:

@@ -5,8 +5,7 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.operations.run_records import RunStatus
-from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.orchestration.definitions import defs
 from scrape_assets.orchestration.schedules import campaign_schedules
 

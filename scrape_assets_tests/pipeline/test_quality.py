@@ -8,7 +8,7 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.pipeline.quality.check import check_partition
 from scrape_assets.pipeline.quality.record import record_partition
-from scrape_assets.pipeline.quality.rows import ShapeError, sort_rows
+from scrape_assets.pipeline.quality.rows import ShapeError, split_valid_rows
 from scrape_assets.pipeline.run import StageOutput
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
@@ -52,13 +52,13 @@ def pages(*statuses):
 )
 def test_a_bad_row_is_set_aside_with_its_reason(change, reason):
     rows = listings({}, change, {})
-    good, rejected = sort_rows(RAW_LISTINGS, rows)
+    good, rejected = split_valid_rows(RAW_LISTINGS, rows)
     assert good.equals(rows[[0, 2]])
     assert [row.reason for row in rejected] == [reason]
 
 
 def test_every_bad_row_is_found_however_many():
-    good, rejected = sort_rows(RAW_LISTINGS, listings({}, *[{"phone": "x"}] * 3000))
+    good, rejected = split_valid_rows(RAW_LISTINGS, listings({}, *[{"phone": "x"}] * 3000))
     assert (good.height, len(rejected)) == (1, 3000)
 
 
@@ -72,7 +72,7 @@ def test_every_bad_row_is_found_however_many():
 )
 def test_a_wrong_shape_blocks(spoil, fault):
     with pytest.raises(ShapeError, match=fault):
-        sort_rows(RAW_LISTINGS, spoil(listings({})))
+        split_valid_rows(RAW_LISTINGS, spoil(listings({})))
 
 
 @pytest.mark.parametrize(

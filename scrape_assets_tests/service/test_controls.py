@@ -7,7 +7,7 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
-from scrape_assets.operations.run_records import RunStatus
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets.service import background, controls, deletion, runner, supervisor
 from scrape_assets.service.status import campaign_detail, progress
 from scrape_assets.service.uploads import remove_unused_uploads, store_upload

@@ -4,7 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 
 LATITUDE, LONGITUDE = 30.26715, -97.74306
 KM_PER_DEGREE = 111.195
@@ -40,4 +40,4 @@ def grid(side, *, step_km):
 
 
 def json_reply(content, status=200, **headers):
-    return Reply(json.dumps(content), status, headers, "application/json")
+    return CannedReply(json.dumps(content), status, headers, "application/json")

@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 
 DARWIN = "https://darwin.md"
 
@@ -49,7 +49,7 @@ def shop_sitemap(count, changed=()):
     dates = {n: "2026-02-02" if n in changed else "2026-01-01" for n in range(count)}
     urls = {f"{DARWIN}{tree}/p{n}.html": dates[n] for tree in ("/ru", "") for n in dates}
     xml = sitemap({**urls, f"{DARWIN}/telefoane": ""})
-    return Reply(gzip.compress(xml.encode()), content_type="application/gzip")
+    return CannedReply(gzip.compress(xml.encode()), content_type="application/gzip")
 
 
 def shop(count):

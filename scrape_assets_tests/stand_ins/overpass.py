@@ -1,7 +1,7 @@
 import re
 from urllib.parse import parse_qs
 
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets_tests.stand_ins.businesses import json_reply
 
 QUERY = re.compile(
@@ -28,10 +28,10 @@ class Overpass:
         if self.faults:
             return self.faults.pop(0)
         if not request.headers.get("user-agent", "").startswith("scrape-assets/"):
-            return Reply("<p>Not acceptable</p>", 406)
+            return CannedReply("<p>Not acceptable</p>", 406)
         query = QUERY.fullmatch(parse_qs(request.body.decode()).get("data", [""])[0])
         if request.method != "POST" or not query:
-            return Reply("<p>parse error</p>", 400)
+            return CannedReply("<p>parse error</p>", 400)
         clauses = CLAUSE.findall(query["clauses"])
         elements = [
             element(number, business)

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from scrape_assets.demo.web import ANY, Reply
+from scrape_assets.demo.web import ANY, CannedReply
 from scrape_assets_tests.stand_ins.businesses import json_reply
 
 BUCKET = "overturemaps-us-west-2"
@@ -100,14 +100,14 @@ class Overture:
             return self._listing({name: value for name, [value] in parse_qs(url.query).items()})
         if bucket != BUCKET or key not in self.objects:
             missing = "<Error><Code>NoSuchKey</Code></Error>"
-            return Reply("" if request.method == "HEAD" else missing, 404)
+            return CannedReply("" if request.method == "HEAD" else missing, 404)
         content = self.objects[key]
         if request.method == "HEAD":
-            return Reply(headers={"Content-Length": len(content)})
+            return CannedReply(headers={"Content-Length": len(content)})
         first, last = map(int, re.findall(r"\d+", request.headers["range"]))
         self.reads.append((key, range(first, last + 1)))
         headers = {"Content-Range": f"bytes {first}-{last}/{len(content)}"}
-        return Reply(content[first : last + 1], 206, headers, "binary/octet-stream")
+        return CannedReply(content[first : last + 1], 206, headers, "binary/octet-stream")
 
     def _listing(self, query):
         """ListObjectsV2, two entries to a page."""
@@ -123,7 +123,7 @@ class Overture:
                 entries[key] = f"<Contents><Key>{key}</Key><Size>{size}</Size></Contents>"
         start = int(query.get("continuation-token", 0))
         more = start + 2 < len(entries)
-        return Reply(
+        return CannedReply(
             f"<ListBucketResult><Name>{BUCKET}</Name><IsTruncated>{str(more).lower()}</IsTruncated>"
             + f"<NextContinuationToken>{start + 2}</NextContinuationToken>" * more
             + "".join(list(entries.values())[start : start + 2])

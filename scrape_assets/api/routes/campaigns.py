@@ -8,10 +8,9 @@ from pydantic import Field
 from scrape_assets.api.context import Slug, TheStore
 from scrape_assets.core import taxonomy
 from scrape_assets.core.campaign.model import Campaign
-from scrape_assets.core.campaign.schedule import Schedule
-from scrape_assets.core.campaign.section import Section
+from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.templates import TEMPLATES, Template
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record, Section
 from scrape_assets.service import deletion, editing, quality, status
 from scrape_assets.service.quality import Quality
 from scrape_assets.service.status import CampaignDetail, CampaignSummary

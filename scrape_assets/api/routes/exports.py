@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 
 from scrape_assets.api.context import Slug, TheStore
 from scrape_assets.core.campaign.exports import ExportRequest, Format
-from scrape_assets.operations.export_job import ExportJob
+from scrape_assets.operations.export_jobs import ExportJob
 from scrape_assets.service import export_queue
 
 router = APIRouter(tags=["exports"])

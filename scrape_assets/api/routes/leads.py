@@ -7,15 +7,13 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from scrape_assets.api.context import Slug, TheStore
-from scrape_assets.core.campaign.section import Section
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record, Section
 from scrape_assets.core.status import ContactKind
 from scrape_assets.service import privacy
 from scrape_assets.service.evidence import lead_evidence
 from scrape_assets.service.lead_records import Evidence, LeadPage, LeadQuery, Paging, ReviewPage
 from scrape_assets.service.leads import find_leads
-from scrape_assets.service.review_pages import review_page
-from scrape_assets.service.reviews import merge_leads, split_leads
+from scrape_assets.service.reviews import merge_leads, review_page, split_leads
 
 router = APIRouter(tags=["leads"])
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from scrape_assets.api.gate import CONTENT_POLICY
+from scrape_assets.api.access import CONTENT_POLICY
 
 router = APIRouter(include_in_schema=False)
 

@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 
 from scrape_assets.api.context import Slug, TheStore
 from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.core.campaign.section import Section
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.models import Section
 from scrape_assets.service import controls, status
 from scrape_assets.service.status import CampaignState, Progress, Run, RunDetail
 

@@ -1,11 +1,11 @@
-"""The dashboard's login cookie. The gate has checked whoever gets here."""
+"""The dashboard's login cookie. `AccessCheck` has checked whoever gets here."""
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from scrape_assets.api.access import PREFIX
 from scrape_assets.api.context import TheContext
 from scrape_assets.api.credentials import SESSION_SECONDS
-from scrape_assets.api.gate import PREFIX
 
 router = APIRouter(tags=["session"])
 

@@ -1,1 +1,1 @@
-"""The campaign file, one module a section."""
+"""The campaign file: its sections, and how it is read and saved."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from scrape_assets.core.campaign.section import Section
+from scrape_assets.core.models import Section
 
 
 class Format(StrEnum):

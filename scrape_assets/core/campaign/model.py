@@ -10,20 +10,20 @@ import phonenumbers
 from anyascii import anyascii
 from pydantic import Discriminator, Field, Tag, ValidationError, field_validator
 
-from scrape_assets.core.campaign.alerts import AlertOptions
-from scrape_assets.core.campaign.crawl import CrawlOptions
-from scrape_assets.core.campaign.deduplication import DeduplicationOptions
 from scrape_assets.core.campaign.exports import ExportOptions
-from scrape_assets.core.campaign.file_source import FileSource
-from scrape_assets.core.campaign.quality import QualityOptions
-from scrape_assets.core.campaign.recipe_source import RecipeSource
-from scrape_assets.core.campaign.schedule import Schedule
-from scrape_assets.core.campaign.scoring import ScoringOptions
-from scrape_assets.core.campaign.search_source import SearchSource
-from scrape_assets.core.campaign.section import Section
-from scrape_assets.core.campaign.social_host import SocialHost
-from scrape_assets.core.campaign.validation import ValidationOptions
+from scrape_assets.core.campaign.options import (
+    AlertOptions,
+    CrawlOptions,
+    DeduplicationOptions,
+    QualityOptions,
+    Schedule,
+    ScoringOptions,
+    SocialHost,
+    ValidationOptions,
+)
+from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.errors import FieldError, InputError
+from scrape_assets.core.models import Section
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
 _SLUG_RULE = "use up to 63 lower-case letters, digits, - and _, starting with a letter or digit"

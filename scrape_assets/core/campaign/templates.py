@@ -1,10 +1,9 @@
 """Ready-made campaigns that need only a place."""
 
-from scrape_assets.core.campaign.deduplication import DeduplicationOptions
 from scrape_assets.core.campaign.exports import ExportOptions, Format, Preset
-from scrape_assets.core.campaign.scoring import ScoringOptions, Weights
+from scrape_assets.core.campaign.options import DeduplicationOptions, ScoringOptions, Weights
 from scrape_assets.core.errors import NotFoundError
-from scrape_assets.core.record import Record
+from scrape_assets.core.models import Record
 
 
 class Template(Record):

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from scrape_assets.core.campaign.recipe_source import is_recipe_file
+from scrape_assets.core.campaign.sources import is_recipe_file
 from scrape_assets.core.errors import InputError
 
 MAX_CAMPAIGN_BYTES = 1_000_000

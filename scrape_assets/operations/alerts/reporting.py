@@ -6,18 +6,17 @@ from dataclasses import replace
 
 from filelock import Timeout
 
-from scrape_assets.core.campaign.alerts import AlertOptions
+from scrape_assets.core.campaign.options import AlertOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
-from scrape_assets.operations.alerts import rules as alerts
-from scrape_assets.operations.alerts.rules import Finding
+from scrape_assets.operations.alerts import rules
+from scrape_assets.operations.alerts.rules import AlertFinding
 from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.alerts.targets import Target, targets
-from scrape_assets.operations.log_lines import Level
-from scrape_assets.operations.logs import Log
-from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.operations.logs import Level, Log
+from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.warehouse.database import Warehouse
 
 _SENDER_WAIT_SECONDS = 30
@@ -83,7 +82,7 @@ def _note_findings(settings: Settings, record: RunRecord, checks: Mapping[str, s
         options = Campaigns(home).load(record.campaign).alerts
     except InputError:
         options = AlertOptions()
-    findings = [*alerts.outcome_findings(record), *alerts.check_findings(checks)]
+    findings = [*rules.outcome_findings(record), *rules.check_findings(checks)]
     # A warehouse that cannot be read may be the very failure to report.
     with suppress(ScrapeAssetsError):
         findings += _measured(Warehouse(home), record, options) if checks else []
@@ -100,12 +99,14 @@ def _note_findings(settings: Settings, record: RunRecord, checks: Mapping[str, s
             )
 
 
-def _measured(warehouse: Warehouse, record: RunRecord, options: AlertOptions) -> Iterator[Finding]:
+def _measured(
+    warehouse: Warehouse, record: RunRecord, options: AlertOptions
+) -> Iterator[AlertFinding]:
     with warehouse.transaction() as session:
         built = session.query(_BUILT, [record.run_id])["asset"]
         sites = dict(session.query(_SITES, [record.campaign]).iter_rows())
-        yields = session.query(_YIELDS, [record.campaign, alerts.BASELINE_RUNS + 1])["yield"]
+        yields = session.query(_YIELDS, [record.campaign, rules.BASELINE_RUNS + 1])["yield"]
     if "contact_pages" in built and not record.options.offline:
-        yield from alerts.crawl_findings(sites, options)
+        yield from rules.crawl_findings(sites, options)
     if "deduplicated_leads" in built:
-        yield from alerts.yield_findings(yields.to_list(), options)
+        yield from rules.yield_findings(yields.to_list(), options)

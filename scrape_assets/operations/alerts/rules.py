@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
 
-from scrape_assets.core.campaign.alerts import AlertKind, AlertOptions
-from scrape_assets.core.record import Record
+from scrape_assets.core.campaign.options import AlertKind, AlertOptions
+from scrape_assets.core.models import Record
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.operations.run_records import RunRecord, RunStatus
+from scrape_assets.operations.runs import RunRecord, RunStatus
 
 BASELINE_RUNS = 5
 MAX_ALERT_ID = 2**53
@@ -33,7 +33,7 @@ class Alert(Record):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class AlertFinding:
     """What a run showed of one possible cause."""
 
     kind: AlertKind
@@ -43,22 +43,24 @@ class Finding:
     """None if all is well."""
 
 
-def outcome_findings(record: RunRecord) -> Iterator[Finding]:
+def outcome_findings(record: RunRecord) -> Iterator[AlertFinding]:
     if record.status == RunStatus.SUCCEEDED:
-        yield Finding(AlertKind.RUN_FAILED, None, None)
+        yield AlertFinding(AlertKind.RUN_FAILED, None, None)
     elif record.status == RunStatus.FAILED:
         # The same fault names other counts and lines from one run to the next.
         cause = re.sub(r"\d[\d,.]*", "#", record.error or "")
-        yield Finding(AlertKind.RUN_FAILED, cause, f"The run failed: {record.error}")
+        yield AlertFinding(AlertKind.RUN_FAILED, cause, f"The run failed: {record.error}")
 
 
-def check_findings(checks: Mapping[str, str | None]) -> Iterator[Finding]:
+def check_findings(checks: Mapping[str, str | None]) -> Iterator[AlertFinding]:
     """`checks` has each check that ran, with why it failed or else None."""
     for name, problem in checks.items():
-        yield Finding(AlertKind.CHECK_FAILED, name, problem and f"Check {name} failed: {problem}")
+        yield AlertFinding(
+            AlertKind.CHECK_FAILED, name, problem and f"Check {name} failed: {problem}"
+        )
 
 
-def crawl_findings(sites: Mapping[str, int], options: AlertOptions) -> Iterator[Finding]:
+def crawl_findings(sites: Mapping[str, int], options: AlertOptions) -> Iterator[AlertFinding]:
     """`sites` counts all of the campaign's: a rerun asks again only for those that failed."""
     tried = sum(sites.values()) - sites.get(SiteStatus.NOT_CRAWLED, 0)
     if not tried:
@@ -74,15 +76,15 @@ def crawl_findings(sites: Mapping[str, int], options: AlertOptions) -> Iterator[
     )
     is_blocked = blocked / tried > options.max_block_rate
     is_failing = read / tried < options.min_success_rate
-    yield Finding(AlertKind.BLOCK_RATE, "", too_many if is_blocked else None)
-    yield Finding(AlertKind.SUCCESS_RATE, "", too_few if is_failing else None)
+    yield AlertFinding(AlertKind.BLOCK_RATE, "", too_many if is_blocked else None)
+    yield AlertFinding(AlertKind.SUCCESS_RATE, "", too_few if is_failing else None)
 
 
-def yield_findings(yields: Sequence[float], options: AlertOptions) -> Iterator[Finding]:
+def yield_findings(yields: Sequence[float], options: AlertOptions) -> Iterator[AlertFinding]:
     """`yields` is the share of leads with an email in this run, then in each earlier one."""
     if len(yields) < 2:
         return
     now, usual = yields[0], median(yields[1 : BASELINE_RUNS + 1])
     collapsed = now < usual * (1 - options.max_yield_drop)
     message = f"{now:.1%} of the leads have an email, against {usual:.1%} in earlier runs"
-    yield Finding(AlertKind.YIELD_COLLAPSE, "", message if collapsed else None)
+    yield AlertFinding(AlertKind.YIELD_COLLAPSE, "", message if collapsed else None)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from scrape_assets.core.state import StateFile, now
-from scrape_assets.operations.alerts.rules import Alert, Finding
+from scrape_assets.operations.alerts.rules import Alert, AlertFinding
 
 _OPEN = "resolved_at IS NULL AND dismissed_at IS NULL"
 _SEND_WITHIN = timedelta(days=1)
@@ -22,7 +22,7 @@ class AlertStore(StateFile):
         WHERE resolved_at IS NULL
     """
 
-    def note(self, campaign: str, run_id: str, finding: Finding) -> Alert | None:
+    def note(self, campaign: str, run_id: str, finding: AlertFinding) -> Alert | None:
         """Raise, repeat or resolve the finding's alert. Returns it if it is new."""
         cause = (campaign, finding.kind, finding.subject)
         if finding.message is None:

@@ -19,7 +19,7 @@ from scrape_assets.orchestration.cluster import job
 from scrape_assets.orchestration.instance import PRIVATE_INSTANCE, QUIET_CONSOLE
 from scrape_assets.pipeline.cluster.registry import Round
 from scrape_assets.pipeline.cluster.remote import Cluster
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.workers import Tick, start_process
 
 OWNER_TAG = "scrape_assets/owner"
@@ -72,7 +72,7 @@ class RoundSteps:
         self._ended.wait(_FINISH_SECONDS)
 
 
-def cluster_for(run: Run) -> Cluster:
+def cluster_for(run: RunContext) -> Cluster:
     return Cluster(run, partial(dispatch, run.settings))
 
 

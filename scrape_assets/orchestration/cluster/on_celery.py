@@ -8,7 +8,7 @@ from kombu.transport.redis import Channel
 
 from scrape_assets.core.settings import Settings
 from scrape_assets.orchestration.cluster.job import REDIS_URL, shards_on
-from scrape_assets.pipeline.cluster.registry import Roll
+from scrape_assets.pipeline.cluster.registry import Registry
 
 QUEUE = "dagster"
 # Redis has no priorities, so Celery keeps a list for each.
@@ -22,7 +22,7 @@ shards = shards_on(celery_executor.configured({"broker": REDIS_URL, "backend": R
 
 class Celery:
     def __init__(self, settings: Settings) -> None:
-        self._roll = Roll(settings)
+        self._registry = Registry(settings)
 
     def instance_config(self) -> dict[str, Any]:
         return {}
@@ -31,7 +31,7 @@ class Celery:
         return {}
 
     def waiting_for(self) -> str | None:
-        is_queued = self._roll.holds_any(_QUEUE_KEYS)
+        is_queued = self._registry.holds_any(_QUEUE_KEYS)
         return "a free worker. `scrape-assets worker` starts one" if is_queued else None
 
     def withdraw_steps(self) -> None:

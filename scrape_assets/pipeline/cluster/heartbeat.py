@@ -1,16 +1,16 @@
-"""A chore that is repeated beside the work, however long the work keeps its own thread busy."""
+"""A task that is repeated beside the work, however long the work keeps its own thread busy."""
 
 import threading
 from collections.abc import Callable
 from typing import Self
 
 
-class Pulse:
-    def __init__(self, chore: Callable[[], None], seconds: float) -> None:
-        self._chore, self._seconds = chore, seconds
+class Heartbeat:
+    def __init__(self, task: Callable[[], None], seconds: float) -> None:
+        self._task, self._seconds = task, seconds
         self._error: Exception | None = None
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._repeat, name="pulse", daemon=True)
+        self._thread = threading.Thread(target=self._repeat, name="heartbeat", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -21,13 +21,13 @@ class Pulse:
         self._thread.join()
 
     def check(self) -> None:
-        """Raise the error that ended the chore, if one has."""
+        """Raise the error that ended the task, if one has."""
         if self._error:
             raise self._error
 
     def _repeat(self) -> None:
         try:
             while not self._stopping.wait(self._seconds):
-                self._chore()
+                self._task()
         except Exception as error:
             self._error = error

@@ -6,7 +6,7 @@ from uuid import uuid4
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.cluster.bucket import Bucket
-from scrape_assets.pipeline.cluster.registry import Roll
+from scrape_assets.pipeline.cluster.registry import Registry
 
 
 def folder_id(home: Home) -> str:
@@ -24,5 +24,5 @@ def clear_leftovers(home: Home, settings: Settings, is_running: Callable[[str], 
     for slug in {name.split("/")[1] for name in bucket.names(ours)}:
         if not is_running(slug):
             owner = f"{ours}/{slug}"
-            Roll(settings).close(owner)
+            Registry(settings).close(owner)
             bucket.delete(bucket.names(owner))

@@ -9,12 +9,12 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from scrape_assets.core.settings import Settings, revealed
-from scrape_assets.pipeline.cluster.registry import PREFIX, Round, RoundClosedError, explained
+from scrape_assets.pipeline.cluster.registry import PREFIX, Round, RoundClosedError, redis_errors
 
 _CONNECTIONS = 8
 _TIMEOUT_SECONDS = 120
 _POLL_MS = 50
-# A turn is a key that names its holder's sign of life, or is empty while the host rests. Redis
+# A turn is a key that names its holder's sign of heartbeat, or is empty while the host rests. Redis
 # expires it, so the machines' clocks need not agree. A restart that loses the turns also loses the
 # round, which is why that is checked here.
 _TAKE = """
@@ -57,14 +57,14 @@ class RedisPace:
     async def acquire(self, host: str, lease: float) -> float:
         keys = (_turn_key(host), self._round.open_key)
         values = (self._round.id, self._me, _milliseconds(lease), _POLL_MS)
-        with explained():
+        with redis_errors():
             wait: int = await self._redis.eval(_TAKE, len(keys), *keys, *values)
         if wait < 0:
             raise RoundClosedError
         return wait / 1000
 
     async def release(self, host: str, pause: float) -> None:
-        with explained():
+        with redis_errors():
             await self._redis.eval(_GIVE_BACK, 1, _turn_key(host), self._me, _milliseconds(pause))
 
 

@@ -8,14 +8,14 @@ from pydantic import BaseModel, ConfigDict
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.pipeline.crawl.shard import ShardReport
-from scrape_assets.pipeline.crawl.store import Copy, SiteRecord
+from scrape_assets.pipeline.crawl.store import PageCopy, SiteRecord
 from scrape_assets.pipeline.crawl.tasks import CrawlShard
 from scrape_assets.pipeline.extraction.shard import ReadingReport, ReadingTask
 
 _RELEASE = f"scrape-assets {version('scrape-assets')}".encode()
 
 
-class _Parcel(BaseModel):
+class _Payload(BaseModel):
     model_config = ConfigDict(
         ser_json_bytes="base64", val_json_bytes="base64", hide_input_in_errors=True
     )
@@ -26,40 +26,40 @@ class _Parcel(BaseModel):
         return _RELEASE + b"\n" + zstandard.compress(content, 1)
 
     @classmethod
-    def unpacked(cls, parcel: bytes) -> Self:
-        release, _, content = parcel.partition(b"\n")
+    def unpacked(cls, payload: bytes) -> Self:
+        release, _, content = payload.partition(b"\n")
         if release != _RELEASE:
             raise AbortError("the coordinator and its workers need one release of scrape-assets")
         return cls.model_validate_json(zstandard.decompress(content))
 
 
-class StoredSite(_Parcel):
+class StoredSite(_Payload):
     record: SiteRecord
-    copies: dict[str, Copy | None]
+    copies: dict[str, PageCopy | None]
 
 
-class ReadSite(_Parcel):
+class ReadSite(_Payload):
     site: str
     lines: list[bytes]
     """JSON Lines for each kind of row."""
     report: ReadingReport
 
 
-class Reading(_Parcel):
+class ReadingOrder(_Payload):
     tasks: list[ReadingTask]
     decode_emails: bool
 
 
-class Order(_Parcel):
+class Order(_Payload):
     """One shard's work, with all that the coordinator has stored of its sites."""
 
     crawl: CrawlShard | None = None
-    reading: Reading | None = None
+    reading: ReadingOrder | None = None
     stored: list[StoredSite]
 
 
-class Results(_Parcel):
-    """What a shard has finished since its last parcel."""
+class Results(_Payload):
+    """What a shard has finished since its last payload."""
 
     worker: str
     crawled: list[StoredSite]

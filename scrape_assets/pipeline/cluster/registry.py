@@ -71,7 +71,7 @@ class RoundClosedError(ClusterError):
         super().__init__("the round of shards was called off")
 
 
-class Roll:
+class Registry:
     """Threads may share it."""
 
     def __init__(self, settings: Settings) -> None:
@@ -85,43 +85,43 @@ class Roll:
 
     def server_id(self) -> str:
         """Changes when Redis restarts, after which its queue may lack steps or repeat them."""
-        with explained():
+        with redis_errors():
             return str(self._redis.info("server").get("run_id"))
 
     def open(self, round_: Round) -> None:
-        with explained():
+        with redis_errors():
             self._redis.set(round_.open_key, round_.id, ex=_ROUND_SECONDS)
 
     def keep_open(self, round_: Round) -> None:
         keys = (round_.open_key, round_.claims_key)
-        with explained():
+        with redis_errors():
             if not self._redis.eval(_RENEW, len(keys), *keys, round_.id, _ROUND_SECONDS):
                 raise RoundClosedError
 
     def close(self, owner: str) -> None:
-        with explained():
+        with redis_errors():
             self._redis.delete(_open_key(owner))
 
     def is_open(self, round_: Round) -> bool:
-        with explained():
+        with redis_errors():
             return bool(self._redis.get(round_.open_key) == round_.id)
 
     def claim(self, round_: Round, shard: int) -> bool:
         """Whether the shard is ours to work. The broker may deliver a step late, or twice."""
         if not self.is_open(round_):
             return False
-        self.show_life(round_, shard)
+        self.send_heartbeat(round_, shard)
         return self._note(round_, "HSETNX", shard, ShardState.WORKING)
 
-    def show_life(self, round_: Round, shard: int) -> None:
-        with explained():
+    def send_heartbeat(self, round_: Round, shard: int) -> None:
+        with redis_errors():
             self._redis.set(round_.alive_key(shard), 1, ex=_SHARD_SECONDS)
 
     def end(self, round_: Round, shard: int) -> None:
         self._note(round_, "HSET", shard, ShardState.ENDED)
 
     def states(self, round_: Round, shards: int) -> list[ShardState]:
-        with explained():
+        with redis_errors():
             together = self._redis.pipeline().hgetall(round_.claims_key)
             claims, alive = together.mget([round_.alive_key(n) for n in range(shards)]).execute()
         states = [ShardState(claims.get(str(n), ShardState.QUEUED)) for n in range(shards)]
@@ -131,12 +131,12 @@ class Roll:
         ]
 
     def holds_any(self, keys: Sequence[str]) -> bool:
-        with explained():
+        with redis_errors():
             return bool(self._redis.exists(*keys))
 
     def _note(self, round_: Round, command: str, shard: int, state: ShardState) -> bool:
         key = round_.claims_key
-        with explained():
+        with redis_errors():
             together = self._redis.pipeline().execute_command(command, key, shard, state.value)
             return bool(together.expire(key, _ROUND_SECONDS).execute()[0])
 
@@ -146,7 +146,7 @@ def _open_key(owner: str) -> str:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def redis_errors() -> Iterator[None]:
     try:
         yield
     except redis.RedisError as error:

@@ -5,18 +5,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from scrape_assets.core.errors import AbortError
-from scrape_assets.pipeline.cluster.payloads import Order, Reading, Results, StoredSite
+from scrape_assets.pipeline.cluster.payloads import Order, ReadingOrder, Results, StoredSite
 from scrape_assets.pipeline.cluster.rounds import Dispatch, Rounds, Work
 from scrape_assets.pipeline.crawl.shard import ShardReport
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore
 from scrape_assets.pipeline.crawl.tasks import CrawlShard
 from scrape_assets.pipeline.extraction.shard import ROW_KINDS, ReadingReport, ReadingShard
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    run: Run
+    run: RunContext
     dispatch: Dispatch
 
     def crawl(
@@ -26,22 +26,26 @@ class Cluster:
         if not shards:
             return []
         tasks = {task.site: task for shard in shards for task in shard.tasks}
-        total, witness = len(tasks), shards[0].witness
+        total, last_working_url = len(tasks), shards[0].last_working_url
         # Proxy URLs hold passwords, and a worker has its own.
         pattern = replace(shards[0], http=replace(shards[0].http, proxies=()))
         reports: dict[str, ShardReport] = {}
 
         def order(sites: Sequence[str]) -> Order:
-            shard = replace(pattern, tasks=tuple(tasks[site] for site in sites), witness=witness)
+            shard = replace(
+                pattern,
+                tasks=tuple(tasks[site] for site in sites),
+                last_working_url=last_working_url,
+            )
             return Order(crawl=shard, stored=[_stored(store, site) for site in sites])
 
         def load(results: Results) -> None:
-            nonlocal witness
+            nonlocal last_working_url
             for site in results.crawled:
                 if tasks.pop(site.record.site, None):
                     store.save(site.record, site.copies)
                     if (home := site.record.pages.get(HOME)) and home.is_ok:
-                        witness = home.final_url
+                        last_working_url = home.final_url
             if results.report:
                 _add(results.report, to=reports.setdefault(results.worker, ShardReport()))
             progress(total - len(tasks))
@@ -61,7 +65,7 @@ class Cluster:
 
         def order(sites: Sequence[str]) -> Order:
             wanted = [tasks[site] for site in sites]
-            reading = Reading(tasks=wanted, decode_emails=first.decode_emails)
+            reading = ReadingOrder(tasks=wanted, decode_emails=first.decode_emails)
             return Order(reading=reading, stored=[_stored(store, site) for site in sites])
 
         def load(results: Results) -> None:

@@ -14,12 +14,12 @@ from uuid import uuid4
 
 from scrape_assets.core.errors import AbortError, ClusterError
 from scrape_assets.pipeline.cluster.bucket import Bucket
-from scrape_assets.pipeline.cluster.heartbeat import Pulse
+from scrape_assets.pipeline.cluster.heartbeat import Heartbeat
 from scrape_assets.pipeline.cluster.leftovers import folder_id
 from scrape_assets.pipeline.cluster.payloads import Order, Results
-from scrape_assets.pipeline.cluster.registry import Roll, Round, ShardState
+from scrape_assets.pipeline.cluster.registry import Registry, Round, ShardState
 from scrape_assets.pipeline.crawl.store import bucket_of
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 # Each step's message lists all the steps of its run, so a run's cost is their number squared.
 MAX_SHARDS = 256
@@ -27,7 +27,7 @@ SILENCE_SECONDS = 60
 OUTAGE_SECONDS = 120
 _FRUITLESS_ROUNDS = 3
 _POLL_SECONDS = 0.5
-_PARCELS_AT_ONCE = 8
+_PAYLOADS_AT_ONCE = 8
 
 
 class Steps(Protocol):
@@ -67,9 +67,9 @@ def split(sites: Sequence[str], size: int) -> list[list[str]]:
 
 
 class Rounds:
-    def __init__(self, run: Run, dispatch: Dispatch, work: Work) -> None:
+    def __init__(self, run: RunContext, dispatch: Dispatch, work: Work) -> None:
         self._run, self._dispatch, self._work = run, dispatch, work
-        self._bucket, self._roll = Bucket(run.settings), Roll(run.settings)
+        self._bucket, self._registry = Bucket(run.settings), Registry(run.settings)
         self._owner = f"{folder_id(run.home)}/{run.campaign.name}"
 
     def work_all(self) -> None:
@@ -88,20 +88,22 @@ class Rounds:
             if fruitless == _FRUITLESS_ROUNDS:
                 raise AbortError(f"the cluster finished no site in {fruitless} tries: {setback}")
             if undone := left - len(sites) + sum(map(len, shards)):
-                self._run.tell(f"Sending the unfinished sites ({undone:,}) out again: {setback}.")
+                self._run.add_message(
+                    f"Sending the unfinished sites ({undone:,}) out again: {setback}."
+                )
 
     def _send_out(self, shards: Sequence[Sequence[str]]) -> str | None:
         """Work one round, and say why its run failed if it did."""
-        round_, server = Round(self._owner, uuid4().hex), self._roll.server_id()
+        round_, server = Round(self._owner, uuid4().hex), self._registry.server_id()
 
         def keep_open() -> None:
-            if self._roll.server_id() != server:
+            if self._registry.server_id() != server:
                 raise ClusterError("Redis restarted")
-            self._roll.keep_open(round_)
+            self._registry.keep_open(round_)
 
-        self._roll.open(round_)
+        self._registry.open(round_)
         try:
-            with Pulse(keep_open, _POLL_SECONDS) as lease:
+            with Heartbeat(keep_open, _POLL_SECONDS) as lease:
                 for number, sites in enumerate(shards):
                     lease.check()
                     self._bucket.put(round_.order_name(number), self._work.order(sites).packed())
@@ -111,19 +113,19 @@ class Rounds:
         except BaseException:
             # An outage here must not hide the first fault. The next run or `forget` clears up.
             with suppress(ClusterError):
-                self._roll.close(self._owner)
+                self._registry.close(self._owner)
             with suppress(ClusterError):
                 self._bucket.delete(self._bucket.names(self._owner))
             raise
         self._clear()
         return failure
 
-    def _follow(self, round_: Round, shards: int, steps: Steps, lease: Pulse) -> None:
+    def _follow(self, round_: Round, shards: int, steps: Steps, lease: Heartbeat) -> None:
         heard_at, has_told = time.monotonic(), False
         while True:
-            # Read before the results, so that an ended shard's last parcel is among them.
+            # Read before the results, so that an ended shard's last payload is among them.
             has_ended = steps.has_ended()
-            states = set(self._roll.states(round_, shards))
+            states = set(self._registry.states(round_, shards))
             self._collect(round_)
             lease.check()
             if states == {ShardState.ENDED}:
@@ -137,15 +139,15 @@ class Rounds:
                 if not (awaited := steps.waiting_for()):
                     return
                 if not has_told:
-                    self._run.tell(f"Waiting for {awaited}.")
+                    self._run.add_message(f"Waiting for {awaited}.")
                 heard_at, has_told = time.monotonic(), True
             time.sleep(_POLL_SECONDS)
 
     def _collect(self, round_: Round) -> None:
         names = self._bucket.names(round_.results_folder)
-        with ThreadPoolExecutor(_PARCELS_AT_ONCE) as downloads:
-            for start in range(0, len(names), _PARCELS_AT_ONCE):
-                batch = names[start : start + _PARCELS_AT_ONCE]
+        with ThreadPoolExecutor(_PAYLOADS_AT_ONCE) as downloads:
+            for start in range(0, len(names), _PAYLOADS_AT_ONCE):
+                batch = names[start : start + _PAYLOADS_AT_ONCE]
                 for results in map(Results.unpacked, downloads.map(self._bucket.get, batch)):
                     self._work.load(results)
                     if results.abort:
@@ -153,7 +155,7 @@ class Rounds:
                 self._bucket.delete(batch)
 
     def _clear(self) -> None:
-        self._roll.close(self._owner)
+        self._registry.close(self._owner)
         self._bucket.delete(self._bucket.names(self._owner))
 
     def _outwait_outage(self) -> None:

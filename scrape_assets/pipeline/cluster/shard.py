@@ -11,24 +11,30 @@ from uuid import uuid4
 from scrape_assets.core.errors import AbortError, ClusterError
 from scrape_assets.core.settings import Settings, revealed
 from scrape_assets.pipeline.cluster.bucket import Bucket
-from scrape_assets.pipeline.cluster.heartbeat import Pulse
+from scrape_assets.pipeline.cluster.heartbeat import Heartbeat
 from scrape_assets.pipeline.cluster.pace import RedisPace
-from scrape_assets.pipeline.cluster.payloads import Order, Reading, ReadSite, Results, StoredSite
-from scrape_assets.pipeline.cluster.registry import Roll, Round, RoundClosedError
+from scrape_assets.pipeline.cluster.payloads import (
+    Order,
+    ReadingOrder,
+    ReadSite,
+    Results,
+    StoredSite,
+)
+from scrape_assets.pipeline.cluster.registry import Registry, Round, RoundClosedError
 from scrape_assets.pipeline.crawl.shard import ShardCrawl, ShardReport, loop_runner
-from scrape_assets.pipeline.crawl.store import Copy, SiteRecord
+from scrape_assets.pipeline.crawl.store import PageCopy, SiteRecord
 from scrape_assets.pipeline.crawl.tasks import CrawlShard
 from scrape_assets.pipeline.extraction.shard import ReadingReport, site_lines
 
-_LIFE_SECONDS = 1
+_HEARTBEAT_SECONDS = 1
 _CHECKPOINT_SECONDS = 2
 
 
 class Outbox:
     """Finished sites. The work adds them, and another thread sends them."""
 
-    def __init__(self, bucket: Bucket, roll: Roll, round_: Round) -> None:
-        self._bucket, self._roll, self._round = bucket, roll, round_
+    def __init__(self, bucket: Bucket, registry: Registry, round_: Round) -> None:
+        self._bucket, self._registry, self._round = bucket, registry, round_
         self._finished: deque[StoredSite | ReadSite] = deque()
         self.add = self._finished.append
         self.sent = 0
@@ -46,8 +52,8 @@ class Outbox:
         )
         name = f"{self._round.results_folder}/{uuid4().hex}"
         self._bucket.put(name, results.packed())
-        # The coordinator closes a round before it clears the bucket, so no parcel slips between.
-        if not self._roll.is_open(self._round):
+        # The coordinator closes a round before it clears the bucket, so no payload slips between.
+        if not self._registry.is_open(self._round):
             self._bucket.delete([name])
             raise RoundClosedError
         self.sent += len(sites)
@@ -63,34 +69,34 @@ class HeldSites:
     def record(self, site: str) -> SiteRecord:
         return self._stored[site].record
 
-    def copy(self, site: str, key: str) -> Copy | None:
+    def copy(self, site: str, key: str) -> PageCopy | None:
         return self._stored[site].copies.get(key)
 
-    def save(self, record: SiteRecord, copies: Mapping[str, Copy | None]) -> None:
+    def save(self, record: SiteRecord, copies: Mapping[str, PageCopy | None]) -> None:
         self._outbox.add(StoredSite(record=record, copies=dict(copies)))
 
 
 def work_shard(settings: Settings, round_: Round, number: int) -> int:
     """Work a shard, unless it is taken or no longer wanted, and count the sites sent back."""
-    roll = Roll(settings)
-    if not roll.claim(round_, number):
+    registry = Registry(settings)
+    if not registry.claim(round_, number):
         return 0
 
-    def show_life() -> None:
-        if not roll.is_open(round_):
+    def send_heartbeat() -> None:
+        if not registry.is_open(round_):
             raise RoundClosedError
-        roll.show_life(round_, number)
+        registry.send_heartbeat(round_, number)
 
     bucket = Bucket(settings)
-    outbox = Outbox(bucket, roll, round_)
+    outbox = Outbox(bucket, registry, round_)
     try:
-        with suppress(RoundClosedError), Pulse(show_life, _LIFE_SECONDS) as life:
+        with suppress(RoundClosedError), Heartbeat(send_heartbeat, _HEARTBEAT_SECONDS) as heartbeat:
             order = Order.unpacked(bucket.get(round_.order_name(number)))
             sites, report = HeldSites(order.stored, outbox), None
-            with Pulse(outbox.send, _CHECKPOINT_SECONDS) as sending:
+            with Heartbeat(outbox.send, _CHECKPOINT_SECONDS) as sending:
 
                 def tick(_: int) -> None:
-                    life.check()
+                    heartbeat.check()
                     sending.check()
 
                 if order.crawl:
@@ -104,7 +110,7 @@ def work_shard(settings: Settings, round_: Round, number: int) -> int:
         raise
     finally:
         with suppress(ClusterError):
-            roll.end(round_, number)
+            registry.end(round_, number)
     return outbox.sent
 
 
@@ -135,7 +141,9 @@ def _crawl(
         return runner.run(crawl())
 
 
-def _read(reading: Reading, sites: HeldSites, outbox: Outbox, tick: Callable[[int], None]) -> None:
+def _read(
+    reading: ReadingOrder, sites: HeldSites, outbox: Outbox, tick: Callable[[int], None]
+) -> None:
     for task in reading.tasks:
         report = ReadingReport()
         lines = site_lines(task, sites, reading.decode_emails, report)

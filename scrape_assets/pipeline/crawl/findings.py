@@ -6,10 +6,10 @@ from dataclasses import asdict
 from scrape_assets.pages.charsets import markup
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
-from scrape_assets.pipeline.crawl.store import Copy, pack
+from scrape_assets.pipeline.crawl.store import PageCopy, pack
 
 
-def findings_of(copy: Copy, *, region: str | None, decode: bool = True) -> Contacts:
+def findings_of(copy: PageCopy, *, region: str | None, decode: bool = True) -> Contacts:
     if copy.form == "page":
         html = markup(copy.unpack(), copy.content_type)
         return contacts_without_links(html, url=copy.url, region=region, decode=decode)
@@ -20,6 +20,6 @@ def findings_of(copy: Copy, *, region: str | None, decode: bool = True) -> Conta
     return Contacts(**fields)
 
 
-def with_findings_only(copy: Copy, findings: Contacts) -> Copy:
+def with_findings_only(copy: PageCopy, findings: Contacts) -> PageCopy:
     packed = pack(json.dumps(asdict(findings)).encode())
-    return Copy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)
+    return PageCopy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)

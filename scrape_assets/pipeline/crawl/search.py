@@ -9,7 +9,7 @@ from scrape_assets.net.sitemaps import parse_sitemap
 from scrape_assets.pages.charsets import markup
 from scrape_assets.pages.links import contact_links, rank_urls
 from scrape_assets.pipeline.crawl import places
-from scrape_assets.pipeline.crawl.site import Site
+from scrape_assets.pipeline.crawl.site import SiteVisit
 from scrape_assets.pipeline.crawl.store import HOME
 
 MAX_SITEMAPS = 3
@@ -18,7 +18,7 @@ MAX_SITEMAPS = 3
 class Search:
     """For a site whose home page has just been read, at `home`."""
 
-    def __init__(self, site: Site, home: str) -> None:
+    def __init__(self, site: SiteVisit, home: str) -> None:
         self._site = site
         self._home = home
         self._pages = site.record.pages
@@ -38,7 +38,7 @@ class Search:
                 await self._try(self._links(url))
         if self._is_still_looking():
             await self._try(earlier)
-        if self._is_still_looking() and not site.gate(self._home):
+        if self._is_still_looking() and not site.veto(self._home):
             await self._try(await self._from_sitemap())
         if self._is_still_looking():
             await self._guess()
@@ -90,5 +90,5 @@ class Search:
         copy = self._site.copy(HOME)
         root = places.home_url(site_of(self._home), self._home)
         for url in places.usual_contact_urls(root, copy.unpack() if copy else b""):
-            if self._is_still_looking() and not self._site.gate(url):
+            if self._is_still_looking() and not self._site.veto(url):
                 await self._try([url])

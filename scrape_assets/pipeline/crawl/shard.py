@@ -20,11 +20,11 @@ from scrape_assets.net.pacing import PaceStore
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.traffic import Traffic
-from scrape_assets.pipeline.crawl.erasure import withhold
-from scrape_assets.pipeline.crawl.site import Site, Visited
+from scrape_assets.pipeline.crawl.site import SiteVisit, Visited
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
 from scrape_assets.pipeline.crawl.tasks import CrawlShard, SiteTask
 from scrape_assets.pipeline.crawl.visit import visit
+from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.workers import Tick
 
 _TICK_SECONDS = 0.25
@@ -95,7 +95,7 @@ class ShardCrawl:
         self._client = client = Client(shard.http, pace, per_address=shard.requests_per_address)
         chromium = find_chromium() if shard.rules.renders else None
         self._renderer = Renderer(chromium, client.headers["user-agent"]) if chromium else None
-        self._outage: OutageWatch[Visited] = OutageWatch(client, shard.witness)
+        self._outage: OutageWatch[Visited] = OutageWatch(client, shard.last_working_url)
         self._blocks = BlockWatch(len(shard.tasks))
         self._process = psutil.Process()
         self._governor = Governor(
@@ -137,7 +137,7 @@ class ShardCrawl:
                 visits.create_task(self._visit(position, task))
 
     async def _visit(self, position: int, task: SiteTask) -> None:
-        site = Site(task.site, self._shard.rules, self._client, self._store, self._renderer)
+        site = SiteVisit(task.site, self._shard.rules, self._client, self._store, self._renderer)
         try:
             await visit(site, task)
         except ScrapeAssetsError:

@@ -10,10 +10,17 @@ from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.exchange import ATTEMPTS
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.session import Fetched, Session, Validators
+from scrape_assets.net.session import Fetched, HttpSession, Validators
 from scrape_assets.pages import content
 from scrape_assets.pipeline.crawl import places
-from scrape_assets.pipeline.crawl.store import HOME, Copy, Page, SiteRecord, SiteStore, pack
+from scrape_assets.pipeline.crawl.store import (
+    HOME,
+    PageCopy,
+    PageOutcome,
+    SiteRecord,
+    SiteStore,
+    pack,
+)
 from scrape_assets.pipeline.crawl.tasks import CrawlRules
 
 NOT_ITS_OWN = (SiteStatus.PARKED, SiteStatus.SOCIAL)
@@ -26,13 +33,13 @@ class Visited:
 
     record: SiteRecord
     failed_before: bool
-    copies: dict[str, Copy | None] = field(default_factory=dict)
+    copies: dict[str, PageCopy | None] = field(default_factory=dict)
     error: FetchError | None = None
     """Why the home page was not read."""
 
 
 @dataclass(slots=True)
-class Gate:
+class UrlVeto:
     """Says why a URL is not to be asked for, if it is not."""
 
     deadline: Deadline
@@ -52,7 +59,7 @@ class Gate:
         return None
 
 
-class Site:
+class SiteVisit:
     def __init__(
         self,
         key: str,
@@ -63,8 +70,8 @@ class Site:
     ) -> None:
         self.rules = rules
         self.record = store.record(key)
-        self.gate = Gate(Deadline(client.config.site_deadline), rules.social_hosts)
-        self.session = Session(client, key, deadline=self.gate.deadline, veto=self.gate)
+        self.veto = UrlVeto(Deadline(client.config.site_deadline), rules.social_hosts)
+        self.session = HttpSession(client, key, deadline=self.veto.deadline, veto=self.veto)
         home = self.record.pages.get(HOME)
         self.visited = Visited(self.record, failed_before=home is not None and not home.is_ok)
         self.shows_address = False
@@ -72,7 +79,7 @@ class Site:
         self._renderer = renderer
         self._files = SiteFiles(self.session)
 
-    def copy(self, key: str) -> Copy | None:
+    def copy(self, key: str) -> PageCopy | None:
         """The latest copy of a page, from this visit or an earlier one."""
         if key in self.visited.copies:
             return self.visited.copies[key]
@@ -90,7 +97,7 @@ class Site:
             url, validators=validators, pages_only=True, attempts=attempts
         )
         if fetched.error and fetched.error.kind in _REFUSALS:
-            self.gate.closed_by = fetched.error
+            self.veto.closed_by = fetched.error
         return fetched
 
     async def keep(self, key: str, fetched: Fetched) -> None:
@@ -111,7 +118,7 @@ class Site:
             self.shows_address = self.shows_address or places.shows_address(copy.unpack())
         else:
             self.shows_address = self.shows_address or places.shows_address(fetched.body)
-            copies[key] = Copy(
+            copies[key] = PageCopy(
                 url=fetched.url,
                 read_at=time.time(),
                 form="page",
@@ -124,13 +131,13 @@ class Site:
 
     def note(self, key: str, fetched: Fetched, *, needs_rendering: bool = False) -> None:
         error, earlier = fetched.error, self.record.pages.get(key)
-        self.record.pages[key] = Page(
+        self.record.pages[key] = PageOutcome(
             status=error.status if error else SiteStatus.OK,
             fetched_at=time.time(),
             final_url=fetched.url,
             http_status=fetched.http_status,
             reason=error.reason if error else None,
-            temporary=error is not None and (error.temporary or error is self.gate.closed_by),
+            temporary=error is not None and (error.temporary or error is self.veto.closed_by),
             needs_rendering=needs_rendering,
             rank=earlier.rank if earlier else None,
         )
@@ -140,7 +147,7 @@ class Site:
     async def _rendered(self, shell: Fetched) -> Fetched:
         page = None
         if self._renderer and not content.is_parked(shell.body):
-            page = await self._renderer.render(shell, self._files, self.gate.deadline)
+            page = await self._renderer.render(shell, self._files, self.veto.deadline)
         # An unchanged shell says nothing of its content, so it keeps no validators.
         return page or replace(
             shell, headers={"content-type": shell.headers.get("content-type", "")}

@@ -10,26 +10,26 @@ from functools import partial
 
 import polars as pl
 
+from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.browser import find_chromium
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.net.pace_store import pace_path
 from scrape_assets.net.traffic import Traffic
-from scrape_assets.pipeline.crawl.damage import dropping_damaged
 from scrape_assets.pipeline.crawl.places import home_url, is_same_page
 from scrape_assets.pipeline.crawl.shard import ShardReport, crawl_shard
 from scrape_assets.pipeline.crawl.store import (
     BUCKETS,
     HOME,
     CrawlStore,
-    Page,
+    PageOutcome,
     SiteRecord,
     bucket_of,
     pages_folder,
 )
 from scrape_assets.pipeline.crawl.tasks import CrawlRules, CrawlShard, SiteTask
-from scrape_assets.pipeline.run import Run, StageOutput
-from scrape_assets.pipeline.workers import Spread, work_shards, worker_count
+from scrape_assets.pipeline.run import RunContext, StageOutput
+from scrape_assets.pipeline.workers import ShardRunner, work_shards, worker_count
 from scrape_assets.suppression.suppressions import forgotten
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES, CRAWL_REPORTS
 
@@ -40,17 +40,20 @@ crawl_here = partial(work_shards, crawl_shard)
 
 
 def crawl_sites(
-    run: Run,
+    run: RunContext,
     listings: pl.DataFrame,
     http: HttpConfig,
-    spread: Spread[CrawlShard, ShardReport] = crawl_here,
+    run_shards: ShardRunner[CrawlShard, ShardReport] = crawl_here,
 ) -> StageOutput:
     """One row for each page tried, and exactly one home row for each site."""
-    return dropping_damaged(partial(_crawl, run, listings, http, spread), run.tell)
+    return dropping_damaged(partial(_crawl, run, listings, http, run_shards), run.add_message)
 
 
 def _crawl(
-    run: Run, listings: pl.DataFrame, http: HttpConfig, spread: Spread[CrawlShard, ShardReport]
+    run: RunContext,
+    listings: pl.DataFrame,
+    http: HttpConfig,
+    run_shards: ShardRunner[CrawlShard, ShardReport],
 ) -> StageOutput:
     started = time.monotonic()
     sites = list_sites(listings, run.campaign.region)
@@ -59,11 +62,11 @@ def _crawl(
     due = sum(len(shard.tasks) for shard in shards)
     stored = sites.height - due
     run.progress(stored, sites.height)
-    reports = spread(shards, lambda done: run.progress(stored + done, sites.height))
+    reports = run_shards(shards, lambda done: run.progress(stored + done, sites.height))
     del shards
     rows = load_pages(run, sites, rules)
     if not rules.renders and (shells := rows.filter("needs_rendering")["site"].n_unique()):
-        run.tell(
+        run.add_message(
             f"Sites that need a browser to show their content: {shells:,}. See docs/crawling.md."
         )
     report = _report(rows, due, reports, time.monotonic() - started)
@@ -87,7 +90,7 @@ def list_sites(listings: pl.DataFrame, region: str | None) -> pl.DataFrame:
     )
 
 
-def crawl_rules(run: Run) -> CrawlRules:
+def crawl_rules(run: RunContext) -> CrawlRules:
     options = run.campaign.crawl
     return CrawlRules(
         max_pages=options.max_pages,
@@ -101,17 +104,17 @@ def crawl_rules(run: Run) -> CrawlRules:
 
 
 def plan_crawl(
-    run: Run, sites: pl.DataFrame, rules: CrawlRules, http: HttpConfig
+    run: RunContext, sites: pl.DataFrame, rules: CrawlRules, http: HttpConfig
 ) -> list[CrawlShard]:
     """Split the sites that the store cannot answer for into shards, by their hosts' buckets."""
-    due, witness = [], None
+    due, last_working_url = [], None
     with CrawlStore(pages_folder(run.home)) as store:
         for task in _tasks(sites):
             record = store.record(task.site)
             if record.pages:
                 store.verify(task.site)
             if (home := record.pages.get(HOME)) and home.is_ok:
-                witness = home.final_url or witness
+                last_working_url = home.final_url or last_working_url
             is_forgotten = rules.forgotten and rules.forgotten.found_in(task.site)
             if not is_forgotten and rules.is_due(task, record):
                 due.append(task)
@@ -132,7 +135,7 @@ def plan_crawl(
             ),
             sites_at_once=settings.sites_at_once // count,
             requests_per_address=settings.requests_per_address // count,
-            witness=witness,
+            last_working_url=last_working_url,
             pages_folder=pages_folder(run.home),
             pace_path=pace_path(run.home),
         )
@@ -140,7 +143,7 @@ def plan_crawl(
     ]
 
 
-def load_pages(run: Run, sites: pl.DataFrame, rules: CrawlRules) -> pl.DataFrame:
+def load_pages(run: RunContext, sites: pl.DataFrame, rules: CrawlRules) -> pl.DataFrame:
     frames = [CONTACT_PAGES.frame()]
     with CrawlStore(pages_folder(run.home)) as store:
         for part in sites.iter_slices(_SITES_PER_FRAME):
@@ -169,7 +172,9 @@ def _rows(task: SiteTask, record: SiteRecord, rules: CrawlRules) -> Iterator[dic
         yield _row(task.site, url, role, record.pages.get(url), unread)
 
 
-def _row(site: str, url: str, role: str, page: Page | None, unread: str) -> dict[str, object]:
+def _row(
+    site: str, url: str, role: str, page: PageOutcome | None, unread: str
+) -> dict[str, object]:
     row: dict[str, object] = {"site": site, "url": url, "role": role}
     if page is None:
         return row | {"status": SiteStatus.NOT_CRAWLED, "reason": unread, "needs_rendering": False}

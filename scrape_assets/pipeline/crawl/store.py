@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, Protocol, Self
 import zstandard
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, explained, open_database
+from scrape_assets.core.sqlite import DamagedFileError, open_database, sqlite_errors
 from scrape_assets.core.status import SiteStatus
 
 BUCKETS = 32
@@ -41,7 +41,7 @@ CREATE INDEX IF NOT EXISTS copies_by_age ON copies (read_at)
 """
 
 
-class Page(NamedTuple):
+class PageOutcome(NamedTuple):
     """What came of last asking for a page. Times are seconds since the epoch."""
 
     status: str
@@ -59,7 +59,7 @@ class Page(NamedTuple):
         return self.status == SiteStatus.OK
 
 
-class Copy(NamedTuple):
+class PageCopy(NamedTuple):
     """A page as it was last read. It outlives a later failure."""
 
     url: str
@@ -89,7 +89,7 @@ class SiteRecord:
     """How many pages its contact pages were chosen for."""
     interval: float | None = None
     """The seconds between requests that it needs, if that is more than usual."""
-    pages: dict[str, Page] = field(default_factory=dict)
+    pages: dict[str, PageOutcome] = field(default_factory=dict)
 
 
 class SiteStore(Protocol):
@@ -97,9 +97,9 @@ class SiteStore(Protocol):
 
     def record(self, site: str) -> SiteRecord: ...
 
-    def copy(self, site: str, key: str) -> Copy | None: ...
+    def copy(self, site: str, key: str) -> PageCopy | None: ...
 
-    def save(self, record: SiteRecord, copies: Mapping[str, Copy | None]) -> None: ...
+    def save(self, record: SiteRecord, copies: Mapping[str, PageCopy | None]) -> None: ...
 
 
 def bucket_of(site: str, buckets: int = BUCKETS) -> int:
@@ -136,13 +136,13 @@ class CrawlStore:
             return SiteRecord(site)
         record = SiteRecord(*found[0])
         rows = self._select(bucket, "SELECT * FROM pages WHERE site = ?", site)
-        record.pages = {row[1]: Page(*row[2:]) for row in rows}
+        record.pages = {row[1]: PageOutcome(*row[2:]) for row in rows}
         return record
 
-    def copy(self, site: str, key: str) -> Copy | None:
+    def copy(self, site: str, key: str) -> PageCopy | None:
         query = "SELECT * FROM copies WHERE site = ? AND key = ?"
         rows = self._select(bucket_of(site), query, site, key)
-        return Copy(*rows[0][2:]) if rows else None
+        return PageCopy(*rows[0][2:]) if rows else None
 
     def verify(self, site: str) -> None:
         """Raise DamagedFileError unless the site's copies are whole, which SQLite cannot tell."""
@@ -156,7 +156,7 @@ class CrawlStore:
     def sites(self, bucket: int) -> list[str]:
         return [site for (site,) in self._select(bucket, "SELECT site FROM sites")]
 
-    def save(self, record: SiteRecord, copies: Mapping[str, Copy | None]) -> None:
+    def save(self, record: SiteRecord, copies: Mapping[str, PageCopy | None]) -> None:
         """Store a site at once. Every write of a page comes through here.
 
         A copy is replaced, or dropped by None, or else kept for as long as its page is. A record
@@ -210,7 +210,7 @@ class CrawlStore:
     def compact(self, bucket: int) -> None:
         """Rewrite the file and empty its log, in which deleted pages would linger."""
         if self._exists(bucket):
-            with explained(self.path(bucket)):
+            with sqlite_errors(self.path(bucket)):
                 self._database(bucket).executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _exists(self, bucket: int) -> bool:
@@ -224,12 +224,12 @@ class CrawlStore:
     def _select(self, bucket: int, query: str, *values: str | float) -> list[sqlite3.Row]:
         if not self._exists(bucket):
             return []
-        with explained(self.path(bucket)):
+        with sqlite_errors(self.path(bucket)):
             return self._database(bucket).execute(query, values).fetchall()
 
     @contextmanager
     def _transaction(self, bucket: int) -> Iterator[sqlite3.Connection]:
         database = self._database(bucket)
-        with explained(self.path(bucket)), database:
+        with sqlite_errors(self.path(bucket)), database:
             database.execute("BEGIN IMMEDIATE")
             yield database

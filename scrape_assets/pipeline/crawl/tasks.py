@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.net.config import HttpConfig
-from scrape_assets.pipeline.crawl.store import HOME, Page, SiteRecord
+from scrape_assets.pipeline.crawl.store import HOME, PageOutcome, SiteRecord
 from scrape_assets.suppression.blocklist import Blocklist
 
 
@@ -27,7 +27,7 @@ class CrawlRules:
     social_hosts: frozenset[str]
     forgotten: Blocklist
 
-    def is_settled(self, key: str, page: Page | None) -> bool:
+    def is_settled(self, key: str, page: PageOutcome | None) -> bool:
         """Whether the stored outcome stands, so that the page is not asked for."""
         if page is None:
             return False
@@ -70,7 +70,7 @@ class CrawlShard:
     http: HttpConfig
     sites_at_once: int
     requests_per_address: int
-    witness: str | None
+    last_working_url: str | None
     """A site that answered before, by which to tell dead sites from an outage."""
     pages_folder: Path
     pace_path: Path

@@ -7,7 +7,7 @@ from scrape_assets.net.session import Fetched
 from scrape_assets.pages import content
 from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.crawl.search import Search
-from scrape_assets.pipeline.crawl.site import NOT_ITS_OWN, Site
+from scrape_assets.pipeline.crawl.site import NOT_ITS_OWN, SiteVisit
 from scrape_assets.pipeline.crawl.store import HOME
 from scrape_assets.pipeline.crawl.tasks import SiteTask
 
@@ -22,7 +22,7 @@ _NOT_THERE = frozenset(
 _ANSWERS = (*NOT_ITS_OWN, SiteStatus.BLOCKED, SiteStatus.ROBOTS_DENIED)
 
 
-async def visit(site: Site, task: SiteTask) -> None:
+async def visit(site: SiteVisit, task: SiteTask) -> None:
     record, rules = site.record, site.rules
     record.region = task.region
     with site.session as session:
@@ -41,16 +41,16 @@ async def visit(site: Site, task: SiteTask) -> None:
         record.interval = host.safe_interval
 
 
-async def _read_home(site: Site, listed: str) -> None:
+async def _read_home(site: SiteVisit, listed: str) -> None:
     await site.keep(HOME, await _follow_refreshes(site, await _reach_home(site, listed)))
     if error := site.visited.error:
         if error.status in NOT_ITS_OWN:
             site.record.pages = {HOME: site.record.pages[HOME]}
         if error.kind in _NOT_THERE or error.status == SiteStatus.PARKED:
-            site.gate.closed_by = error
+            site.veto.closed_by = error
 
 
-async def _reach_home(site: Site, listed: str) -> Fetched:
+async def _reach_home(site: SiteVisit, listed: str) -> Fetched:
     """Try what worked last time, then the listed URL, then its other spellings."""
     if (remembered := _remembered_home(site, listed)) != listed:
         fetched = await site.get(HOME, remembered)
@@ -65,7 +65,7 @@ async def _reach_home(site: Site, listed: str) -> Fetched:
     return first
 
 
-async def _follow_refreshes(site: Site, fetched: Fetched) -> Fetched:
+async def _follow_refreshes(site: SiteVisit, fetched: Fetched) -> Fetched:
     for _ in range(_MAX_REFRESHES):
         target = content.refresh_target(fetched.body, fetched.url)
         if target is None or target == fetched.url:
@@ -77,7 +77,7 @@ async def _follow_refreshes(site: Site, fetched: Fetched) -> Fetched:
     return fetched
 
 
-def _remembered_home(site: Site, listed: str) -> str:
+def _remembered_home(site: SiteVisit, listed: str) -> str:
     """A redirect to another path may be passing (a notice, a session), so it is not kept."""
     copy = site.copy(HOME)
     if copy and places.is_same_page(copy.url, listed):
@@ -85,6 +85,6 @@ def _remembered_home(site: Site, listed: str) -> str:
     return _on_working_origin(site, listed)
 
 
-def _on_working_origin(site: Site, url: str) -> str:
+def _on_working_origin(site: SiteVisit, url: str) -> str:
     copy = site.copy(HOME)
     return places.on_origin_of(url, copy.url) if copy and site_of(copy.url) == site_of(url) else url

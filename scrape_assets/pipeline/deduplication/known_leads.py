@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.deduplication.matching.organisations import company_domains
 from scrape_assets.pipeline.listings.files.reader import read_listings
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 # A lead gives way only to one that is older and is not itself a duplicate. Two campaigns then
 # cannot each drop it for the other, even if they run at the same time.
@@ -19,7 +19,7 @@ _OTHER_LEADS = """
 """
 
 
-def duplicates_elsewhere(run: Run, leads: pl.DataFrame) -> pl.Series:
+def duplicates_elsewhere(run: RunContext, leads: pl.DataFrame) -> pl.Series:
     """The `duplicate_of` of each lead."""
     options = run.campaign.deduplication
     marks = pl.repeat(None, leads.height, dtype=pl.String, eager=True)

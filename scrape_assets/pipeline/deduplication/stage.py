@@ -5,10 +5,10 @@ import polars as pl
 from scrape_assets.pipeline.deduplication.known_leads import duplicates_elsewhere
 from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
 from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, hashed_ids
-from scrape_assets.pipeline.deduplication.matching.clusters import Decision
+from scrape_assets.pipeline.deduplication.matching.clusters import UserDecision
 from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
 from scrape_assets.pipeline.deduplication.matching.organisations import organisation_keys
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.leads import (
     DEDUPLICATED_LEADS,
@@ -27,7 +27,7 @@ _LISTED_CONTACTS = """
 _OWN_WEBSITE = pl.when(pl.col("site").is_not_null()).then("website").alias("website")
 
 
-def deduplicate_leads(run: Run, validated: pl.DataFrame) -> StageOutput:
+def deduplicate_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
     """Merge the listings of each location, and record why, what is in doubt and which id it has."""
     listing_ids = validated["listing_id"].sort()
     matches = match_rows(_evidence(run, validated), _decisions(run, listing_ids), run.progress)
@@ -55,7 +55,7 @@ def deduplicate_leads(run: Run, validated: pl.DataFrame) -> StageOutput:
     )
 
 
-def _evidence(run: Run, validated: pl.DataFrame) -> pl.DataFrame:
+def _evidence(run: RunContext, validated: pl.DataFrame) -> pl.DataFrame:
     """What matching may use, in order of listing id, with listed and crawled contacts apart."""
     listed = run.warehouse.query(_LISTED_CONTACTS, [run.campaign.name])
     contacts = {}
@@ -76,7 +76,7 @@ def _evidence(run: Run, validated: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _decisions(run: Run, listing_ids: pl.Series) -> list[Decision]:
+def _decisions(run: RunContext, listing_ids: pl.Series) -> list[UserDecision]:
     """The user's decisions on the listings that are here now, latest first."""
     stored = run.warehouse.read(LEAD_DECISIONS, run.campaign.name)
     first, second = pl.col("listing_id"), pl.col("other_listing_id")
@@ -88,10 +88,10 @@ def _decisions(run: Run, listing_ids: pl.Series) -> list[Decision]:
     positions = (
         listing_ids.search_sorted(rows[name]) for name in LEAD_DECISIONS.schema.names()[:2]
     )
-    return list(map(Decision, *positions, rows["decision"] == "merge"))
+    return list(map(UserDecision, *positions, rows["decision"] == "merge"))
 
 
-def _leads(run: Run, validated: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+def _leads(run: RunContext, validated: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     lead_ids = validated.select("listing_id").join(members, on="listing_id", maintain_order="left")
     listings = validated.with_columns(lead_ids["lead_id"])
     is_merged = lead_ids["lead_id"].is_duplicated()

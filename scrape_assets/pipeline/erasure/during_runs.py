@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.listing import RejectedRow
-from scrape_assets.pipeline.crawl.damage import dropping_damaged
-from scrape_assets.pipeline.crawl.erasure import expire_pages
+from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.pipeline.erasure.forgetting import clear_handover, erase_forgotten
+from scrape_assets.pipeline.erasure.in_crawl_store import expire_pages
 from scrape_assets.pipeline.erasure.retention import campaigns_due, expire
 from scrape_assets.pipeline.listings.search_services import drop_expired_searches
 from scrape_assets.pipeline.recipes.harvest_store import expire_harvests
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import redact_value
@@ -48,7 +48,7 @@ def _scrub_rejected(row: RejectedRow, forgotten: Blocklist) -> RejectedRow:
     return replace(row, reason=forgotten.redact(row.reason), content=content)
 
 
-def apply_retention(run: Run) -> None:
+def apply_retention(run: RunContext) -> None:
     """Remove what has been kept for too long, in every campaign that no other run is building."""
     finish_erasures(run)
     if not run.options.offline:
@@ -58,23 +58,23 @@ def apply_retention(run: Run) -> None:
     oldest_contact = now - timedelta(days=settings.keep_contacts_days)
     # A page that outlived its contacts would give them again.
     oldest_page = max(now - timedelta(days=settings.keep_pages_days), oldest_contact)
-    if pages := dropping_damaged(lambda: expire_pages(run.home, oldest_page), run.tell):
-        run.tell(f"Expired {pages:,} stored pages.")
+    if pages := dropping_damaged(lambda: expire_pages(run.home, oldest_page), run.add_message):
+        run.add_message(f"Expired {pages:,} stored pages.")
     expire_harvests(run.home, oldest_page)
     campaigns = Campaigns(run.home)
     for slug in campaigns_due(run.warehouse, oldest_contact):
         if slug == run.campaign.name or not campaigns.is_running(slug):
             expired = expire(run.warehouse, slug, oldest_contact)
-            run.tell(
+            run.add_message(
                 f"Expired in {slug}: {expired.listings:,} listings and {expired.contacts:,}"
                 " contacts, with the files of its last run."
             )
 
 
-def finish_erasures(run: Run) -> None:
+def finish_erasures(run: RunContext) -> None:
     """Complete an erasure that was cut short, or that came while a run held the contact."""
     try:
         erase_forgotten(run.warehouse, own_campaign=run.campaign.name)
     except StoreError as error:
         # It stays due. One locked file must not stop every campaign.
-        run.tell(f"An erasure is not complete: {error}")
+        run.add_message(f"An erasure is not complete: {error}")

@@ -7,16 +7,14 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import load_settings
-from scrape_assets.pipeline.crawl.damage import dropping_damaged
-from scrape_assets.pipeline.crawl.erasure import erase_pages, withhold
-from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
+from scrape_assets.core.sqlite import dropping_damaged
+from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages
 from scrape_assets.pipeline.erasure.in_folders import FilesErased, erase_files
 from scrape_assets.pipeline.erasure.in_warehouse import compact, erase_rows
 from scrape_assets.pipeline.exports.history import exports_holding
-from scrape_assets.pipeline.exports.locations import exports_lock
+from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
-from scrape_assets.warehouse import audit
 from scrape_assets.warehouse.database import Warehouse
 
 
@@ -56,9 +54,7 @@ def erase_forgotten(warehouse: Warehouse, own_campaign: str | None = None) -> Er
             if not running:
                 suppressions.mark_erased(session)
             counts = {"pages": erasure.pages, "files": len(erasure.files.changed)}
-            audit.record(
-                session, None, "erase", tables=erasure.tables, complete=not running, **counts
-            )
+            session.audit(None, "erase", tables=erasure.tables, complete=not running, **counts)
     warehouse.publish()
     return erasure
 
@@ -70,23 +66,6 @@ def clear_handover(home: Home, own_campaign: str | None) -> None:
 
         is_running = Campaigns(home).is_running
         clear_leftovers(home, settings, lambda slug: slug != own_campaign and is_running(slug))
-
-
-def pages_with(home: Home, contacts: Blocklist) -> list[str]:
-    """The URLs of the stored pages that an erasure of `contacts` would change."""
-    urls = []
-    with CrawlStore(pages_folder(home)) as store:
-        for site in (site for bucket in range(BUCKETS) for site in store.sites(bucket)):
-            record = store.record(site)
-            stored = {key: store.copy(site, key) for key in record.pages}
-            kept = dict(stored)
-            withhold(record, kept, contacts)
-            urls += [
-                copy.url
-                for key, copy in stored.items()
-                if copy and (key not in record.pages or kept.get(key) != copy)
-            ]
-    return sorted(urls)
 
 
 def is_in_data_folder(warehouse: Warehouse, export: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.core.sqlite import explained
+from scrape_assets.core.sqlite import sqlite_errors
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding
 
@@ -57,7 +57,7 @@ def erase_in_database(path: Path, contacts: Blocklist, *, whole_rows: bool) -> b
 @contextmanager
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     with (
-        explained(path),
+        sqlite_errors(path),
         closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as database,
     ):
         yield database

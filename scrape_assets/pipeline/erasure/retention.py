@@ -7,9 +7,8 @@ import polars as pl
 
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.pipeline.erasure.in_warehouse import compact
-from scrape_assets.pipeline.exports.locations import exports_lock, remove_run_file
+from scrape_assets.pipeline.exports.run_files import exports_lock, remove_run_file
 from scrape_assets.suppression.scrubbing import without_contact
-from scrape_assets.warehouse import audit
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
@@ -51,7 +50,7 @@ def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = No
             contacts = _remove_contacts(session, campaign, older_than) if older_than else 0
             if not (len(old) or contacts):
                 return Expired()
-            audit.record(session, campaign, "expire", listings=len(old), contacts=contacts)
+            session.audit(campaign, "expire", listings=len(old), contacts=contacts)
             # Before the commit, since afterwards nothing would show that they are still due.
             for file_format in Format:
                 remove_run_file(warehouse.home, campaign, file_format)

@@ -9,9 +9,12 @@ from typing import BinaryIO
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.exports.attribution import attribution_path
-from scrape_assets.pipeline.exports.csv import write_csv
-from scrape_assets.pipeline.exports.json import write_json, write_json_lines
-from scrape_assets.pipeline.exports.parquet import write_parquet
+from scrape_assets.pipeline.exports.plain_formats import (
+    write_csv,
+    write_json,
+    write_json_lines,
+    write_parquet,
+)
 from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.pipeline.exports.summary import Summary
 

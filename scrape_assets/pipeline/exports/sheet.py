@@ -120,3 +120,12 @@ def _unpacked(extra: pl.Series, columns: dict[str, str]) -> dict[str, pl.Series]
     decoded = extra.str.json_decode(pl.Struct(dict.fromkeys(columns.values(), pl.String)))
     values = (each.alias(f"extra {n}") for n, each in enumerate(decoded.struct.unnest()))
     return dict(zip(columns, values, strict=True))
+
+
+ISO_TIME = "%Y-%m-%dT%H:%M:%SZ"
+
+
+def flattened(column: pl.Series) -> pl.Series:
+    if isinstance(column.dtype, pl.List):
+        return column.cast(pl.List(pl.String)).list.join("; ").replace("", None)
+    return column

@@ -11,18 +11,17 @@ import polars as pl
 from scrape_assets.core.campaign.exports import Selection
 from scrape_assets.pipeline.exports.attribution import attribution
 from scrape_assets.pipeline.exports.files import format_of, write_export
-from scrape_assets.pipeline.exports.locations import exports_lock
-from scrape_assets.pipeline.exports.run_files import write_run_files
+from scrape_assets.pipeline.exports.run_files import exports_lock, write_run_files
 from scrape_assets.pipeline.exports.selection import Chosen, LeftOut, choose, describe_left_out
 from scrape_assets.pipeline.exports.sheet import Sheet, lead_sheet
 from scrape_assets.pipeline.exports.summary import summarise
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.suppression import suppressions
-from scrape_assets.suppression.suppressions import Suppressed
+from scrape_assets.suppression.suppressions import ExportFilter
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
 
-def export_leads(run: Run, leads: pl.DataFrame) -> StageOutput:
+def export_leads(run: RunContext, leads: pl.DataFrame) -> StageOutput:
     """Write the files that each run leaves in the data folder."""
     slug, options = run.campaign.name, run.campaign.exports
     formats = list(dict.fromkeys(options.formats))
@@ -34,7 +33,7 @@ def export_leads(run: Run, leads: pl.DataFrame) -> StageOutput:
             run.progress(len(records), len(formats))
     left_out = export.chosen.left_out
     if left_out and formats:
-        run.tell(f"Left out of the exports: {describe_left_out(left_out)}.")
+        run.add_message(f"Left out of the exports: {describe_left_out(left_out)}.")
     report = {
         "rows": export.sheet.row_count,
         **{why.value: left_out.get(why, 0) for why in LeftOut},
@@ -58,7 +57,7 @@ class Export:
         slug: str,
         leads: pl.DataFrame,
         selection: Selection,
-        suppressed: Suppressed,
+        suppressed: ExportFilter,
         exported_before: pl.Series | None = None,
     ) -> "Export":
         masked, is_suppressed = suppressed.mask(leads)

@@ -16,8 +16,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.exports.cells import flattened
-from scrape_assets.pipeline.exports.sheet import Sheet
+from scrape_assets.pipeline.exports.sheet import Sheet, flattened
 from scrape_assets.pipeline.exports.summary import Summary
 from scrape_assets.pipeline.exports.xlsx_summary import INK, STRIPE, add_summary
 

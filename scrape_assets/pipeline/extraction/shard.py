@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from scrape_assets.core.errors import AbortError
 from scrape_assets.pages.records import Contacts, Email, Phone
 from scrape_assets.pipeline.crawl.findings import findings_of
-from scrape_assets.pipeline.crawl.store import HOME, Copy, CrawlStore, SiteStore
+from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
 from scrape_assets.pipeline.workers import Tick
 
 ROW_KINDS = ("emails", "phones", "details")
@@ -48,7 +48,7 @@ class ReadingReport:
 
 class _Read(NamedTuple):
     url: str
-    copy: Copy
+    copy: PageCopy
     found: Contacts
 
 

@@ -15,8 +15,8 @@ from scrape_assets.pipeline.extraction.shard import (
     ReadingTask,
     read_shard,
 )
-from scrape_assets.pipeline.run import Run, StageOutput
-from scrape_assets.pipeline.workers import Spread, work_shards, worker_count
+from scrape_assets.pipeline.run import RunContext, StageOutput
+from scrape_assets.pipeline.workers import ShardRunner, work_shards, worker_count
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
 
@@ -26,17 +26,17 @@ read_here = partial(work_shards, read_shard)
 
 
 def extract_site_contacts(
-    run: Run,
+    run: RunContext,
     listings: pl.DataFrame,
     pages: pl.DataFrame,
-    spread: Spread[ReadingShard, ReadingReport] = read_here,
+    run_shards: ShardRunner[ReadingShard, ReadingReport] = read_here,
 ) -> tuple[StageOutput, StageOutput]:
     """The emails (with the site details) and the phones on the stored copies of `pages`."""
     folder = run.home.folder("cache", "extraction", run.campaign.name)
     try:
         shards = plan_extraction(run, listings, pages, folder)
         total = sum(len(shard.tasks) for shard in shards)
-        reports = spread(shards, lambda done: run.progress(done, total))
+        reports = run_shards(shards, lambda done: run.progress(done, total))
         emails = load_rows(EXTRACTED_EMAILS, [shard.file("emails") for shard in shards])
         phones = load_rows(EXTRACTED_PHONES, [shard.file("phones") for shard in shards])
         details = load_rows(SITE_DETAILS, [shard.file("details") for shard in shards])
@@ -47,7 +47,7 @@ def extract_site_contacts(
         "pages_unreadable": sum(report.pages_unreadable for report in reports),
     }
     if read["pages_unreadable"]:
-        run.tell(f"Stored pages that could not be read: {read['pages_unreadable']:,}.")
+        run.add_message(f"Stored pages that could not be read: {read['pages_unreadable']:,}.")
     return (
         StageOutput(emails, {SITE_DETAILS: details}, report=read | _yield(emails)),
         StageOutput(phones, report=read | _yield(phones)),
@@ -55,7 +55,7 @@ def extract_site_contacts(
 
 
 def plan_extraction(
-    run: Run, listings: pl.DataFrame, pages: pl.DataFrame, output: Path
+    run: RunContext, listings: pl.DataFrame, pages: pl.DataFrame, output: Path
 ) -> list[ReadingShard]:
     """Split the sites into shards, by the same buckets as the crawl."""
     is_home = pl.col("role") == "home"

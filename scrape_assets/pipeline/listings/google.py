@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.geography import Box
 from scrape_assets.core.listing import Listing
 from scrape_assets.core.taxonomy import Trade
-from scrape_assets.net.service import Reply, Service, ServiceClient, host_of, with_path
+from scrape_assets.net.service import Service, ServiceClient, ServiceReply, host_of, with_path
 from scrape_assets.pipeline.listings.cache import Cache
 
 GOOGLE_PLACES = Service(name="Google Places")
@@ -134,12 +134,12 @@ def _request(trade: Trade, box: Box) -> dict[str, object]:
     }
 
 
-def _is_page(reply: Reply) -> bool:
+def _is_page(reply: ServiceReply) -> bool:
     page = reply.json()
     return isinstance(page, dict) and isinstance(page.get("places", []), list)
 
 
-def _cause(reply: Reply) -> str:
+def _cause(reply: ServiceReply) -> str:
     try:
         error = reply.json()["error"]
         reasons = [each["reason"] for each in error.get("details", ()) if "reason" in each]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.errors import AbortError, blaming
 from scrape_assets.core.geography import Area, Box
 from scrape_assets.core.listing import Listing
@@ -19,7 +19,7 @@ from scrape_assets.pipeline.listings.search_services import (
     open_finder,
     open_nominatim,
 )
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 
 def check_search(source: SearchSource, *, region: str | None, settings: Settings) -> None:
@@ -34,7 +34,7 @@ def check_search(source: SearchSource, *, region: str | None, settings: Settings
                 gazetteer.locate(place, region)
 
 
-def search_listings(run: Run, source: SearchSource, http: HttpConfig) -> Iterator[Listing]:
+def search_listings(run: RunContext, source: SearchSource, http: HttpConfig) -> Iterator[Listing]:
     """Each business, once for every trade and place that finds it."""
     check_search(source, region=run.campaign.region, settings=run.settings)
     drop_expired_searches(run.home)
@@ -47,13 +47,13 @@ def search_listings(run: Run, source: SearchSource, http: HttpConfig) -> Iterato
                 raise AbortError(f"{spent}, so --replace would drop what was not reached") from None
             if not _open_businesses(searches):
                 raise
-            run.tell(f"The search is incomplete: {spent}")
+            run.add_message(f"The search is incomplete: {spent}")
     for search in searches:
-        run.tell(f"Found {len(search.open_ids()):,} {_extent(search.area)}")
+        run.add_message(f"Found {len(search.open_ids()):,} {_extent(search.area)}")
         yield from search.listings()
 
 
-def _search(run: Run, source: SearchSource, searches: list[Rings], find: Finder) -> None:
+def _search(run: RunContext, source: SearchSource, searches: list[Rings], find: Finder) -> None:
     growing = searches
     while growing:
         for search in growing:
@@ -63,7 +63,7 @@ def _search(run: Run, source: SearchSource, searches: list[Rings], find: Finder)
         if source.target is None or found >= source.target:
             return
         growing = [search for search in growing if search.widen(source.max_radius_km)]
-    run.tell(f"The target of {source.target:,} was not reached within max_radius_km")
+    run.add_message(f"The target of {source.target:,} was not reached within max_radius_km")
 
 
 def _open_businesses(searches: list[Rings]) -> int:
@@ -74,7 +74,7 @@ def _trades(source: SearchSource) -> list[Trade]:
     return list(dict.fromkeys(map(find_trade, source.find)))
 
 
-def _areas(run: Run, source: SearchSource, http: HttpConfig) -> list[Area]:
+def _areas(run: RunContext, source: SearchSource, http: HttpConfig) -> list[Area]:
     if source.geocoder == "nominatim" and source.places:
         with open_nominatim(run, http) as nominatim:
             areas = _located(source, run.campaign.region, nominatim.locate)

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from scrape_assets.core.campaign.search_source import SearchSource
+from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX, Settings
@@ -25,7 +25,7 @@ from scrape_assets.pipeline.listings.cache import Cache, digest, drop_older_than
 from scrape_assets.pipeline.listings.geocoding import nominatim
 from scrape_assets.pipeline.listings.osm import overpass
 from scrape_assets.pipeline.listings.rings import Finder
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
@@ -65,7 +65,7 @@ def drop_expired_searches(home: Home) -> None:
 
 
 def open_finder(
-    run: Run, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
 ) -> AbstractContextManager[Finder]:
     if source.source == "google":
         return _google(run, source, trades, http)
@@ -73,16 +73,16 @@ def open_finder(
 
 
 @contextmanager
-def open_nominatim(run: Run, http: HttpConfig) -> Iterator[nominatim.Nominatim]:
+def open_nominatim(run: RunContext, http: HttpConfig) -> Iterator[nominatim.Nominatim]:
     url = _web_url(run.settings, "nominatim_url")
     allowance = nominatim.nominatim_allowance(scheduled=run.campaign.schedule is not None)
-    run.tell(nominatim.CREDIT)
+    run.add_message(nominatim.CREDIT)
     with _client(run, http, nominatim.NOMINATIM, _meter(run, host_of(url), allowance)) as client:
         yield nominatim.Nominatim(url, client, _cache(run, "nominatim"))
 
 
 @contextmanager
-def _overture(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+def _overture(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
     # pyarrow is slow to import, and only this source needs it.
     from scrape_assets.pipeline.listings.overture import extracts, places, releases
 
@@ -95,14 +95,14 @@ def _overture(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[F
     with _client(run, http, releases.OVERTURE) as client:
         cache = _cache(run, "overture")
         yield extracts.Overture(
-            url=location, trades=trades, client=client, cache=cache, tell=run.tell
+            url=location, trades=trades, client=client, cache=cache, add_message=run.add_message
         ).find
 
 
 @contextmanager
-def _osm(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+def _osm(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
     location = _url_or_path(run.settings, "overpass_url", _WEB)
-    run.tell(overpass.CREDIT)
+    run.add_message(overpass.CREDIT)
     if isinstance(location, Path):
         yield overpass.OsmExtract(location, trades).find
         return
@@ -115,7 +115,7 @@ def _osm(run: Run, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder
 
 @contextmanager
 def _google(
-    run: Run, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
 ) -> Iterator[Finder]:
     budget = Allowance(
         requests=source.max_requests,
@@ -124,7 +124,7 @@ def _google(
         when_spent=f"the budget of {source.max_requests} Google requests (max_requests) is spent",
     )
     meter = _meter(run, [run.campaign.name, source.model_dump(mode="json")], budget)
-    run.tell(google.cost_estimate(source))
+    run.add_message(google.cost_estimate(source))
     with _client(run, http, google.GOOGLE_PLACES, meter) as client:
         places = google.GooglePlaces(
             url=_web_url(run.settings, "google_places_url"),
@@ -136,9 +136,11 @@ def _google(
         try:
             yield places.find
         finally:
-            run.tell(f"Google Places: sent {google.priced(meter.usage().requests)}")
+            run.add_message(f"Google Places: sent {google.priced(meter.usage().requests)}")
     if places.crowded_spots:
-        run.tell("Some spots have more than the 60 businesses that Google lists; some are missing")
+        run.add_message(
+            "Some spots have more than the 60 businesses that Google lists; some are missing"
+        )
 
 
 def _google_key(source: SearchSource, settings: Settings) -> str:
@@ -157,18 +159,18 @@ def _google_key(source: SearchSource, settings: Settings) -> str:
 
 
 def _client(
-    run: Run, http: HttpConfig, service: Service, meter: Meter | None = None
+    run: RunContext, http: HttpConfig, service: Service, meter: Meter | None = None
 ) -> ServiceClient:
     return ServiceClient(
         service, user_agent=user_agent(http.contact), offline=run.options.offline, meter=meter
     )
 
 
-def _meter(run: Run, shared_by: object, allowance: Allowance) -> Meter:
+def _meter(run: RunContext, shared_by: object, allowance: Allowance) -> Meter:
     return Meter(run.home.folder("usage") / f"{digest(shared_by)}.json", allowance)
 
 
-def _cache(run: Run, name: str) -> Cache:
+def _cache(run: RunContext, name: str) -> Cache:
     if run.options.refresh:
         # What this run fetched before it was interrupted still counts.
         fresh_since = run.started_at.timestamp()

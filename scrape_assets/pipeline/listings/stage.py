@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from scrape_assets.core.campaign.file_source import FileSource
 from scrape_assets.core.campaign.model import Source
-from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.sources import FileSource, RecipeSource
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.core.normalise.identity import fold, identify
@@ -15,13 +14,13 @@ from scrape_assets.core.normalise.phones import NO_COUNTRY
 from scrape_assets.core.taxonomy import classify
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.pipeline.listings.files.reader import open_listings
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
 _LINES_SHOWN = 5
 
 
-def import_listings(run: Run, http: HttpConfig) -> StageOutput:
+def import_listings(run: RunContext, http: HttpConfig) -> StageOutput:
     """The campaign's whole `raw_listings` partition."""
     rows, rejected = _read_sources(run, http)
     usable = rows.height
@@ -34,12 +33,12 @@ def import_listings(run: Run, http: HttpConfig) -> StageOutput:
         "listings_closed": rows["closed"].arg_true().len(),
         "listings_with_warnings": (rows["warnings"].list.len() > 0).arg_true().len(),
     }
-    _tell_problems(run, rows, rejected)
+    _report_problems(run, rows, rejected)
     rows, changes = _upserted(rows, run)
     return StageOutput(rows, rejected=rejected, report=report | changes)
 
 
-def _batches(run: Run, source: Source, http: HttpConfig) -> Iterator[GivenBatch]:
+def _batches(run: RunContext, source: Source, http: HttpConfig) -> Iterator[GivenBatch]:
     if isinstance(source, FileSource):
         return _file_batches(run, source)
     if isinstance(source, RecipeSource):
@@ -51,18 +50,18 @@ def _batches(run: Run, source: Source, http: HttpConfig) -> Iterator[GivenBatch]
     return ((frame, []) for frame in given_frames(search_listings(run, source, http)))
 
 
-def _file_batches(run: Run, source: FileSource) -> Iterator[GivenBatch]:
+def _file_batches(run: RunContext, source: FileSource) -> Iterator[GivenBatch]:
     with open_listings(source, region=run.campaign.region) as file:
         shown = None
         for batch in file.batches():
             if file.columns.fields != shown:
                 shown = file.columns.fields
                 for line in file.describe():
-                    run.tell(line)
+                    run.add_message(line)
             yield batch
 
 
-def _read_sources(run: Run, http: HttpConfig) -> tuple[pl.DataFrame, list[RejectedRow]]:
+def _read_sources(run: RunContext, http: HttpConfig) -> tuple[pl.DataFrame, list[RejectedRow]]:
     campaign = run.campaign
     frames = [normalise(GIVEN_SCHEMA.to_frame(), region=None)[0]]
     rejected: list[RejectedRow] = []
@@ -84,14 +83,14 @@ def _trades(categories: pl.Series) -> pl.Series:
     return categories.replace_strict(trades, default=None, return_dtype=pl.String)
 
 
-def _dated(rows: pl.DataFrame, run: Run) -> pl.DataFrame:
+def _dated(rows: pl.DataFrame, run: RunContext) -> pl.DataFrame:
     now = pl.lit(run.started_at, RAW_LISTINGS.schema["last_seen"])
     expires_at = now + pl.duration(days="keep_days")
     dated = rows.with_columns(first_seen=now, last_seen=now, expires_at=expires_at)
     return dated.select(RAW_LISTINGS.schema.names())
 
 
-def _upserted(rows: pl.DataFrame, run: Run) -> tuple[pl.DataFrame, dict[str, int]]:
+def _upserted(rows: pl.DataFrame, run: RunContext) -> tuple[pl.DataFrame, dict[str, int]]:
     """`rows` with their history, and the stored listings that this input missed."""
     name = run.campaign.name
     stored = run.warehouse.read(
@@ -114,12 +113,14 @@ def _upserted(rows: pl.DataFrame, run: Run) -> tuple[pl.DataFrame, dict[str, int
         "listings_dropped": missed.height - kept.height,
     }
     if kept.height:
-        run.tell(f"{kept.height:,} earlier listings are not in this input; --replace drops them")
+        run.add_message(
+            f"{kept.height:,} earlier listings are not in this input; --replace drops them"
+        )
         rows = pl.concat([rows, _stored_listings(kept.select("listing_id"), run)])
     return rows, changes
 
 
-def _stored_listings(ids: pl.DataFrame, run: Run) -> pl.DataFrame:
+def _stored_listings(ids: pl.DataFrame, run: RunContext) -> pl.DataFrame:
     with run.warehouse.transaction() as session:
         session.connection.register("wanted", ids.to_arrow())
         rows = session.query(
@@ -133,15 +134,15 @@ def _stored_listings(ids: pl.DataFrame, run: Run) -> pl.DataFrame:
     return rows.select(RAW_LISTINGS.schema.names()).cast(RAW_LISTINGS.schema)
 
 
-def _tell_problems(run: Run, rows: pl.DataFrame, rejected: list[RejectedRow]) -> None:
+def _report_problems(run: RunContext, rows: pl.DataFrame, rejected: list[RejectedRow]) -> None:
     warnings = rows["warnings"].explode().drop_nulls().value_counts().sort("warnings")
     for warning, count in warnings.iter_rows():
         advice = " (set --region, or `region` in the campaign)" if warning == NO_COUNTRY else ""
-        run.tell(f"Warning on {count:,} of {rows.height:,} listings: {warning}{advice}")
+        run.add_message(f"Warning on {count:,} of {rows.height:,} listings: {warning}{advice}")
     by_reason: dict[str, list[RejectedRow]] = {}
     for row in rejected:
         by_reason.setdefault(row.reason, []).append(row)
     for reason, group in by_reason.items():
         lines = ", ".join(str(row.line) for row in group[:_LINES_SHOWN] if row.line)
         where = f" (line {lines}{', ...' * (len(group) > _LINES_SHOWN)})" if lines else ""
-        run.tell(f"Set aside {len(group):,} in quarantined_rows{where}: {reason}")
+        run.add_message(f"Set aside {len(group):,} in quarantined_rows{where}: {reason}")

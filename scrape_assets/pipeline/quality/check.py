@@ -8,14 +8,14 @@ import polars as pl
 
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.pipeline.quality.measures import MEASURES, Inputs
-from scrape_assets.pipeline.quality.rows import sort_rows
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.quality.rows import split_valid_rows
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.warehouse.schema import Table
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckedPartition:
-    run: Run
+    run: RunContext
     table: Table
     frames: Mapping[Table, pl.DataFrame]
     """The good rows of the table and of its side tables."""
@@ -37,12 +37,12 @@ class CheckedPartition:
 
 
 def check_partition(
-    run: Run, table: Table, output: StageOutput, inputs: Inputs
+    run: RunContext, table: Table, output: StageOutput, inputs: Inputs
 ) -> CheckedPartition:
     """Score the partition as its share of valid rows times the mean of its other shares."""
     frames, rejected = {}, {}
     for each, rows in {table: output.rows, **output.side_tables}.items():
-        frames[each], rejected[each] = sort_rows(each, rows)
+        frames[each], rejected[each] = split_valid_rows(each, rows)
     rejected[table] = [*output.rejected, *rejected[table]]
 
     kept, set_aside = frames[table].height, sum(map(len, rejected.values()))

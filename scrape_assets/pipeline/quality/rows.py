@@ -48,7 +48,7 @@ def _key_checks(table: Table) -> list[pa.Check]:
     return [pa.Check(lambda data: data.lazyframe.select(is_first), error=error)]
 
 
-def sort_rows(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[RejectedRow]]:
+def split_valid_rows(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[RejectedRow]]:
     """The rows that keep to the declaration, and the others with their reasons."""
     try:
         pandera_schema(table).validate(rows, lazy=True)

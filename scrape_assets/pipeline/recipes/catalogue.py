@@ -7,19 +7,19 @@ from itertools import islice
 
 import polars as pl
 
-from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 from scrape_assets.pipeline.recipes.harvest import Harvest, harvest_source
 from scrape_assets.pipeline.recipes.model import Recipe
-from scrape_assets.pipeline.run import Run, StageOutput
-from scrape_assets.warehouse.tables.catalogue import CATALOG_FIELDS, CATALOG_ITEMS
+from scrape_assets.pipeline.run import RunContext, StageOutput
+from scrape_assets.warehouse.tables.catalogue import CATALOGUE_FIELDS, CATALOGUE_ITEMS
 
 _ITEMS_PER_FRAME = 500
 
 
-def build_catalogue(run: Run, http: HttpConfig) -> tuple[StageOutput, AbortError | None]:
+def build_catalogue(run: RunContext, http: HttpConfig) -> tuple[StageOutput, AbortError | None]:
     """The campaign's whole partition, and the error to end the run with once that is stored."""
     source = run.campaign.sources[0]
     if not isinstance(source, RecipeSource) or kind_of(run.campaign) != CampaignKind.CATALOGUE:
@@ -27,10 +27,10 @@ def build_catalogue(run: Run, http: HttpConfig) -> tuple[StageOutput, AbortError
     harvest = harvest_source(run, source, http)
     rows, changes = _upserted(run, harvest)
     for reason, count in Counter(row.reason for row in harvest.skipped).most_common():
-        run.tell(f"Skipped {count:,} (see quarantined_rows): {reason}")
+        run.add_message(f"Skipped {count:,} (see quarantined_rows): {reason}")
     output = StageOutput(
         rows,
-        {CATALOG_FIELDS: _fields(harvest.plan.recipe, rows["data"])},
+        {CATALOGUE_FIELDS: _fields(harvest.plan.recipe, rows["data"])},
         rejected=harvest.skipped,
         report={"items": rows.height, **changes, **harvest.report},
     )
@@ -39,7 +39,7 @@ def build_catalogue(run: Run, http: HttpConfig) -> tuple[StageOutput, AbortError
     return output, None
 
 
-def _rows(run: Run, harvest: Harvest) -> Iterator[dict[str, object]]:
+def _rows(run: RunContext, harvest: Harvest) -> Iterator[dict[str, object]]:
     for item in harvest.items():
         yield {
             "item_id": item.item_id,
@@ -51,12 +51,12 @@ def _rows(run: Run, harvest: Harvest) -> Iterator[dict[str, object]]:
         }
 
 
-def _upserted(run: Run, harvest: Harvest) -> tuple[pl.DataFrame, dict[str, int]]:
-    every, frames = _rows(run, harvest), [CATALOG_ITEMS.frame()]
+def _upserted(run: RunContext, harvest: Harvest) -> tuple[pl.DataFrame, dict[str, int]]:
+    every, frames = _rows(run, harvest), [CATALOGUE_ITEMS.frame()]
     while batch := list(islice(every, _ITEMS_PER_FRAME)):
-        frames.append(CATALOG_ITEMS.frame(batch))
+        frames.append(CATALOGUE_ITEMS.frame(batch))
     rows = pl.concat(frames).unique("item_id", keep="first", maintain_order=True)
-    stored = run.warehouse.read(CATALOG_ITEMS, run.campaign.name)
+    stored = run.warehouse.read(CATALOGUE_ITEMS, run.campaign.name)
     if run.options.offline and not stored.is_empty():
         # Nothing was seen, so nothing is dated anew.
         return stored, {"items_new": 0, "items_missed": 0, "items_dropped": 0}
@@ -72,7 +72,9 @@ def _upserted(run: Run, harvest: Harvest) -> tuple[pl.DataFrame, dict[str, int]]
     if run.options.replace and is_whole:
         kept = kept.clear()
     elif kept.height and is_whole:
-        run.tell(f"{kept.height:,} earlier items were not found this time; --replace drops them")
+        run.add_message(
+            f"{kept.height:,} earlier items were not found this time; --replace drops them"
+        )
     changes = {
         "items_new": first_seen.null_count(),
         "items_missed": kept.height,
@@ -89,7 +91,7 @@ def _fields(recipe: Recipe, data: pl.Series) -> pl.DataFrame:
     filled = Counter(
         name for text in data for name, value in json.loads(text).items() if value is not None
     )
-    return CATALOG_FIELDS.frame(
+    return CATALOGUE_FIELDS.frame(
         {
             "position": position,
             "name": name,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.net.config import HttpConfig
@@ -10,10 +10,12 @@ from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest import harvest_source
 from scrape_assets.pipeline.recipes.items import as_listing
 from scrape_assets.pipeline.recipes.model import RecipeKind
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 
 
-def directory_batches(run: Run, source: RecipeSource, http: HttpConfig) -> Iterator[GivenBatch]:
+def directory_batches(
+    run: RunContext, source: RecipeSource, http: HttpConfig
+) -> Iterator[GivenBatch]:
     if load_recipe(source.recipe).kind != RecipeKind.DIRECTORY:
         raise InputError(f"{source.name} harvests a catalogue, not listings")
     harvest = harvest_source(run, source, http)
@@ -26,7 +28,7 @@ def directory_batches(run: Run, source: RecipeSource, http: HttpConfig) -> Itera
     if run.options.replace and not outcome.is_whole:
         raise AbortError(f"--replace would drop listings that were only missed: {outcome.gaps[0]}")
     if not run.options.offline:
-        run.tell(
+        run.add_message(
             f"{source.name}: {len(outcome.item_ids):,} listings, from"
             f" {outcome.traffic.requests:,} requests in {harvest.seconds:,.0f} s"
         )

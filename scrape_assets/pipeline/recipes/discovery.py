@@ -14,7 +14,7 @@ from scrape_assets.pipeline.recipes.failures import Cause, Failure
 from scrape_assets.pipeline.recipes.fetcher import MAX_LIST_BYTES, Fetcher, page_of
 from scrape_assets.pipeline.recipes.harvest_store import HarvestStore
 from scrape_assets.pipeline.recipes.model import AUTOMATIC, ListDiscovery, Recipe, SitemapDiscovery
-from scrape_assets.pipeline.recipes.page import Page, Scope
+from scrape_assets.pipeline.recipes.page import ParsedPage, Scope
 from scrape_assets.pipeline.recipes.reading import Found, ListPage, digest_of, read_list
 from scrape_assets.suppression.blocklist import Blocklist
 
@@ -123,7 +123,7 @@ class Discovery:
             self._store.save_list_page(key, listed, time.time())
         return listed
 
-    def _is_not_a_list(self, page: Page, rules: ListDiscovery, *, is_first: bool) -> bool:
+    def _is_not_a_list(self, page: ParsedPage, rules: ListDiscovery, *, is_first: bool) -> bool:
         """Whether a page without entries is something other than an empty list."""
         if len(rules.items.jmespath) < len(rules.items.places):
             return is_first and bool(self._store.keys())

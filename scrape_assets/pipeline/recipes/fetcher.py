@@ -10,11 +10,11 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.client import Client
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.session import Fetched, Session, Validators
+from scrape_assets.net.session import Fetched, HttpSession, Validators
 from scrape_assets.pages.charsets import markup
 from scrape_assets.pipeline.recipes.model import SECRET, Recipe
-from scrape_assets.pipeline.recipes.page import Page
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.page import ParsedPage
+from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.suppression.blocklist import Blocklist
 
 MAX_ITEM_BYTES = 20_000_000
@@ -40,23 +40,23 @@ def headers_of(recipe: Recipe) -> dict[str, str]:
     }
 
 
-def open_session(client: Client, site: Site, forgotten: Blocklist) -> Session:
+def open_session(client: Client, site: RecipeSite, forgotten: Blocklist) -> HttpSession:
     def veto(url: str) -> FetchError | None:
         if forgotten and forgotten.found_in(url):
             return FetchError(SiteStatus.NOT_CRAWLED, "forgotten", "it names a forgotten contact")
         return None
 
-    return Session(client, site.host, veto=veto)
+    return HttpSession(client, site.host, veto=veto)
 
 
-def page_of(fetched: Fetched) -> Page:
-    return Page(markup(fetched.body, fetched.headers.get("content-type", "")), fetched.url)
+def page_of(fetched: Fetched) -> ParsedPage:
+    return ParsedPage(markup(fetched.body, fetched.headers.get("content-type", "")), fetched.url)
 
 
 @dataclass(frozen=True)
 class Fetcher:
-    session: Session
-    site: Site
+    session: HttpSession
+    site: RecipeSite
     headers: Mapping[str, str]
 
     async def list_page(self, url: str) -> Fetched:

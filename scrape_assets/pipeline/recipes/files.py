@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from scrape_assets.core.campaign.model import Campaign
-from scrape_assets.core.campaign.recipe_source import RecipeSource, is_recipe_file
+from scrape_assets.core.campaign.sources import RecipeSource, is_recipe_file
 from scrape_assets.core.campaign.yaml_file import read_mapping
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.recipes.model import Recipe, RecipeKind, parse_recipe

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from scrape_assets.core.campaign.recipe_source import RecipeSource
+from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.sqlite import DamagedFileError
@@ -19,9 +19,9 @@ from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest_store import HarvestStore, harvest_path
 from scrape_assets.pipeline.recipes.items import Item, item_id_of
 from scrape_assets.pipeline.recipes.reading import digest_of
-from scrape_assets.pipeline.recipes.site import Site
-from scrape_assets.pipeline.recipes.visits import Outcome, Plan, Visits
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.recipes.site import RecipeSite
+from scrape_assets.pipeline.recipes.visits import HarvestOutcome, Plan, Visits
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.workers import Tick, work_shards
 from scrape_assets.suppression.suppressions import forgotten
 
@@ -33,7 +33,7 @@ class Harvest:
     """What a source came to. Its items stay in the store until they are asked for."""
 
     plan: Plan
-    outcome: Outcome
+    outcome: HarvestOutcome
     path: Path
     source_key: str
     seconds: float = 0
@@ -76,29 +76,29 @@ class Harvest:
         }
 
 
-def harvest_source(run: Run, source: RecipeSource, http: HttpConfig) -> Harvest:
+def harvest_source(run: RunContext, source: RecipeSource, http: HttpConfig) -> Harvest:
     """An abort is not raised but left in the outcome, since what was read is to be kept."""
     try:
         harvest = _harvest(run, source, http)
     except DamagedFileError as damaged:
         damaged.discard()
-        run.tell(f"Dropped {damaged.path}, which was damaged. Its items are fetched again.")
+        run.add_message(f"Dropped {damaged.path}, which was damaged. Its items are fetched again.")
         harvest = _harvest(run, source, http)
     outcome = harvest.outcome
     for note in outcome.notes:
-        run.tell(note)
+        run.add_message(note)
     for gap in dict.fromkeys(outcome.gaps):
-        run.tell(f"Items may be missing: {gap}.")
+        run.add_message(f"Items may be missing: {gap}.")
     if not (outcome.item_ids or outcome.abort or run.options.offline):
-        run.tell(
+        run.add_message(
             f"{source.name} found no items on {len(outcome.keys):,} pages."
             " `scrape-assets recipe test` shows what one page gives."
         )
     return harvest
 
 
-def _harvest(run: Run, source: RecipeSource, http: HttpConfig) -> Harvest:
-    started, plan, outcome = time.monotonic(), _plan(run, source), Outcome()
+def _harvest(run: RunContext, source: RecipeSource, http: HttpConfig) -> Harvest:
+    started, plan, outcome = time.monotonic(), _plan(run, source), HarvestOutcome()
     path = harvest_path(run.home, run.campaign.name)
     key = digest_of([source.recipe, plan.site.base])
     harvest = Harvest(plan, outcome, path, key)
@@ -126,11 +126,11 @@ def _harvest(run: Run, source: RecipeSource, http: HttpConfig) -> Harvest:
     return Harvest(plan, outcome, path, key, time.monotonic() - started)
 
 
-def _plan(run: Run, source: RecipeSource) -> Plan:
+def _plan(run: RunContext, source: RecipeSource) -> Plan:
     recipe = load_recipe(source.recipe)
     return Plan(
         recipe=recipe,
-        site=Site.of(recipe, source.base_url),
+        site=RecipeSite.of(recipe, source.base_url),
         limit=source.limit,
         max_failures=source.max_failures,
         started_at=run.started_at.timestamp(),

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Self
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, explained, open_database
+from scrape_assets.core.sqlite import DamagedFileError, open_database, sqlite_errors
 from scrape_assets.pipeline.recipes.reading import Found, ListPage, Values
 
 _FOLDER = ("cache", "harvest")
@@ -58,7 +58,7 @@ def expire_harvests(home: Home, before: datetime) -> None:
         with (
             suppress(DamagedFileError),
             closing(open_database(path, _SCHEMA, version=1)) as database,
-            explained(path),
+            sqlite_errors(path),
         ):
             database.execute("PRAGMA secure_delete = ON")
             database.execute("DELETE FROM visits WHERE stored_at < ?", (before.timestamp(),))
@@ -92,7 +92,7 @@ class HarvestStore:
 
     def keep_only(self, keys: Iterable[str]) -> None:
         sql = "DELETE FROM visits WHERE source = ? AND key NOT IN (SELECT value FROM json_each(?))"
-        with explained(self._path):
+        with sqlite_errors(self._path):
             self._database.execute(sql, (self._source, json.dumps(list(keys))))
 
     def list_page(self, key: str, since: float) -> ListPage | None:
@@ -105,11 +105,11 @@ class HarvestStore:
         self._save("lists", key, asdict(page), at)
 
     def drop_list_pages(self) -> None:
-        with explained(self._path):
+        with sqlite_errors(self._path):
             self._database.execute("DELETE FROM lists WHERE source = ?", (self._source,))
 
     def _texts(self, sql: str, *params: object) -> Iterator[str]:
-        with explained(self._path):
+        with sqlite_errors(self._path):
             rows = self._database.execute(sql, (self._source, *params)).fetchall()
         return (text for (text,) in rows)
 
@@ -118,6 +118,6 @@ class HarvestStore:
             f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"  # noqa: S608
             " SET content = excluded.content, stored_at = excluded.stored_at"
         )
-        with explained(self._path):
+        with sqlite_errors(self._path):
             text = json.dumps(content, ensure_ascii=False)
             self._database.execute(sql, (self._source, key, text, at))

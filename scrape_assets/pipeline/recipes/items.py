@@ -8,7 +8,7 @@ from datetime import datetime
 from scrape_assets.core.listing import Listing
 from scrape_assets.pipeline.recipes.model import ID_FIELD, Recipe
 from scrape_assets.pipeline.recipes.reading import Values, identity_of
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 
 _SCALARS = (
     *("name", "address", "city", "state", "postcode", "country", "category"),
@@ -36,7 +36,7 @@ def item_id_of(values: Values, key: str, recipe: Recipe) -> str:
     return key if recipe.items_per_page == "one" else identity_of(values, recipe)
 
 
-def as_listing(item: Item, recipe: Recipe, site: Site) -> Listing:
+def as_listing(item: Item, recipe: Recipe, site: RecipeSite) -> Listing:
     """Fields with other names than a listing's are carried along, as a file's columns are."""
     given = {name: value for name, value in item.values.items() if value is not None}
     every = {name: value if isinstance(value, list) else [value] for name, value in given.items()}

@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, StringConstraints, Tag, ValidationError, model_validator
 
 from scrape_assets.core.campaign.model import describe_problems
-from scrape_assets.core.campaign.recipe_source import BaseUrl
-from scrape_assets.core.campaign.section import Section
+from scrape_assets.core.campaign.sources import BaseUrl
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.models import Section
 from scrape_assets.pipeline.recipes.rules import FieldRule, OneOrMany, Regex, Regexes, Rule
 
 ID_FIELD = "id"

@@ -26,7 +26,7 @@ _TEXT = (
 _BREAKS = " br p div li tr td th dd dt h1 h2 h3 h4 h5 h6 address "
 
 
-class Page:
+class ParsedPage:
     """A reply's body, parsed in each way only when a rule asks for it."""
 
     def __init__(self, body: bytes | str, url: str) -> None:
@@ -71,7 +71,7 @@ def _encodable(value: Any, source: str) -> Any:
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
-class Reading(NamedTuple):
+class FieldReading(NamedTuple):
     value: Any
     note: str
     """Where the value was found, or why there is none."""
@@ -81,7 +81,7 @@ class Reading(NamedTuple):
 class Scope:
     """Where rules look: a whole page, or one element, JSON value or schema.org object of it."""
 
-    page: Page
+    page: ParsedPage
     element: Selector | None = None
     data: Any = None
     thing: Object | None = None
@@ -108,7 +108,7 @@ class Scope:
             return None
         return self.read(FieldRule.model_construct(**dict(rule), type=kind)).value
 
-    def read(self, rule: FieldRule) -> Reading:
+    def read(self, rule: FieldRule) -> FieldReading:
         problem = "not found"
         for language, expression in rule.places:
             raw = self._raw(rule, language, expression)
@@ -118,13 +118,13 @@ class Scope:
             values = (each for each in every if each is not None)
             value = _distinct(values) or None if rule.many else next(values, None)
             if value is not None:
-                return Reading(value, f"{language}: {' '.join(expression.split())}")
+                return FieldReading(value, f"{language}: {' '.join(expression.split())}")
             if any(each and str(each).strip() for each in raw):
                 problem = f"not readable as {rule.type}"
         default = typed(rule.default, rule.type, Spelling(self.page.base, is_data=True))
         if default is None:
-            return Reading(None, problem)
-        return Reading([default] if rule.many else default, "default")
+            return FieldReading(None, problem)
+        return FieldReading([default] if rule.many else default, "default")
 
     def _raw(self, rule: FieldRule, language: str, expression: str) -> list[Any]:
         if rule.type == FieldType.JSON and language == "jmespath" and not rule.many:

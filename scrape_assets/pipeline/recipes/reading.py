@@ -10,12 +10,12 @@ from urllib.parse import quote
 
 from scrape_assets.pipeline.recipes.linked_data import Object
 from scrape_assets.pipeline.recipes.model import ID_FIELD, ListDiscovery, Recipe, RecipeKind
-from scrape_assets.pipeline.recipes.page import Page, Reading, Scope
+from scrape_assets.pipeline.recipes.page import FieldReading, ParsedPage, Scope
 from scrape_assets.pipeline.recipes.rules import FieldRule, FieldType
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 
 Values = dict[str, Any]
-Readings = dict[str, Reading]
+Readings = dict[str, FieldReading]
 
 _ADDRESS_OF = FieldRule.model_construct(jsonld=("url", "@id"), type=FieldType.URL)
 _LINKS = FieldRule.model_construct(xpath=("//a/@href",), type=FieldType.URL, many=True)
@@ -62,7 +62,7 @@ def problem_with(readings: Readings, recipe: Recipe) -> str | None:
     return "; ".join(failed) or None
 
 
-def read_items(page: Page, recipe: Recipe, site: Site) -> list[Readings]:
+def read_items(page: ParsedPage, recipe: Recipe, site: RecipeSite) -> list[Readings]:
     """The page's fields for each item on it."""
     things: list[Object | None] = [None]
     if recipe.items_per_page == "any":
@@ -73,7 +73,7 @@ def read_items(page: Page, recipe: Recipe, site: Site) -> list[Readings]:
     return [read_fields(Scope(page, thing=each), recipe.page_fields) for each in things]
 
 
-def _is_an_item(thing: Object, page: Page, site: Site) -> bool:
+def _is_an_item(thing: Object, page: ParsedPage, site: RecipeSite) -> bool:
     """Not the site's owner, whom every page describes, nor a teaser for another of its pages."""
     url = Scope(page, thing=thing).read(_ADDRESS_OF).value
     if thing.keys() <= {"@id", "@type"}:
@@ -85,12 +85,14 @@ def _is_an_item(thing: Object, page: Page, site: Site) -> bool:
     return not (is_elsewhere_on_site and thing.keys() <= _TEASER_KEYS)
 
 
-def links_within(page: Page, site: Site) -> list[str]:
+def links_within(page: ParsedPage, site: RecipeSite) -> list[str]:
     links = map(site.moved, Scope(page).read(_LINKS).value or ())
     return list(dict.fromkeys(filter(site.holds, links)))
 
 
-def read_list(page: Page, recipe: Recipe, discovery: ListDiscovery, site: Site) -> ListPage:
+def read_list(
+    page: ParsedPage, recipe: Recipe, discovery: ListDiscovery, site: RecipeSite
+) -> ListPage:
     whole = Scope(page)
     following = whole.first(discovery.next, FieldType.URL)
     return ListPage(
@@ -100,7 +102,7 @@ def read_list(page: Page, recipe: Recipe, discovery: ListDiscovery, site: Site) 
     )
 
 
-def _found(entry: Scope, recipe: Recipe, discovery: ListDiscovery, site: Site) -> Found:
+def _found(entry: Scope, recipe: Recipe, discovery: ListDiscovery, site: RecipeSite) -> Found:
     readings = read_fields(entry, recipe.list_fields)
     values, problem = values_of(readings), problem_with(readings, recipe)
     given_id = entry.first(discovery.id)

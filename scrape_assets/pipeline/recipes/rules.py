@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
-from scrape_assets.core.campaign.section import Section
+from scrape_assets.core.models import Section
 
 OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 _PROPERTY_PATH = re.compile(r"[@\w:-]+(?:[.|][@\w:-]+)*")

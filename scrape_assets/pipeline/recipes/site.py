@@ -25,7 +25,7 @@ def _rest(url: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class RecipeSite:
     base: str
     original: str | None = None
     """The recipe's own base URL, where another takes its place."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from scrape_assets.core.errors import AbortError
-from scrape_assets.net.breaker import FAILURES_TO_OPEN
+from scrape_assets.net.pacing import FAILURES_TO_OPEN
 from scrape_assets.net.session import Fetched, Validators
 from scrape_assets.net.traffic import Traffic
 from scrape_assets.pipeline.recipes.discovery import Discovery, PartialListError
@@ -25,7 +25,7 @@ from scrape_assets.pipeline.recipes.reading import (
     read_items,
     values_of,
 )
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import redact_value
 
@@ -35,7 +35,7 @@ RETRY_SECONDS = (1.0, 2.0, 4.0)
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     recipe: Recipe
-    site: Site
+    site: RecipeSite
     limit: int | None
     max_failures: int
     started_at: float
@@ -44,7 +44,7 @@ class Plan:
 
 
 @dataclass
-class Outcome:
+class HarvestOutcome:
     """Filled in as the harvest goes, so that another thread can show its progress."""
 
     keys: dict[str, None] = field(default_factory=dict)
@@ -74,7 +74,9 @@ class _Retry:
 
 
 class Visits:
-    def __init__(self, plan: Plan, fetcher: Fetcher, store: HarvestStore, outcome: Outcome) -> None:
+    def __init__(
+        self, plan: Plan, fetcher: Fetcher, store: HarvestStore, outcome: HarvestOutcome
+    ) -> None:
         self._plan, self._recipe = plan, plan.recipe
         self._fetcher, self._store, self._outcome = fetcher, store, outcome
         self._discovery = Discovery(

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from scrape_assets.pipeline.validation.mailboxes import Box, box_of
+from scrape_assets.pipeline.validation.mailboxes import MailboxKind, box_of
 from scrape_assets.pipeline.validation.ownership import TIES, with_owners, without_strangers
 from scrape_assets.pipeline.validation.placement import place
 from scrape_assets.pipeline.validation.syntax import mail_domains
@@ -97,10 +97,10 @@ def _business_addresses(published: pl.DataFrame, listed: pl.DataFrame) -> pl.Dat
 
 def _with_places(addresses: pl.DataFrame, local: pl.DataFrame) -> pl.DataFrame:
     """Add `is_local`. An address named after a place reaches a branch, not a person."""
-    is_role = pl.col("is_place") & (pl.col("box") == Box.NAMED)
+    is_role = pl.col("is_place") & (pl.col("box") == MailboxKind.NAMED)
     return addresses.join(local, on=_ADDRESS, how="left", maintain_order="left").with_columns(
         is_local=pl.col("is_place").is_not_null(),
-        box=pl.when(is_role).then(int(Box.GENERAL)).otherwise("box"),
+        box=pl.when(is_role).then(int(MailboxKind.GENERAL)).otherwise("box"),
     )
 
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 import polars as pl
 
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteStatus
-from scrape_assets.pipeline.validation.mailboxes import Box
+from scrape_assets.pipeline.validation.mailboxes import MailboxKind
 from scrape_assets.pipeline.validation.ownership import PLACEHOLDER, TIES
-from scrape_assets.pipeline.validation.verdicts import Evidence
+from scrape_assets.pipeline.validation.verdicts import MailEvidence
 
 
 class NoEmailReason(StrEnum):
@@ -25,7 +25,7 @@ class NoEmailReason(StrEnum):
 
 
 _ANOTHER_BRANCH = "another_branch"
-_STATUS_OF = {str(evidence): str(evidence.status) for evidence in Evidence}
+_STATUS_OF = {str(evidence): str(evidence.status) for evidence in MailEvidence}
 
 
 def choose_emails(candidates: pl.DataFrame) -> pl.DataFrame:
@@ -59,7 +59,7 @@ def choose_emails(candidates: pl.DataFrame) -> pl.DataFrame:
 def _preferences() -> list[pl.Expr]:
     """Sort keys, best first. The verdict is not among them: a DNS hiccup must not swap emails."""
     return [
-        pl.col("box").clip(lower_bound=int(Box.NAMED)),
+        pl.col("box").clip(lower_bound=int(MailboxKind.NAMED)),
         pl.col("branch").is_null(),
         pl.col("tie").cast(pl.Enum(TIES), strict=False),
         pl.col("box"),
@@ -78,7 +78,7 @@ def email_columns(leads: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
         "email_status",
         email_source_url="source_url",
         email_confidence="confidence",
-        email_kind=pl.when(pl.col("box") == Box.NAMED)
+        email_kind=pl.when(pl.col("box") == MailboxKind.NAMED)
         .then(pl.lit("named"))
         .otherwise(pl.lit("role")),
         email_is_freemail="is_freemail",

@@ -15,7 +15,7 @@ from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import EmailStatus
 from scrape_assets.core.urls import registered_domain
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.pipeline.run import Run
+from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
 from scrape_assets.pipeline.validation.providers import (
     is_disposable,
@@ -24,24 +24,24 @@ from scrape_assets.pipeline.validation.providers import (
 )
 from scrape_assets.pipeline.validation.smtp import MailboxProber, SmtpConfig
 from scrape_assets.pipeline.validation.verdict_store import Check, StoredVerdict, VerdictStore
-from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _AT_ONCE = 100
 _DOMAINS_PER_BATCH = 50_000
 _SAVE_SECONDS = 2
 # Bad news costs the user a lead, and a listing can come any day, so these are soon asked again.
 _SHORT_LIVED = (
-    *(Evidence.NO_SUCH_DOMAIN, Evidence.NULL_MX, Evidence.NO_MAIL_SERVER),
-    *(Evidence.BLOCKLISTED, Evidence.NOT_BLOCKLISTED),
+    *(MailEvidence.NO_SUCH_DOMAIN, MailEvidence.NULL_MX, MailEvidence.NO_MAIL_SERVER),
+    *(MailEvidence.BLOCKLISTED, MailEvidence.NOT_BLOCKLISTED),
 )
 
-Ask = Callable[[str], Awaitable[Verdict]]
+Lookup = Callable[[str], Awaitable[Verdict]]
 
 
 class EmailChecker:
     """Gives the evidence on domains and mailboxes for one run. Offline, it asks nobody."""
 
-    def __init__(self, run: Run, dns: DnsConfig) -> None:
+    def __init__(self, run: RunContext, dns: DnsConfig) -> None:
         self.asked: Counter[Check] = Counter()
         self.unanswered: Counter[Check] = Counter()
         self._run = run
@@ -81,7 +81,7 @@ class EmailChecker:
 
     def _domain_evidence(self, domains: list[str]) -> list[str]:
         found = {
-            domain: Evidence.DISPOSABLE_DOMAIN
+            domain: MailEvidence.DISPOSABLE_DOMAIN
             for domain in domains
             if is_disposable(domain, self._options)
         }
@@ -91,12 +91,12 @@ class EmailChecker:
             is_throwaway = not self._is_trusted(domain) and serves_disposable_mail(
                 route.mail_hosts, self._options
             )
-            found[domain] = Evidence.DISPOSABLE_MX if is_throwaway else route.evidence
+            found[domain] = MailEvidence.DISPOSABLE_MX if is_throwaway else route.evidence
             if self._options.mailbox_check:
                 self._mail_hosts[domain] = route.mail_hosts
         working = (each for each in routes if found[each].status is EmailStatus.DOMAIN_ACCEPTS_MAIL)
-        found.update(dict.fromkeys(self._blocklisted(working), Evidence.BLOCKLISTED))
-        return [found.get(domain, Evidence.NOT_CHECKED).value for domain in domains]
+        found.update(dict.fromkeys(self._blocklisted(working), MailEvidence.BLOCKLISTED))
+        return [found.get(domain, MailEvidence.NOT_CHECKED).value for domain in domains]
 
     def _is_trusted(self, domain: str) -> bool:
         return is_under(domain, self._options.trusted_domains)
@@ -118,10 +118,10 @@ class EmailChecker:
             list(dict.fromkeys(subjects.values())),
             lambda subject: self._dns.blocklisting(subject.partition(" ")[2], zone),
         )
-        listed = Verdict(Evidence.BLOCKLISTED)
+        listed = Verdict(MailEvidence.BLOCKLISTED)
         return [domain for domain, subject in subjects.items() if verdicts.get(subject) == listed]
 
-    def _verdicts(self, check: Check, subjects: Sequence[str], ask: Ask) -> dict[str, Verdict]:
+    def _verdicts(self, check: Check, subjects: Sequence[str], ask: Lookup) -> dict[str, Verdict]:
         offline = self._run.options.offline
         verdicts = {
             subject: stored.verdict
@@ -143,7 +143,7 @@ class EmailChecker:
         days = min(days, 1) if evidence in _SHORT_LIVED else days
         return stored.checked_at >= self._run.fresh_since(days)
 
-    async def _ask_all(self, check: Check, subjects: list[str], ask: Ask) -> dict[str, Verdict]:
+    async def _ask_all(self, check: Check, subjects: list[str], ask: Lookup) -> dict[str, Verdict]:
         """Verdicts are saved as they come, so that an interrupted run resumes."""
         verdicts: dict[str, Verdict] = {}
         unsaved: dict[str, Verdict] = {}

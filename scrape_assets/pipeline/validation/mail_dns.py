@@ -9,7 +9,7 @@ import dns.resolver
 
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.resolver import QueryPace, build_resolver
-from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 # After so many silences in a row, the resolver is down, and asking on would take hours.
 _MOST_TIMEOUTS = 300
@@ -19,7 +19,7 @@ _ABUSED_BUT_LEGITIMATE = (IPv4Address("127.0.1.100"), IPv4Address("127.0.1.199")
 
 
 class _NoReplyError(Exception):
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: MailEvidence) -> None:
         self.evidence = evidence
 
 
@@ -37,12 +37,12 @@ class MailDns:
                 return _explicit_route(exchanges)
             # RFC 5321: with no MX record, mail goes to the domain's own address.
             if await self._ask(domain, "A") or await self._ask(domain, "AAAA"):
-                return Verdict(Evidence.IMPLICIT_MX, (domain,))
+                return Verdict(MailEvidence.IMPLICIT_MX, (domain,))
         except dns.resolver.NXDOMAIN:
-            return Verdict(Evidence.NO_SUCH_DOMAIN)
+            return Verdict(MailEvidence.NO_SUCH_DOMAIN)
         except _NoReplyError as error:
             return Verdict(error.evidence)
-        return Verdict(Evidence.NO_MAIL_SERVER)
+        return Verdict(MailEvidence.NO_MAIL_SERVER)
 
     async def blocklisting(self, domain: str, zone: str) -> Verdict:
         """Lists answer a refused query with an address too; that must not pass for a listing."""
@@ -53,14 +53,14 @@ class MailDns:
         except _NoReplyError as error:
             return Verdict(error.evidence)
         if any(code not in _LISTINGS or code in _BLOCKLIST_ERRORS for code in codes):
-            return Verdict(Evidence.DNS_FAILURE)
+            return Verdict(MailEvidence.DNS_FAILURE)
         first, last = _ABUSED_BUT_LEGITIMATE
         is_listed = any(not first <= code <= last for code in codes)
-        return Verdict(Evidence.BLOCKLISTED if is_listed else Evidence.NOT_BLOCKLISTED)
+        return Verdict(MailEvidence.BLOCKLISTED if is_listed else MailEvidence.NOT_BLOCKLISTED)
 
     async def _ask(self, name: str, kind: str) -> list[Any]:
         if self._timeouts >= _MOST_TIMEOUTS:
-            raise _NoReplyError(Evidence.DNS_TIMEOUT)
+            raise _NoReplyError(MailEvidence.DNS_TIMEOUT)
         await self._pace.wait()
         try:
             answer = await self._resolver.resolve(
@@ -71,9 +71,9 @@ class MailDns:
             raise
         except dns.exception.Timeout:
             self._timeouts += 1
-            raise _NoReplyError(Evidence.DNS_TIMEOUT) from None
+            raise _NoReplyError(MailEvidence.DNS_TIMEOUT) from None
         except (dns.exception.DNSException, OSError):
-            raise _NoReplyError(Evidence.DNS_FAILURE) from None
+            raise _NoReplyError(MailEvidence.DNS_FAILURE) from None
         self._timeouts = 0
         return list(answer.rrset or ())
 
@@ -81,4 +81,4 @@ class MailDns:
 def _explicit_route(exchanges: list[Any]) -> Verdict:
     ranked = sorted((each.preference, each.exchange.to_text().lower()) for each in exchanges)
     hosts = tuple(host.rstrip(".") for _, host in ranked if host not in (".", "localhost."))
-    return Verdict(Evidence.MX, hosts) if hosts else Verdict(Evidence.NULL_MX)
+    return Verdict(MailEvidence.MX, hosts) if hosts else Verdict(MailEvidence.NULL_MX)

@@ -5,7 +5,7 @@ from enum import IntEnum
 import polars as pl
 
 
-class Box(IntEnum):
+class MailboxKind(IntEnum):
     """Kinds of mailbox, in the order in which a lead prefers them."""
 
     GENERAL = 0
@@ -16,14 +16,14 @@ class Box(IntEnum):
 
 
 _WORDS = {
-    Box.LAST_RESORT: """
+    MailboxKind.LAST_RESORT: """
         noreply donotreply noresponder nepasrepondre bounce bounces daemon postmaster hostmaster
         abuse spam phishing privacy privacidad privacidade dataprotection datenschutz
         datenschutzbeauftragter dpo dsb dpd gdpr dsgvo rgpd lopd ccpa tietosuoja unsubscribe
         optout dmca copyright legal compliance whistleblower whistleblowing widerruf root
         iod rodo kvkk lgpd personvern dataskydd
     """,
-    Box.BACK_OFFICE: """
+    MailboxKind.BACK_OFFICE: """
         webmaster webmestre web website security jobs job careers career recruitment recruiting
         hiring stampa hr bewerbung karriere recrutement empleo rrhh rekry press presse
         prensa pers media pr investors ir billing invoice invoices accounts accounting payroll
@@ -32,13 +32,13 @@ _WORDS = {
         praca kariera rekrutacja lavoraconnoi lavoro candidature trabajo vagas jobb fatture faktura
         faktury facturation pec
     """,
-    Box.GENERAL: """
+    MailboxKind.GENERAL: """
         info infos information informacion contact contacts contactus kontakt contacto contato
         contatti hello hallo hola bonjour ciao hei hej hi hey mail email post office buero bureau
         kantoor oficina toimisto enquiries enquiry inquiries inquiry anfrage general geral
         welcome willkommen biuro bilgi iletisim iroda kancelar
     """,
-    Box.DESK: """
+    MailboxKind.DESK: """
         sales vertrieb verkauf verkoop ventas vendas ventes vendite myynti commercial comercial
         reception receptie recepcion rezeption empfang accueil frontdesk desk front booking
         bookings book reservations reservation reservierung reservas reserveren prenotazioni
@@ -57,10 +57,10 @@ _WORDS = {
 }
 # Also found inside a longer word (`moreinfo`, `pressestelle`), since no person's name holds them.
 _STEMS = {
-    Box.LAST_RESORT: "noreply|privacy|datenschutz|unsubscribe",
-    Box.BACK_OFFICE: "career|recruit|bewerb|vacature|sollicit|pressestelle|invoic|webteam",
-    Box.GENERAL: "info|contact|kontakt|enquir|inquir",
-    Box.DESK: "service|support|office|booking|reserv|reception|admin|dept|team$|orders?$",
+    MailboxKind.LAST_RESORT: "noreply|privacy|datenschutz|unsubscribe",
+    MailboxKind.BACK_OFFICE: "career|recruit|bewerb|vacature|sollicit|pressestelle|invoic|webteam",
+    MailboxKind.GENERAL: "info|contact|kontakt|enquir|inquir",
+    MailboxKind.DESK: "service|support|office|booking|reserv|reception|admin|dept|team$|orders?$",
 }
 # Italy's certified boxes are for legal notices, and many refuse ordinary mail.
 _CERTIFIED = r"@(?:.*\.)?(?:pec\.|(?:legalmail|arubapec|postecert|pecimprese)\.it$)"
@@ -72,10 +72,14 @@ def box_of(email: pl.Expr) -> pl.Expr:
     """The `Box` of each address. The least wanted of its words decides: `info.privacy` is last."""
     local = email.str.extract("^([^@]*)")
     joined = local.str.replace_all(r"[^\p{L}]+", "")
-    box = pl.lit(int(Box.NAMED), dtype=pl.Int8)
+    box = pl.lit(int(MailboxKind.NAMED), dtype=pl.Int8)
     for kind, words in reversed(_WORD_SETS.items()):
         has_word = local.str.contains(rf"(^|[^\p{{L}}])({'|'.join(sorted(words))})($|[^\p{{L}}])")
         has_stem = local.str.contains(_STEMS[kind])
         box = pl.when(has_word | has_stem | joined.is_in(words)).then(int(kind)).otherwise(box)
     is_certified = email.str.contains(_CERTIFIED)
-    return pl.when(is_certified).then(box.clip(lower_bound=int(Box.BACK_OFFICE))).otherwise(box)
+    return (
+        pl.when(is_certified)
+        .then(box.clip(lower_bound=int(MailboxKind.BACK_OFFICE)))
+        .otherwise(box)
+    )

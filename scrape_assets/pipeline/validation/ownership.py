@@ -8,7 +8,7 @@ import polars as pl
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.urls import company_domain, registered_domain
 from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, reaches_nobody
-from scrape_assets.pipeline.validation.mailboxes import Box
+from scrape_assets.pipeline.validation.mailboxes import MailboxKind
 from scrape_assets.pipeline.validation.names import Brand, label_of, squashed
 from scrape_assets.pipeline.validation.providers import known_outsider
 
@@ -65,10 +65,10 @@ def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
     addresses = addresses.with_columns(
         addresses[column.name].scatter(elsewhere, column) for column in judged
     )
-    is_named_after_business = pl.col("spells_name") & (pl.col("box") == Box.NAMED)
+    is_named_after_business = pl.col("spells_name") & (pl.col("box") == MailboxKind.NAMED)
     is_pattern = pl.col("email").str.contains(f"^{NAME_PATTERN}@")
     return addresses.with_columns(
-        box=pl.when(is_named_after_business).then(int(Box.GENERAL)).otherwise("box"),
+        box=pl.when(is_named_after_business).then(int(MailboxKind.GENERAL)).otherwise("box"),
         tie=pl.when(is_pattern).then(pl.lit(PLACEHOLDER)).otherwise("tie"),
     ).drop("spells_name")
 
@@ -78,7 +78,7 @@ def without_strangers(published: pl.DataFrame) -> pl.DataFrame:
     tie = pl.col("tie")
     weak = tie == "given_as_contact"
     # A stranger's `webmaster@` or `complaints@` is the stranger's own.
-    is_front_office = pl.col("box") < Box.BACK_OFFICE
+    is_front_office = pl.col("box") < MailboxKind.BACK_OFFICE
     # A business that shows a mailbox of its own has no need to give a stranger's as its contact.
     has_better = (tie.is_in(TIES) & ~weak & is_front_office).any().over("site")
     strangers = pl.col("domain").filter(weak | (tie == UNRELATED)).n_unique().over("site")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from disposable_email_domains import blocklist as curated_disposable
 from MailChecker import MailChecker
 
-from scrape_assets.core.campaign.validation import ValidationOptions
+from scrape_assets.core.campaign.options import ValidationOptions
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.urls import listed_host, registered_domain
 

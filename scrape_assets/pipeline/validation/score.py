@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from scrape_assets.core.campaign.scoring import ScoringOptions, Tiers, Weights
+from scrape_assets.core.campaign.options import ScoringOptions, Tiers, Weights
 from scrape_assets.core.status import EmailStatus, SiteStatus
 
 _VERDICT_CREDIT = {

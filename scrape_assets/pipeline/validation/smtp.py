@@ -15,8 +15,8 @@ from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.resolver import AddressBook
-from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+from scrape_assets.net.resolver import AddressCache
+from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _HOSTS_TRIED = 2
 _CONNECTIONS = 20
@@ -47,34 +47,34 @@ class MailboxProber:
 
     def __init__(self, config: SmtpConfig, dns: DnsConfig) -> None:
         self._config = config
-        self._addresses = AddressBook(dns)
+        self._addresses = AddressCache(dns)
         self._connections = asyncio.Semaphore(_CONNECTIONS)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._free_at: dict[str, float] = {}
-        self._given_up: dict[str, Evidence] = {}
+        self._given_up: dict[str, MailEvidence] = {}
         self._catch_all: set[str] = set()
         self._any_answered = False
 
     async def check(self, local_part: str, domain: str, mail_hosts: Sequence[str]) -> Verdict:
-        evidence = Evidence.SERVER_UNREACHABLE
+        evidence = MailEvidence.SERVER_UNREACHABLE
         for host in mail_hosts[:_HOSTS_TRIED]:
             evidence = await self._ask_host(host, local_part, domain)
-            if evidence not in (Evidence.SERVER_UNREACHABLE, Evidence.UNSAFE_SERVER):
+            if evidence not in (MailEvidence.SERVER_UNREACHABLE, MailEvidence.UNSAFE_SERVER):
                 break
         return Verdict(evidence)
 
-    async def _ask_host(self, host: str, local_part: str, domain: str) -> Evidence:
+    async def _ask_host(self, host: str, local_part: str, domain: str) -> MailEvidence:
         try:
             servers = await self._addresses.addresses(host, Deadline(self._config.timeout))
         except FetchError:
-            return Evidence.SERVER_UNREACHABLE
+            return MailEvidence.SERVER_UNREACHABLE
         if not all(is_allowed(server, self._config.allow_networks) for server in servers):
-            return Evidence.UNSAFE_SERVER
+            return MailEvidence.UNSAFE_SERVER
         server = min(servers)
         clock = asyncio.get_running_loop().time
         async with self._turns[server]:
             if domain in self._catch_all:
-                return Evidence.CATCH_ALL
+                return MailEvidence.CATCH_ALL
             if server in self._given_up:
                 return self._given_up[server]
             await asyncio.sleep(self._free_at.get(server, 0) - clock())
@@ -83,9 +83,9 @@ class MailboxProber:
             self._free_at[server] = clock() + self._config.pause
         return evidence
 
-    async def _converse(self, server: str, local_part: str, domain: str) -> Evidence:
+    async def _converse(self, server: str, local_part: str, domain: str) -> MailEvidence:
         if not self._any_answered and len(self._given_up) >= _MOST_UNREACHABLE:
-            return Evidence.SERVER_UNREACHABLE
+            return MailEvidence.SERVER_UNREACHABLE
         sender = self._config.sender or ""
         client = aiosmtplib.SMTP(
             # The address that the guard passed, never the name again.
@@ -104,48 +104,52 @@ class MailboxProber:
                     await client.quit()
         except aiosmtplib.SMTPResponseException as refusal:
             evidence = (
-                Evidence.GREYLISTED if _is_temporary(refusal.code) else Evidence.PROBE_REFUSED
+                MailEvidence.GREYLISTED
+                if _is_temporary(refusal.code)
+                else MailEvidence.PROBE_REFUSED
             )
             self._given_up[server] = evidence
         except (aiosmtplib.SMTPException, OSError):
-            evidence = self._given_up[server] = Evidence.SERVER_UNREACHABLE
+            evidence = self._given_up[server] = MailEvidence.SERVER_UNREACHABLE
         finally:
             client.close()
-        if evidence is Evidence.PROBE_REFUSED:
+        if evidence is MailEvidence.PROBE_REFUSED:
             self._given_up[server] = evidence
         return evidence
 
-    async def _ask_mailbox(self, client: aiosmtplib.SMTP, local_part: str, domain: str) -> Evidence:
+    async def _ask_mailbox(
+        self, client: aiosmtplib.SMTP, local_part: str, domain: str
+    ) -> MailEvidence:
         evidence = await _offer(client, f"{local_part}@{domain}")
-        if evidence is not Evidence.MAILBOX_ACCEPTED:
+        if evidence is not MailEvidence.MAILBOX_ACCEPTED:
             return evidence
         # Acceptance proves something only if the server turns down a name that cannot exist.
         control = await _offer(client, f"{secrets.token_hex(10)}@{domain}")
-        if control is Evidence.MAILBOX_ACCEPTED:
+        if control is MailEvidence.MAILBOX_ACCEPTED:
             self._catch_all.add(domain)
-            return Evidence.CATCH_ALL
-        is_put_off = control in (Evidence.GREYLISTED, Evidence.PROBE_REFUSED)
-        return control if is_put_off else Evidence.MAILBOX_ACCEPTED
+            return MailEvidence.CATCH_ALL
+        is_put_off = control in (MailEvidence.GREYLISTED, MailEvidence.PROBE_REFUSED)
+        return control if is_put_off else MailEvidence.MAILBOX_ACCEPTED
 
 
-async def _offer(client: aiosmtplib.SMTP, address: str) -> Evidence:
+async def _offer(client: aiosmtplib.SMTP, address: str) -> MailEvidence:
     try:
         await client.rcpt(address)
     except aiosmtplib.SMTPRecipientRefused as refusal:
         return _read_refusal(refusal.code, refusal.message.lower().replace(address, ""))
-    return Evidence.MAILBOX_ACCEPTED
+    return MailEvidence.MAILBOX_ACCEPTED
 
 
-def _read_refusal(code: int, message: str) -> Evidence:
+def _read_refusal(code: int, message: str) -> MailEvidence:
     """Only a reply that plainly says so means that there is no such mailbox."""
     if _is_temporary(code):
-        return Evidence.GREYLISTED
+        return MailEvidence.GREYLISTED
     enhanced = _ENHANCED_CODE.search(message)
     if _POLICY_WORDS.search(message) or (enhanced and enhanced[0].startswith("5.7.")):
-        return Evidence.PROBE_REFUSED
+        return MailEvidence.PROBE_REFUSED
     if (enhanced and enhanced[0] in _NO_MAILBOX_CODES) or _NO_MAILBOX_WORDS.search(message):
-        return Evidence.NO_SUCH_MAILBOX
-    return Evidence.PROBE_INCONCLUSIVE
+        return MailEvidence.NO_SUCH_MAILBOX
+    return MailEvidence.PROBE_INCONCLUSIVE
 
 
 def _is_temporary(code: int) -> bool:

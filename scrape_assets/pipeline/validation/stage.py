@@ -4,7 +4,7 @@ import polars as pl
 
 from scrape_assets.core.status import EmailStatus, SiteStatus
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.pipeline.run import Run, StageOutput
+from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.blanks import fill_blanks
 from scrape_assets.pipeline.validation.candidates import gather_candidates
 from scrape_assets.pipeline.validation.choice import choose_emails, email_columns
@@ -12,7 +12,7 @@ from scrape_assets.pipeline.validation.email_checks import EmailChecker
 from scrape_assets.pipeline.validation.phones import phone_columns
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.pipeline.validation.verdict_store import Check
-from scrape_assets.pipeline.validation.verdicts import Evidence
+from scrape_assets.pipeline.validation.verdicts import MailEvidence
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
 
 _MAILBOXES_PER_LEAD = 3
@@ -24,7 +24,7 @@ _UNANSWERED: dict[Check, str] = {
 
 
 def validate_leads(
-    run: Run,
+    run: RunContext,
     *,
     listings: pl.DataFrame,
     pages: pl.DataFrame,
@@ -40,7 +40,7 @@ def validate_leads(
             decided = _with_mailboxes_checked(decided, checker)
     for check, count in (+checker.unanswered).items():
         problem = _UNANSWERED[check].format(count, checker.asked[check])
-        run.tell(f"{problem}; the next run asks again.")
+        run.add_message(f"{problem}; the next run asks again.")
 
     leads = leads.with_columns(*email_columns(leads, decided), *phone_columns(leads, phones))
     leads = with_scores(leads, run.campaign.scoring).select(VALIDATED_LEADS.schema.names())
@@ -92,7 +92,7 @@ def _decide(candidates: pl.DataFrame, checker: EmailChecker) -> pl.DataFrame:
     evidence = checker.check_domains(candidates["domain"])
     checked = candidates.join(evidence, on="domain", how="left", maintain_order="left")
     return choose_emails(
-        checked.with_columns(pl.col("evidence").fill_null(str(Evidence.BAD_SYNTAX)))
+        checked.with_columns(pl.col("evidence").fill_null(str(MailEvidence.BAD_SYNTAX)))
     )
 
 
@@ -102,7 +102,7 @@ def _with_mailboxes_checked(decided: pl.DataFrame, checker: EmailChecker) -> pl.
         due = decided.filter(
             "chosen",
             pl.col("email_status") == EmailStatus.DOMAIN_ACCEPTS_MAIL,
-            pl.col("evidence") != Evidence.CATCH_ALL,
+            pl.col("evidence") != MailEvidence.CATCH_ALL,
         )
         found = checker.check_mailboxes(dict(due.select("email", "domain").iter_rows()))
         if not found:

@@ -11,7 +11,7 @@ from typing import Literal
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import readable_version
-from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _FORMAT = 1
 _KEYS_PER_QUERY = 500
@@ -55,7 +55,7 @@ class VerdictStore:
                     [check, *some],
                 )
                 for key, evidence, hosts, checked_at in rows.fetchall():
-                    verdict = Verdict(Evidence(evidence), tuple(hosts.split()))
+                    verdict = Verdict(MailEvidence(evidence), tuple(hosts.split()))
                     yield some[key], StoredVerdict(verdict, checked_at)
 
     def write(self, check: Check, verdicts: Mapping[str, Verdict]) -> None:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from scrape_assets.core.status import EmailStatus
 
 
-class Evidence(StrEnum):
+class MailEvidence(StrEnum):
     MAILBOX_ACCEPTED = "mailbox_accepted"
     MX = "mx"
     IMPLICIT_MX = "implicit_mx"
@@ -35,24 +35,24 @@ class Evidence(StrEnum):
 
 
 _STATUSES = {
-    Evidence.MAILBOX_ACCEPTED: EmailStatus.MAILBOX_VERIFIED,
-    Evidence.MX: EmailStatus.DOMAIN_ACCEPTS_MAIL,
-    Evidence.IMPLICIT_MX: EmailStatus.DOMAIN_ACCEPTS_MAIL,
-    Evidence.NOT_BLOCKLISTED: EmailStatus.DOMAIN_ACCEPTS_MAIL,
-    Evidence.CATCH_ALL: EmailStatus.DOMAIN_ACCEPTS_MAIL,
-    Evidence.NO_SUCH_DOMAIN: EmailStatus.NO_MAIL,
-    Evidence.NULL_MX: EmailStatus.NO_MAIL,
-    Evidence.NO_MAIL_SERVER: EmailStatus.NO_MAIL,
-    Evidence.NO_SUCH_MAILBOX: EmailStatus.NO_MAIL,
-    Evidence.DISPOSABLE_DOMAIN: EmailStatus.DISPOSABLE,
-    Evidence.DISPOSABLE_MX: EmailStatus.DISPOSABLE,
-    Evidence.BAD_SYNTAX: EmailStatus.INVALID,
-    Evidence.BLOCKLISTED: EmailStatus.INVALID,
+    MailEvidence.MAILBOX_ACCEPTED: EmailStatus.MAILBOX_VERIFIED,
+    MailEvidence.MX: EmailStatus.DOMAIN_ACCEPTS_MAIL,
+    MailEvidence.IMPLICIT_MX: EmailStatus.DOMAIN_ACCEPTS_MAIL,
+    MailEvidence.NOT_BLOCKLISTED: EmailStatus.DOMAIN_ACCEPTS_MAIL,
+    MailEvidence.CATCH_ALL: EmailStatus.DOMAIN_ACCEPTS_MAIL,
+    MailEvidence.NO_SUCH_DOMAIN: EmailStatus.NO_MAIL,
+    MailEvidence.NULL_MX: EmailStatus.NO_MAIL,
+    MailEvidence.NO_MAIL_SERVER: EmailStatus.NO_MAIL,
+    MailEvidence.NO_SUCH_MAILBOX: EmailStatus.NO_MAIL,
+    MailEvidence.DISPOSABLE_DOMAIN: EmailStatus.DISPOSABLE,
+    MailEvidence.DISPOSABLE_MX: EmailStatus.DISPOSABLE,
+    MailEvidence.BAD_SYNTAX: EmailStatus.INVALID,
+    MailEvidence.BLOCKLISTED: EmailStatus.INVALID,
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    evidence: Evidence
+    evidence: MailEvidence
     mail_hosts: tuple[str, ...] = ()
     """Where a domain's mail goes, best first."""

@@ -7,10 +7,9 @@ from apprise import Apprise
 
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.settings import ENV_PREFIX, Settings
-from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.config import DnsConfig, tls_context
 from scrape_assets.net.probes import name_server_faults, reach_service
 from scrape_assets.net.proxies import Proxy
-from scrape_assets.net.tls import tls_context
 from scrape_assets.operations.alerts.targets import targets
 from scrape_assets.pipeline.listings.search_services import SERVICE_SETTINGS, service_location
 from scrape_assets.service.doctor.finding import Finding

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 
-class Health(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     WARNING = "warning"
     """Runs work, but less well than they could."""
@@ -15,18 +15,18 @@ class Health(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Finding:
     subject: str
-    health: Health
+    health: Severity
     detail: str
     remedy: str | None = None
 
     @classmethod
     def ok(cls, subject: str, detail: str) -> Self:
-        return cls(subject, Health.OK, detail)
+        return cls(subject, Severity.OK, detail)
 
     @classmethod
     def warning(cls, subject: str, detail: str, remedy: str) -> Self:
-        return cls(subject, Health.WARNING, detail, remedy)
+        return cls(subject, Severity.WARNING, detail, remedy)
 
     @classmethod
     def broken(cls, subject: str, detail: str, remedy: str) -> Self:
-        return cls(subject, Health.BROKEN, detail, remedy)
+        return cls(subject, Severity.BROKEN, detail, remedy)

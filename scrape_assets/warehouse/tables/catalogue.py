@@ -2,7 +2,7 @@
 
 from scrape_assets.warehouse.schema import URL_PATTERN, Column, Kind, Table
 
-CATALOG_ITEMS = Table(
+CATALOGUE_ITEMS = Table(
     "catalog_items",
     "catalogue item",
     (
@@ -23,7 +23,7 @@ CATALOG_ITEMS = Table(
     key=("item_id",),
 )
 
-CATALOG_FIELDS = Table(
+CATALOGUE_FIELDS = Table(
     "catalog_fields",
     "field of a catalogue's recipe",
     (
@@ -37,4 +37,4 @@ CATALOG_FIELDS = Table(
     key=("name",),
 )
 
-TABLES = (CATALOG_ITEMS, CATALOG_FIELDS)
+TABLES = (CATALOGUE_ITEMS, CATALOGUE_FIELDS)

@@ -10,8 +10,8 @@ import pytest
 
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply
-from scrape_assets.net.session import Session
+from scrape_assets.demo.web import CannedReply
+from scrape_assets.net.session import HttpSession
 
 SITES = [f"shop{number}.example" for number in range(24)]
 
@@ -67,7 +67,7 @@ def visiting(urls):
     async def work(client):
         outcomes = []
         for url in urls:
-            with Session(client, url) as session:
+            with HttpSession(client, url) as session:
                 fetched = await session.get(url)
             outcomes.append(fetched.error.status if fetched.error else "ok")
         return outcomes
@@ -77,7 +77,9 @@ def visiting(urls):
 
 def test_site_keeps_its_proxy_even_when_it_refuses(with_client, web, proxy):
     first, second = proxy(), proxy()
-    urls = [web.add(host, {"/": [Reply(status=429), Reply(status=403)]}) for host in SITES]
+    urls = [
+        web.add(host, {"/": [CannedReply(status=429), CannedReply(status=403)]}) for host in SITES
+    ]
     for proxies in ((first.url, second.url), (second.url, first.url)):
         assert set(with_client(visiting(urls), proxies=proxies)) == {"blocked"}
     assert set(first.hosts) ^ set(second.hosts) == set(SITES)

@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.demo.web import Reply, redirect
-from scrape_assets.net import breaker
+from scrape_assets.demo.web import CannedReply, redirect
+from scrape_assets.net import pacing
 from scrape_assets.net.deadline import Deadline
-from scrape_assets.net.session import Session
+from scrape_assets.net.session import HttpSession
 from scrape_assets_tests.loopback_web import gaps
 
 HOST = "api.example"
@@ -14,14 +14,14 @@ HOST = "api.example"
 
 def getting(*urls, **options):
     async def work(client):
-        with Session(client, HOST) as session:
+        with HttpSession(client, HOST) as session:
             return await asyncio.gather(*(session.get(url, **options) for url in urls))
 
     return work
 
 
 def test_many_urls_of_one_host_go_one_at_a_time(with_client, web, dns):
-    web.add(HOST, {"*": lambda request: Reply(request.path, content_type="application/json")})
+    web.add(HOST, {"*": lambda request: CannedReply(request.path, content_type="application/json")})
     paths = [f"/items/{number}" for number in range(10)]
     fetched = with_client(getting(*(web.url(HOST, path) for path in paths)), requests_per_second=20)
     assert [each.body.decode() for each in fetched] == paths
@@ -51,15 +51,15 @@ def test_size_limit_is_the_callers(with_client, web, limit, kind):
 
 
 def test_circuit_opens_after_ten_failures_and_one_probe_closes_it(with_client, web, monkeypatch):
-    monkeypatch.setattr(breaker, "OPEN_SECONDS", 1)
-    url = web.add(HOST, {"/": [Reply(status=503)] * 10 + ["Back"]})
+    monkeypatch.setattr(pacing, "OPEN_SECONDS", 1)
+    url = web.add(HOST, {"/": [CannedReply(status=503)] * 10 + ["Back"]})
 
     async def work(client):
-        with Session(client, "failing", deadline=Deadline(60)) as session:
+        with HttpSession(client, "failing", deadline=Deadline(60)) as session:
             kinds = [(await session.get(url)).error.kind for _ in range(5)]
         assert kinds == ["http_503"] * 3 + ["circuit_open"] * 2
         assert web.paths(HOST).count("/") == 10
-        with Session(client, "neighbour", deadline=Deadline(60)) as session:
+        with HttpSession(client, "neighbour", deadline=Deadline(60)) as session:
             return await session.get(url)
 
     assert with_client(work).body == b"Back"
@@ -67,7 +67,7 @@ def test_circuit_opens_after_ten_failures_and_one_probe_closes_it(with_client, w
 
 
 def test_failed_probe_opens_the_circuit_again():
-    circuit = breaker.Breaker()
+    circuit = pacing.Breaker()
     for _ in range(10):
         assert circuit.rest_left(0) == 0
         circuit.record(failed=True, now=0)

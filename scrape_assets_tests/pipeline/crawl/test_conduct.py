@@ -10,7 +10,7 @@ import pytest
 import tenacity
 
 from scrape_assets.core.settings import Settings
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.net import exchange
 from scrape_assets_tests.loopback_web import gaps
 from scrape_assets_tests.pipeline.crawl.conftest import HOME_PAGE, shop
@@ -30,9 +30,9 @@ REAL_BACKOFF = exchange._BACKOFF
         ),
         pytest.param("User-agent: other\nDisallow: /", ["/", "/contact"], id="another-crawler"),
         pytest.param("User-agent: *\nDisallow: /c\nAllow: /cont", ["/", "/contact"], id="longest"),
-        pytest.param(Reply(status=403), ["/", "/contact"], id="withheld"),
-        pytest.param(Reply(status=501), [], id="server-error"),
-        pytest.param(Reply(fault="reset"), [], id="unreachable"),
+        pytest.param(CannedReply(status=403), ["/", "/contact"], id="withheld"),
+        pytest.param(CannedReply(status=501), [], id="server-error"),
+        pytest.param(CannedReply(fault="reset"), [], id="unreachable"),
         pytest.param(redirect("/robots.txt"), ["/", "/contact"], id="redirect-loop"),
         pytest.param(
             "# pad\n" * 80_000 + "User-agent: *\nDisallow: /\n" + "# pad\n" * 80_000, [], id="long"
@@ -78,13 +78,13 @@ def test_crawl_delay_past_the_deadline_is_a_refusal(crawl, web):
     "form", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)], ids=["seconds", "date"]
 )
 def test_retry_after_is_kept(crawl, web, form):
-    later = lambda request: Reply(status=503, headers={"Retry-After": form()})  # noqa: E731
+    later = lambda request: CannedReply(status=503, headers={"Retry-After": form()})  # noqa: E731
     assert crawl(web.add(HOST, shop(HOST, **{"/": [later, HOME_PAGE]}))).statuses == ["ok"]
     assert gaps(web.log)[1] >= 0.99
 
 
 def test_long_retry_after_holds_for_the_next_run(crawl, web):
-    url = web.add(HOST, {"*": Reply(status=429, headers={"Retry-After": "3600"})})
+    url = web.add(HOST, {"*": CannedReply(status=429, headers={"Retry-After": "3600"})})
     assert crawl(url).statuses == crawl(url).statuses == ["blocked"]
     assert len(web.log) == 1
 
@@ -116,7 +116,9 @@ def test_default_pace_holds_across_concurrent_runs_and_processes(crawl, web):
 
 
 def test_pace_that_a_429_taught_is_remembered(crawl, web):
-    url = web.add(HOST, shop(HOST, **{"/": [Reply(status=429), Reply(status=429), HOME_PAGE]}))
+    url = web.add(
+        HOST, shop(HOST, **{"/": [CannedReply(status=429), CannedReply(status=429), HOME_PAGE]})
+    )
     crawl(url, net={"requests_per_second": 20})
     web.log.clear()
     crawl(url, net={"requests_per_second": 20}, crawl={"fresh_days": 0})
@@ -124,7 +126,7 @@ def test_pace_that_a_429_taught_is_remembered(crawl, web):
 
 
 def test_address_cap_holds_and_its_queue_is_not_the_sites_time(crawl, web):
-    urls = [web.add(f"shop{n}.example", {"*": Reply("Shop", delay=0.08)}) for n in range(20)]
+    urls = [web.add(f"shop{n}.example", {"*": CannedReply("Shop", delay=0.08)}) for n in range(20)]
     settings = Settings(requests_per_address=1)
     crawled = crawl(*urls, settings=settings, net={"site_deadline": 1.5}, crawl={"max_pages": 1})
     assert set(crawled.statuses) == {"ok"}
@@ -133,7 +135,9 @@ def test_address_cap_holds_and_its_queue_is_not_the_sites_time(crawl, web):
 
 def test_says_who_it_is_and_keeps_cookies_to_their_site(crawl, web):
     def home(request):
-        return Reply(HOME_PAGE, headers={"Set-Cookie": f"of={request.host}; Domain=host.example"})
+        return CannedReply(
+            HOME_PAGE, headers={"Set-Cookie": f"of={request.host}; Domain=host.example"}
+        )
 
     hosts = ("a.host.example", "b.host.example")
     crawl(
@@ -149,7 +153,7 @@ def test_says_who_it_is_and_keeps_cookies_to_their_site(crawl, web):
 
 def test_site_is_left_alone_after_a_challenge(crawl, web):
     links = "".join(f"<a href='/{name}'>{name}</a>" for name in ("contact", "about", "team"))
-    challenge = Reply(
+    challenge = CannedReply(
         "Ask support@shield.example", status=403, headers={"cf-mitigated": "challenge"}
     )
     crawled = crawl(web.add(HOST, {"/robots.txt": "", "/": links, "*": challenge}))
@@ -158,7 +162,7 @@ def test_site_is_left_alone_after_a_challenge(crawl, web):
 
 
 def test_temporary_faults_recover_and_are_reported(crawl, web):
-    faults = (Reply(status=503), Reply(status=502), Reply(fault="reset"))
+    faults = (CannedReply(status=503), CannedReply(status=502), CannedReply(fault="reset"))
 
     def flaky(host, page):
         luck = random.Random(host + page)
@@ -166,7 +170,7 @@ def test_temporary_faults_recover_and_are_reported(crawl, web):
 
     hosts = [f"shop{n}.example" for n in range(80)]
     urls = [web.add(h, {path: flaky(h, page) for path, page in shop(h).items()}) for h in hosts]
-    report = crawl(*urls, web.add("shut.example", {"/": Reply(status=403)})).report
+    report = crawl(*urls, web.add("shut.example", {"/": CannedReply(status=403)})).report
     assert report["recovered"] / report["retried"] >= 0.9
     assert report["retried"] > 20
     assert (report["sites"], report["sites_fetched"], report["requests"]) == (81, 81, len(web.log))

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
 HOST = "bakery.example"
@@ -150,7 +150,7 @@ def test_chain_is_crawled_once_with_its_branch_pages(crawl, web):
 
 
 def test_listed_page_is_read_although_the_root_is_closed(crawl, web):
-    web.add(HOST, {"/": Reply(status=403), "/shop": ADDRESS})
+    web.add(HOST, {"/": CannedReply(status=403), "/shop": ADDRESS})
     assert crawl(web.url(HOST, "/shop")).addresses == ["hello@bakery.example"]
 
 
@@ -175,7 +175,7 @@ def test_tenants_of_one_host_are_sites_of_their_own(crawl, web):
 )
 def test_charset_is_read_right(crawl, web, title, encoding, header, meta):
     html = (f"<meta charset='{meta}'>" if meta else "") + f"<title>{title}</title>{ADDRESS}"
-    crawled = crawl(web.add(HOST, {"/": Reply(html.encode(encoding), content_type=header)}))
+    crawled = crawl(web.add(HOST, {"/": CannedReply(html.encode(encoding), content_type=header)}))
     assert crawled.details["title"].to_list() == [title]
     assert crawled.addresses == ["hello@bakery.example"]
 

@@ -9,7 +9,7 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.net import dialer
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
@@ -71,7 +71,7 @@ def test_a_few_silent_sites_are_results(crawl, web, dns):
 
 
 def test_many_silent_sites_are_results_while_others_answer(crawl, web, dns):
-    urls = shops(web, 30, "hang", {"*": Reply(fault="hang")}) + shops(web, 30, "mute")
+    urls = shops(web, 30, "hang", {"*": CannedReply(fault="hang")}) + shops(web, 30, "mute")
     dns.records |= {f"mute{n}.example": Records(fault="silence") for n in range(30)}
     assert crawl(*urls, net=SOON).statuses == ["timeout"] * 60
     # The next run has only the silent ones to try, which is no sign of an outage.
@@ -87,12 +87,12 @@ def test_site_from_an_earlier_run_vouches_for_our_side(crawl, web, dns):
 
 def test_refusal_by_nearly_every_site_aborts(crawl, web):
     with pytest.raises(AbortError, match="nearly every site refuses us"):
-        crawl(*shops(web, 50, routes={"*": Reply(status=403)}))
+        crawl(*shops(web, 50, routes={"*": CannedReply(status=403)}))
 
 
 def test_refusals_that_end_first_do_not_abort(crawl, web):
-    refusing = shops(web, 60, "shut", {"*": Reply(status=403)})
-    slower = shops(web, 60, routes={"*": Reply("Shop", delay=0.2)})
+    refusing = shops(web, 60, "shut", {"*": CannedReply(status=403)})
+    slower = shops(web, 60, routes={"*": CannedReply("Shop", delay=0.2)})
     assert crawl(*refusing, *slower, crawl={"max_pages": 1}).report["block_rate"] == 0.5
     assert crawl(*refusing).report["block_rate"] == 1
 

@@ -1,6 +1,6 @@
 """Sites that need JavaScript, in a real browser."""
 
-from scrape_assets.demo.web import Reply, Web
+from scrape_assets.demo.web import CannedReply, Web
 from scrape_assets_tests.loopback_web import gaps
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
@@ -26,8 +26,8 @@ def add_app(web, inner_url):
             "/robots.txt": "User-agent: *\nDisallow: /private",
             "/": SHELL,
             "/contact": SHELL,
-            "/app.js": Reply(APP.replace("INNER", inner_url), content_type="text/javascript"),
-            "/data.json": Reply('{"user": "hello"}', content_type="application/json"),
+            "/app.js": CannedReply(APP.replace("INNER", inner_url), content_type="text/javascript"),
+            "/data.json": CannedReply('{"user": "hello"}', content_type="application/json"),
         },
     )
 

@@ -8,11 +8,11 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError, StoreError
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.pipeline.crawl import store as crawl_store
-from scrape_assets.pipeline.crawl.erasure import erase_pages, expire_pages
 from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
 from scrape_assets.pipeline.erasure.during_runs import apply_retention
+from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages, expire_pages
 from scrape_assets.suppression.blocklist import Blocklist, marker
 from scrape_assets_tests.pipeline.crawl.conftest import HOME_PAGE, shop
 
@@ -56,9 +56,9 @@ def test_offline_run_uses_the_store_and_asks_nobody(crawl, web, dns, url):
 )
 def test_stale_pages_are_fetched_conditionally(crawl, web, header, condition, value):
     def page(html):
-        full = Reply(html, headers={header: value})
+        full = CannedReply(html, headers={header: value})
         return lambda request: (
-            Reply(status=304) if request.headers.get(condition) == value else full
+            CannedReply(status=304) if request.headers.get(condition) == value else full
         )
 
     url = web.add(HOST, {path: page(html) for path, html in shop(HOST).items()})
@@ -78,7 +78,7 @@ def test_refresh_fetches_again_but_its_resumption_does_not(crawl, web, url):
 
 def test_failed_site_keeps_its_contacts_and_is_tried_by_the_next_run(crawl, web, url):
     started_at = datetime.now(UTC)
-    web.add(HOST, {"/": Reply(status=500)})
+    web.add(HOST, {"/": CannedReply(status=500)})
     failed = crawl(url, options=REFRESH, started_at=started_at)
     assert (failed.statuses, failed.addresses) == (["http_error"], INFO)
     web.add(HOST, {"/": HOME_PAGE})
@@ -87,7 +87,7 @@ def test_failed_site_keeps_its_contacts_and_is_tried_by_the_next_run(crawl, web,
 
 
 def test_only_the_page_that_failed_is_tried_again(crawl, web):
-    routes = shop(HOST, **{"/contact": [Reply(status=503)] * 3 + [f"<p>info@{HOST}</p>"]})
+    routes = shop(HOST, **{"/contact": [CannedReply(status=503)] * 3 + [f"<p>info@{HOST}</p>"]})
     url = web.add(HOST, routes)
     assert crawl(url).addresses == []
     web.log.clear()
@@ -97,7 +97,7 @@ def test_only_the_page_that_failed_is_tried_again(crawl, web):
 
 @pytest.mark.parametrize(
     "change",
-    [{"/": "<h1>Buy this domain</h1>"}, {"/contact": Reply(status=410)}],
+    [{"/": "<h1>Buy this domain</h1>"}, {"/contact": CannedReply(status=410)}],
     ids=["parked", "taken-down"],
 )
 def test_contacts_go_with_their_page(crawl, web, url, change):

@@ -7,7 +7,7 @@ import brotli
 import pytest
 
 from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import Reply, Web, redirect
+from scrape_assets.demo.web import CannedReply, Web, redirect
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
 PAGE = b"<p>Write to hello@bakery.example</p>"
@@ -16,11 +16,11 @@ FOR_SALE = "<h1>This domain is for sale</h1><p>Ask sales@broker.example</p>"
 
 
 def encoded(body, encoding):
-    return Reply(body, headers={"Content-Encoding": encoding})
+    return CannedReply(body, headers={"Content-Encoding": encoding})
 
 
 def raw(message):
-    return Reply(message, fault="raw")
+    return CannedReply(message, fault="raw")
 
 
 READABLE = {
@@ -56,37 +56,44 @@ READABLE = {
     "malformed-header-lines": raw(
         b"HTTP/1.1 200 OK\r\nno colon\r\nX Y: z\r\nX: %b\r\n\r\n%b" % (b"x" * 100_000, PAGE)
     ),
-    "unknown-charset": Reply(b"\xff\x81 " + PAGE, content_type="text/html; charset=nonsense"),
+    "unknown-charset": CannedReply(b"\xff\x81 " + PAGE, content_type="text/html; charset=nonsense"),
     "broken-markup": b"<div <<a href=>\x00</b></html>" + b"<i>" * 5000 + PAGE,
-    "odd-headers": Reply(PAGE, headers={"Set-Cookie": "=;;é", "ETag": "é", "Retry-After": "x"}),
+    "odd-headers": CannedReply(
+        PAGE, headers={"Set-Cookie": "=;;é", "ETag": "é", "Retry-After": "x"}
+    ),
     "three-megabytes": b"<p>bread</p>" * 250_000 + PAGE,
-    "recovers-from-503": [Reply(status=503), Reply(status=500), PAGE],
-    "recovers-from-reset": [Reply(fault="reset"), Reply(PAGE, fault="cut"), PAGE],
-    "recovers-from-429": [Reply(status=429), PAGE],
+    "recovers-from-503": [CannedReply(status=503), CannedReply(status=500), PAGE],
+    "recovers-from-reset": [CannedReply(fault="reset"), CannedReply(PAGE, fault="cut"), PAGE],
+    "recovers-from-429": [CannedReply(status=429), PAGE],
 }
 FAILING = {
-    "not-found": (Reply(status=404), "http_error", "HTTP 404", 1),
-    "lasting-500": (Reply(status=500), "http_error", "HTTP 500", 3),
-    "unauthorised": (Reply(status=401), "blocked", "HTTP 401", 1),
-    "forbidden": (Reply(PAGE, status=403), "blocked", "HTTP 403", 1),
-    "lasting-429": (Reply(status=429), "blocked", "HTTP 429", 3),
-    "away-for-an-hour": (Reply(status=429, headers={"Retry-After": "3600"}), "blocked", "429", 1),
+    "not-found": (CannedReply(status=404), "http_error", "HTTP 404", 1),
+    "lasting-500": (CannedReply(status=500), "http_error", "HTTP 500", 3),
+    "unauthorised": (CannedReply(status=401), "blocked", "HTTP 401", 1),
+    "forbidden": (CannedReply(PAGE, status=403), "blocked", "HTTP 403", 1),
+    "lasting-429": (CannedReply(status=429), "blocked", "HTTP 429", 3),
+    "away-for-an-hour": (
+        CannedReply(status=429, headers={"Retry-After": "3600"}),
+        "blocked",
+        "429",
+        1,
+    ),
     "challenge-header": (
-        Reply(status=429, headers={"cf-mitigated": "challenge"}),
+        CannedReply(status=429, headers={"cf-mitigated": "challenge"}),
         "blocked",
         "challenge",
         1,
     ),
-    "challenge-503": (Reply(CHALLENGE, status=503), "blocked", "challenge", 1),
+    "challenge-503": (CannedReply(CHALLENGE, status=503), "blocked", "challenge", 1),
     "challenge-200": (CHALLENGE, "blocked", "challenge", 1),
     "parked": (FOR_SALE, "parked", "parked", 1),
     "redirect-loop": (redirect("/"), "http_error", "redirects", 11),
-    "redirect-nowhere": (Reply(status=302), "http_error", "HTTP 302", 1),
+    "redirect-nowhere": (CannedReply(status=302), "http_error", "HTTP 302", 1),
     "redirect-malformed": (redirect("http://a.example:port/"), "http_error", "malformed", 1),
     "redirect-to-mail": (redirect("mailto:a@b.example"), "unsafe_address", "not an http", 1),
-    "pdf": (Reply(PAGE, content_type="application/pdf"), "http_error", "application/pdf", 1),
-    "always-resets": (Reply(fault="reset"), "http_error", "closed early", 3),
-    "always-cut-short": (Reply(PAGE, fault="cut"), "http_error", "closed early", 3),
+    "pdf": (CannedReply(PAGE, content_type="application/pdf"), "http_error", "application/pdf", 1),
+    "always-resets": (CannedReply(fault="reset"), "http_error", "closed early", 3),
+    "always-cut-short": (CannedReply(PAGE, fault="cut"), "http_error", "closed early", 3),
     "huge": (b" " * 5_000_001, "too_large", "5,000,000", 1),
     "gzip-bomb": (encoded(gzip.compress(b" " * 30_000_000), "gzip"), "too_large", "5,000,000", 1),
     "brotli-bomb": (
@@ -151,8 +158,8 @@ def test_bad_certificate_is_an_error(crawl, web):
 
 
 def test_slow_sites_time_out_and_the_others_finish(crawl, web):
-    drip = web.add("drip.example", {"/": Reply(fault="drip")})
-    hang = web.add("hang.example", {"*": Reply(fault="hang")})
+    drip = web.add("drip.example", {"/": CannedReply(fault="drip")})
+    hang = web.add("hang.example", {"*": CannedReply(fault="hang")})
     fine = [web.add(host, shop(host)) for host in ("a.example", "b.example")]
     crawled = crawl(drip, hang, *fine, net={"site_deadline": 2})
     assert crawled.statuses == ["ok", "ok", "timeout", "timeout"]
@@ -161,7 +168,7 @@ def test_slow_sites_time_out_and_the_others_finish(crawl, web):
 
 
 def test_site_that_always_answers_503_is_asked_three_times(crawl, web):
-    url = web.add("down.example", {"*": Reply(status=503)})
+    url = web.add("down.example", {"*": CannedReply(status=503)})
     home = crawl(url).home(url)
     assert (home["status"], home["reason"]) == ("robots_denied", "robots.txt answers HTTP 503")
     assert web.paths("down.example") == ["/robots.txt"] * 3

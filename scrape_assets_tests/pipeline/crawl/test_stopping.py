@@ -8,13 +8,13 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.settings import Settings
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
 from scrape_assets.pipeline.workers import WorkerError
 from scrape_assets_tests.conftest import wait_for
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
-HANG = {"/contact": Reply(fault="hang")}
+HANG = {"/contact": CannedReply(fault="hang")}
 
 
 def workers_of(pid=None):

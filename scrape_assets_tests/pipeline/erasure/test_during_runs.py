@@ -9,15 +9,15 @@ from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.crawl.store import (
     HOME,
-    Copy,
     CrawlStore,
-    Page,
+    PageCopy,
+    PageOutcome,
     SiteRecord,
     pack,
     pages_folder,
 )
 from scrape_assets.pipeline.erasure.during_runs import apply_retention, scrub
-from scrape_assets.pipeline.exports.locations import run_file
+from scrape_assets.pipeline.exports.run_files import run_file
 from scrape_assets.pipeline.run import StageOutput
 from scrape_assets.service.exports import export_campaign, parse_request
 from scrape_assets.suppression import suppressions
@@ -179,9 +179,11 @@ def test_old_contacts_pages_and_listings_expire(make_run, warehouse, home, days,
         emails=[{**found, "email": JANE}],
         phones=[{**found, **listed}],
     )
-    copy = Copy(url, then.timestamp(), "page", "text/html", None, None, pack(JANE.encode()))
+    copy = PageCopy(url, then.timestamp(), "page", "text/html", None, None, pack(JANE.encode()))
     with CrawlStore(pages_folder(home)) as pages:
-        pages.save(SiteRecord("acme.example", pages={HOME: Page("ok", copy.read_at)}), {HOME: copy})
+        pages.save(
+            SiteRecord("acme.example", pages={HOME: PageOutcome("ok", copy.read_at)}), {HOME: copy}
+        )
         apply_retention(make_run(settings=Settings(keep_contacts_days=days)))
         assert (pages.copy("acme.example", HOME) is None) == expires
     leads = warehouse.read(

@@ -8,8 +8,7 @@ import polars as pl
 import pytest
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.pipeline.erasure import in_files as file_erasure
-from scrape_assets.pipeline.erasure import in_sqlite as sqlite_erasure
+from scrape_assets.pipeline.erasure import in_files, in_sqlite
 from scrape_assets.pipeline.erasure.in_folders import erase_files, files_with
 from scrape_assets.suppression.contacts import blocklist_of, parse_contact
 from scrape_assets_tests.data_folder_search import places_holding
@@ -35,7 +34,7 @@ def erased(home):
 
 @pytest.mark.parametrize("codec", ["utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
 def test_a_csv_loses_only_the_contacts_whatever_its_encoding(home, erased, codec, monkeypatch):
-    monkeypatch.setattr(file_erasure, "_BLOCK_CHARACTERS", 20)
+    monkeypatch.setattr(in_files, "_BLOCK_CHARACTERS", 20)
     text = 'name,email,phone,site\r\nCafé,{},"{}",{}\r\nBo,mary.{},ask {} first,\r\n'
     path = home.folder("uploads", "1") / "shops.csv"
     full = text.format(JANE, "(202) 555-0188", "https://gone.example/a", JANE, JANE)
@@ -112,7 +111,7 @@ def test_a_database_in_use_is_erased_down_to_its_log_and_free_pages(home, erased
 
 
 def test_a_reader_that_pins_the_log_makes_the_erasure_fail_aloud(home, monkeypatch):
-    monkeypatch.setattr(sqlite_erasure, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(in_sqlite, "_BUSY_SECONDS", 0.05)
     with closing(notes_database(home.folder("dagster") / "notes.db")) as database:
         database.execute("BEGIN").execute("SELECT * FROM notes").fetchall()
         with pytest.raises(StoreError, match="while another program reads it"):

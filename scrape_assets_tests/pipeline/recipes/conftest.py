@@ -7,7 +7,7 @@ import yaml
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.pipeline.recipes import visits
 from scrape_assets.pipeline.recipes.catalogue import build_catalogue
-from scrape_assets.warehouse.tables.catalogue import CATALOG_ITEMS
+from scrape_assets.warehouse.tables.catalogue import CATALOGUE_ITEMS
 from scrape_assets_tests.loopback_web import authority, dns, http, quick_retries, web
 
 __all__ = ["authority", "dns", "http", "quick_retries", "web"]
@@ -42,7 +42,7 @@ def harvest(source, web, http, make_run, store):
         run = make_run(sources=[source(recipe, **keys)], options=options, started_at=started_at)
         web.log.clear()
         output, abort = build_catalogue(run, http)
-        store(run, CATALOG_ITEMS, output)
+        store(run, CATALOGUE_ITEMS, output)
         return SimpleNamespace(
             items={key: json.loads(data) for key, data in output.rows["item_id", "data"].rows()},
             rows=output.rows,

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.harvest_site import as_json
 from scrape_assets.core.errors import InputError
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.pipeline.recipes import discovery
 from scrape_assets_tests.pipeline.recipes.conftest import HOST
 from scrape_assets_tests.stand_ins.catalogues import DARWIN, shop, sitemap
@@ -63,8 +63,8 @@ def test_a_cursor_is_escaped_and_survives_an_empty_page(web, harvest):
     ("later", "requests"),
     [
         pytest.param(rows(), 2, id="empty"),
-        pytest.param(Reply(status=404), 2, id="not-found"),
-        pytest.param(Reply(status=400), 2, id="refused"),
+        pytest.param(CannedReply(status=404), 2, id="not-found"),
+        pytest.param(CannedReply(status=400), 2, id="refused"),
         pytest.param(rows(1), 4, id="last-page-again"),
     ],
 )
@@ -83,8 +83,8 @@ def test_endless_pages_stop_at_the_limit_and_drop_nothing(web, harvest, told):
 
 
 def test_a_limit_stores_that_many_and_stops_discovering(web, harvest):
-    pages = {"/list": cards("a", "b", "c", "d", following="?p=2"), "/b": Reply(status=404)}
-    web.add(HOST, {**pages, "/c": [Reply(status=503), "<h1>c</h1>"], "*": "<h1>x</h1>"})
+    pages = {"/list": cards("a", "b", "c", "d", following="?p=2"), "/b": CannedReply(status=404)}
+    web.add(HOST, {**pages, "/c": [CannedReply(status=503), "<h1>c</h1>"], "*": "<h1>x</h1>"})
     result = harvest(CARDS, limit=2)
     assert list(result.items) == ["/a", "/c"]
     assert result.paths == ["/list", "/a", "/b", "/c", "/c"]
@@ -93,9 +93,9 @@ def test_a_limit_stores_that_many_and_stops_discovering(web, harvest):
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (Reply(status=401), "authentication failed: HTTP 401 on page 2 of the list"),
-        (Reply(status=403), "the site blocks us: HTTP 403 on page 2 of the list"),
-        (Reply(status=500), "the site does not answer: HTTP 500 on page 2 of the list"),
+        (CannedReply(status=401), "authentication failed: HTTP 401 on page 2 of the list"),
+        (CannedReply(status=403), "the site blocks us: HTTP 403 on page 2 of the list"),
+        (CannedReply(status=500), "the site does not answer: HTTP 500 on page 2 of the list"),
         ("<p>Back soon</p>", "layout has changed: `discover.items` is not found on list page 2"),
     ],
 )
@@ -147,9 +147,9 @@ def test_a_sitemaps_entities_are_not_expanded(web, harvest):
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (Reply(gzip.compress(b"<urlset>" + b" " * 5000)), "larger than 1,000 bytes"),
+        (CannedReply(gzip.compress(b"<urlset>" + b" " * 5000)), "larger than 1,000 bytes"),
         ("<html>Welcome</html>", "not a sitemap's XML"),
-        (Reply(status=404), "cannot read the sitemap: HTTP 404"),
+        (CannedReply(status=404), "cannot read the sitemap: HTTP 404"),
     ],
 )
 def test_an_unusable_sitemap_aborts(web, harvest, monkeypatch, reply, message):

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.recipes.files import load_recipe, shipped_files
-from scrape_assets.pipeline.recipes.page import Page, Scope
+from scrape_assets.pipeline.recipes.page import ParsedPage, Scope
 from scrape_assets.pipeline.recipes.reading import read_items, values_of
 from scrape_assets.pipeline.recipes.rules import FieldRule, Rule
-from scrape_assets.pipeline.recipes.site import Site
+from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets_tests.stand_ins.catalogues import marked_up
 
 URL = "https://shop.example/p"
@@ -26,7 +26,7 @@ HTML = marked_up(
 
 
 def read(body, **rule):
-    page = Page(body, URL)
+    page = ParsedPage(body, URL)
     return Scope(page, thing=page.linked_data.main(["Product"])).read(FieldRule(**rule))
 
 
@@ -64,15 +64,15 @@ def test_json_that_no_table_could_hold_is_mended():
 
 
 def test_entries_can_be_schema_org_objects():
-    entries = Scope(Page(HTML, URL)).entries(Rule(jsonld="Product"))
+    entries = Scope(ParsedPage(HTML, URL)).entries(Rule(jsonld="Product"))
     assert [each.first(Rule(jsonld="name")) for each in entries] == ["Case", "Phone"]
 
 
 def test_a_chains_branches_are_items_and_its_head_office_is_not():
     common = {"url": "/", "address": "1 Elm St"}
     things = [{"@type": kind, "name": kind, **common} for kind in ("Organization", "Bakery")]
-    recipe, site = load_recipe("schema-org-directory"), Site("https://shop.example")
-    items = read_items(Page(marked_up(*things), URL), recipe, site)
+    recipe, site = load_recipe("schema-org-directory"), RecipeSite("https://shop.example")
+    items = read_items(ParsedPage(marked_up(*things), URL), recipe, site)
     assert [item["name"].value for item in items] == ["Bakery"]
 
 
@@ -92,7 +92,9 @@ def test_no_page_breaks_a_shipped_recipe(thing, crumbs, junk):
     html = marked_up({**thing, "@type": ["Product", "Store"]}, trail)
     for recipe in map(load_recipe, shipped_files()):
         for body in (html, json.dumps({"workflow": thing}), junk):
-            for item in read_items(Page(body, URL), recipe, Site("https://shop.example")):
+            for item in read_items(
+                ParsedPage(body, URL), recipe, RecipeSite("https://shop.example")
+            ):
                 json.dumps(values_of(item), allow_nan=False, ensure_ascii=False).encode()
 
 

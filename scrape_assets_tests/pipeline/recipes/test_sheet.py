@@ -3,7 +3,7 @@ import json
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
-from scrape_assets.pipeline.recipes.catalogue_sheet import catalogue_sheet
+from scrape_assets.pipeline.recipes.catalogue_export import catalogue_sheet
 
 
 def test_items_read_by_an_earlier_recipe_still_fit_their_columns():

@@ -1,5 +1,5 @@
 from benchmarks.harvest_site import TemplateApi, workflow
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets_tests.pipeline.recipes.conftest import HOST
 from scrape_assets_tests.stand_ins.catalogues import (
@@ -124,7 +124,7 @@ def test_a_directory_without_a_sitemap_is_walked(web, source, make_run, http):
         HOST,
         {
             "/": marked_up({"@type": "ItemList", "itemListElement": [teaser]}, body=links),
-            "/sitemap.xml": Reply("<html>Not here</html>"),
+            "/sitemap.xml": CannedReply("<html>Not here</html>"),
             "/member/0": member_page(home, 0, "https://m0.example"),
             "/more": card + '<a href="/">Home</a>',
         },

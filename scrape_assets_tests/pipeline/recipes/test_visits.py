@@ -4,7 +4,7 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.recipes.harvest_store import expire_harvests, harvest_path
 from scrape_assets.service.privacy import forget, read_contacts
@@ -19,10 +19,10 @@ DARWIN = "darwin-products"
 def test_a_bad_item_is_skipped_with_its_reason(web, harvest):
     bad = {
         "/robots.txt": "User-agent: *\nDisallow: /p4",
-        "/p0.html": Reply(status=404),
-        "/p1.html": Reply(status=403),
+        "/p0.html": CannedReply(status=404),
+        "/p1.html": CannedReply(status=403),
         "/p2.html": product(2, "ask us"),
-        "/p3.html": Reply(status=500),
+        "/p3.html": CannedReply(status=500),
     }
     web.add(HOST, shop(6) | bad)
     result = harvest(DARWIN)
@@ -42,10 +42,10 @@ def test_a_bad_item_is_skipped_with_its_reason(web, harvest):
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (Reply(status=401), "authentication failed: HTTP 401 on 2 items in a row"),
-        (Reply(status=403), "the site blocks us: HTTP 403 on 4 items in a row"),
-        (Reply(status=429), "the site blocks us: HTTP 429 on 2 items in a row"),
-        (Reply(status=503), "the site does not answer: HTTP 503 on 5 items in a row"),
+        (CannedReply(status=401), "authentication failed: HTTP 401 on 2 items in a row"),
+        (CannedReply(status=403), "the site blocks us: HTTP 403 on 4 items in a row"),
+        (CannedReply(status=429), "the site blocks us: HTTP 429 on 2 items in a row"),
+        (CannedReply(status=503), "the site does not answer: HTTP 503 on 5 items in a row"),
         (product(9, None), "layout has changed: required field `price` is not found on 4 items"),
     ],
     ids=["401", "403", "429", "503", "layout"],
@@ -62,7 +62,7 @@ def test_failures_in_a_row_abort_and_a_later_run_goes_on(web, harvest, reply, me
 
 
 def test_scattered_failures_never_add_up(web, harvest):
-    web.add(HOST, shop(8) | {f"/p{n}.html": Reply(status=403) for n in range(0, 8, 2)})
+    web.add(HOST, shop(8) | {f"/p{n}.html": CannedReply(status=403) for n in range(0, 8, 2)})
     assert [harvest(DARWIN, max_failures=2).abort for _ in range(2)] == [None, None]
 
 
@@ -78,7 +78,7 @@ def test_a_small_site_that_fails_throughout_aborts_and_keeps_its_items(web, harv
 def test_what_is_gone_is_dropped_and_what_is_unlisted_waits_for_replace(web, harvest):
     web.add(HOST, shop(3))
     harvest(DARWIN)
-    web.add(HOST, {SHARD: shop_sitemap(2, changed=[0]), "/p0.html": Reply(status=410)})
+    web.add(HOST, {SHARD: shop_sitemap(2, changed=[0]), "/p0.html": CannedReply(status=410)})
     assert list(harvest(DARWIN).items) == ["501", "502"]
     assert list(harvest(DARWIN, replace=True).items) == ["501"]
     offline = harvest(DARWIN, offline=True)
@@ -88,7 +88,11 @@ def test_what_is_gone_is_dropped_and_what_is_unlisted_waits_for_replace(web, har
 def test_a_stale_page_is_asked_for_conditionally_and_a_new_field_anew(web, harvest):
     def page(request):
         is_current = request.headers.get("if-none-match") == '"1"'
-        return Reply(status=304) if is_current else Reply("<h1>A</h1>", headers={"ETag": '"1"'})
+        return (
+            CannedReply(status=304)
+            if is_current
+            else CannedReply("<h1>A</h1>", headers={"ETag": '"1"'})
+        )
 
     web.add(HOST, {"/list": cards("a"), "/a": page})
     harvest(CARDS)
@@ -118,7 +122,7 @@ def test_a_forgotten_contact_is_erased_and_stays_out(web, harvest, warehouse, ho
 
 
 def test_an_aborted_directory_can_be_used_offline(web, source, make_run, http):
-    web.add(HOST, {"/list": cards("a", "b"), "/a": "<h1>Acme</h1>", "/b": Reply(status=401)})
+    web.add(HOST, {"/list": cards("a", "b"), "/a": "<h1>Acme</h1>", "/b": CannedReply(status=401)})
     sources = [source({**CARDS, "kind": "directory"}, max_failures=2)]
     with pytest.raises(AbortError, match=r"authentication failed.* 1 listings read so far"):
         import_listings(make_run(sources=sources), http)

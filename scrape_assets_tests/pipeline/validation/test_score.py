@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_assets.core.campaign.scoring import ScoringOptions, Weights
+from scrape_assets.core.campaign.options import ScoringOptions, Weights
 from scrape_assets.core.status import SiteStatus
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS

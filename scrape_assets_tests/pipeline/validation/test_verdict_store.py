@@ -5,11 +5,13 @@ import pytest
 
 from scrape_assets.core.errors import StoreError
 from scrape_assets.pipeline.validation.verdict_store import VerdictStore
-from scrape_assets.pipeline.validation.verdicts import Evidence, Verdict
+from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 
 def test_verdicts_come_back_by_check_and_subject(home):
-    verdicts = {f"d{n}.example": Verdict(Evidence.MX, ("a.example", f"{n}")) for n in range(1200)}
+    verdicts = {
+        f"d{n}.example": Verdict(MailEvidence.MX, ("a.example", f"{n}")) for n in range(1200)
+    }
     VerdictStore(home).write("domain", verdicts)
     stored = VerdictStore(home).read("domain", ["other.example", *verdicts])
     assert {subject: each.verdict for subject, each in stored} == verdicts

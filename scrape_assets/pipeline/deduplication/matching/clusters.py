@@ -11,8 +11,8 @@ from scrape_assets.pipeline.deduplication.matching.profiles import Profile
 from scrape_assets.pipeline.deduplication.matching.rules import (
     RIVAL_NAMES,
     RIVAL_PLACES,
-    Outcome,
-    Verdict,
+    Judgement,
+    PairOutcome,
     judge,
 )
 
@@ -30,7 +30,7 @@ class Link(NamedTuple):
     reason: str
 
 
-class Decision(NamedTuple):
+class UserDecision(NamedTuple):
     """The user's word on two rows."""
 
     first: int
@@ -59,7 +59,7 @@ class _Clusters:
         for row in fewer:
             self.members[row] = more
 
-    def obey(self, decisions: Iterable[Decision]) -> list[Link]:
+    def obey(self, decisions: Iterable[UserDecision]) -> list[Link]:
         """Apply each decision that those before it leave open, and return the merges."""
         merges = []
         for first, second, same in decisions:
@@ -85,7 +85,7 @@ class _Evidence:
         self.ranked = sorted(
             (verdict.rank, pair)
             for pair, verdict in self.verdicts.items()
-            if verdict.outcome is not Outcome.SEPARATE
+            if verdict.outcome is not PairOutcome.SEPARATE
         )
         self.fuller: dict[int, list[int]] = defaultdict(list)
         """For a row with a shorter name or a vaguer place, the rows that it could be."""
@@ -95,7 +95,7 @@ class _Evidence:
                 if _says_less(profiles[row], profiles[other], verdict):
                     self.fuller[row].append(other)
 
-    def on(self, a: int, b: int) -> Verdict:
+    def on(self, a: int, b: int) -> Judgement:
         pair = (a, b) if a < b else (b, a)
         if pair not in self.verdicts:
             self.verdicts[pair] = judge(self.profiles[a], self.profiles[b], self.common)
@@ -117,7 +117,7 @@ class _Evidence:
         if len(ours) == len(theirs) == 1:
             return None
         across = [self.on(a, b) for a, b in product(ours[:_WITNESSES], theirs[:_WITNESSES])]
-        unmerged = [verdict for verdict in across if verdict.outcome is not Outcome.MERGE]
+        unmerged = [verdict for verdict in across if verdict.outcome is not PairOutcome.MERGE]
         if any(verdict.place in (Place.NEARBY, *RIVAL_PLACES) for verdict in unmerged):
             return "that would join different places"
         rivals = [verdict.name for verdict in unmerged if verdict.name in RIVAL_NAMES]
@@ -127,21 +127,25 @@ class _Evidence:
         return None
 
 
-def _says_less(ours: Profile, theirs: Profile, verdict: Verdict) -> bool:
-    if verdict.place in _VAGUE_PLACES and ours.house is None and verdict.outcome is Outcome.MERGE:
+def _says_less(ours: Profile, theirs: Profile, verdict: Judgement) -> bool:
+    if (
+        verdict.place in _VAGUE_PLACES
+        and ours.house is None
+        and verdict.outcome is PairOutcome.MERGE
+    ):
         return True
     return verdict.name in _PART_NAMES and len(ours.name or "") < len(theirs.name or "")
 
 
-def _are_rivals(verdict: Verdict) -> bool:
+def _are_rivals(verdict: Judgement) -> bool:
     is_unlike = verdict.name in RIVAL_NAMES or verdict.place in RIVAL_PLACES
-    return verdict.name is Name.HOUSEMATE or (is_unlike and verdict.outcome is Outcome.SEPARATE)
+    return verdict.name is Name.HOUSEMATE or (is_unlike and verdict.outcome is PairOutcome.SEPARATE)
 
 
 def link_rows(
     profiles: Mapping[int, Profile],
     pairs: Iterable[tuple[int, int]],
-    decisions: Iterable[Decision],
+    decisions: Iterable[UserDecision],
     common: Set[str],
 ) -> tuple[list[Link], list[Link]]:
     """The links that join `profiles` into clusters, and the doubtful ones between clusters.
@@ -157,7 +161,7 @@ def link_rows(
             continue
         verdict = evidence.on(first, second)
         ours, theirs = by_rule.members[first], by_rule.members[second]
-        if verdict.outcome is Outcome.REVIEW:
+        if verdict.outcome is PairOutcome.REVIEW:
             doubts.append(Link(first, second, verdict.reason))
         elif but := evidence.ambiguity(first, second) or evidence.objection(ours, theirs):
             doubts.append(Link(first, second, f"{verdict.reason}; but {but}"))

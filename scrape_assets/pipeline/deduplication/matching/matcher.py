@@ -9,7 +9,7 @@ from itertools import chain, islice
 import polars as pl
 
 from scrape_assets.pipeline.deduplication.matching.blocking import candidate_pairs
-from scrape_assets.pipeline.deduplication.matching.clusters import Decision, Link, link_rows
+from scrape_assets.pipeline.deduplication.matching.clusters import Link, UserDecision, link_rows
 from scrape_assets.pipeline.deduplication.matching.names import common_words
 from scrape_assets.pipeline.deduplication.matching.profiles import FIELDS, Profile, build_profiles
 
@@ -33,7 +33,7 @@ class Matches:
 
 def match_rows(
     rows: pl.DataFrame,
-    decisions: Sequence[Decision] = (),
+    decisions: Sequence[UserDecision] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Matches:
     """Cluster `rows`, which have any of `profiles.FIELDS`. `decisions` come latest first."""
@@ -49,7 +49,7 @@ def match_rows(
         .rows()
     )
     renumbered = [
-        Decision(row_at[first], row_at[second], same) for first, second, same in decisions
+        UserDecision(row_at[first], row_at[second], same) for first, second, same in decisions
     ]
     merges, doubts = (
         links.with_columns(first=positions[links["first"]], second=positions[links["second"]])
@@ -91,7 +91,7 @@ def _without_copies(profiles: pl.DataFrame, decided: set[int]) -> tuple[pl.DataF
 
 
 def _link(
-    profiles: pl.DataFrame, decisions: Sequence[Decision], progress: Callable[[int, int], None]
+    profiles: pl.DataFrame, decisions: Sequence[UserDecision], progress: Callable[[int, int], None]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Link one group of paired rows at a time, so that few rows are Python objects at once."""
     common = common_words(profiles["name"])

@@ -11,7 +11,7 @@ from scrape_assets.pipeline.deduplication.matching.places import Place, compare_
 from scrape_assets.pipeline.deduplication.matching.profiles import Profile
 
 
-class Contact(StrEnum):
+class SharedContact(StrEnum):
     """The best that two rows' contacts have in common."""
 
     PHONE = "same phone"
@@ -33,14 +33,14 @@ class Support(IntEnum):
     NEVER = 4
 
 
-class Outcome(StrEnum):
+class PairOutcome(StrEnum):
     MERGE = "merge"
     REVIEW = "review"
     SEPARATE = "separate"
 
 
-class Verdict(NamedTuple):
-    outcome: Outcome
+class Judgement(NamedTuple):
+    outcome: PairOutcome
     name: Name
     place: Place
     reason: str
@@ -49,13 +49,13 @@ class Verdict(NamedTuple):
 
 
 _SUPPORT = {
-    Contact.PHONE: Support.STRONG,
-    Contact.EMAIL: Support.STRONG,
-    Contact.SHARED: Support.WEAK,
-    Contact.CRAWLED: Support.WEAK,
-    Contact.DOMAIN: Support.WEAK,
-    Contact.NONE: Support.SILENT,
-    Contact.DIFFERENT: Support.AGAINST,
+    SharedContact.PHONE: Support.STRONG,
+    SharedContact.EMAIL: Support.STRONG,
+    SharedContact.SHARED: Support.WEAK,
+    SharedContact.CRAWLED: Support.WEAK,
+    SharedContact.DOMAIN: Support.WEAK,
+    SharedContact.NONE: Support.SILENT,
+    SharedContact.DIFFERENT: Support.AGAINST,
 }
 _ANY, _SILENT, _WEAK, _STRONG, _NEVER = Support
 # The least support with which a pair merges. The columns are the members of Name from SAME to
@@ -81,7 +81,7 @@ _SHORT_NAME_LETTERS = 10
 _ONE_NAME = (Name.SAME, Name.VARIANT)
 
 
-def judge(a: Profile, b: Profile, common: Set[str]) -> Verdict:
+def judge(a: Profile, b: Profile, common: Set[str]) -> Judgement:
     """Decide on two rows. `common` holds the words that many names in their list have."""
     place = compare_places(a, b)
     # With nothing to place them, two short names may be anyone's.
@@ -107,32 +107,37 @@ def _needs_contact(a: Profile, b: Profile, name: Name) -> bool:
 
 @cache
 def _verdict(
-    name: Name, place: Place, contact: Contact, is_chain: bool, needs_contact: bool, same_id: bool
-) -> Verdict:
+    name: Name,
+    place: Place,
+    contact: SharedContact,
+    is_chain: bool,
+    needs_contact: bool,
+    same_id: bool,
+) -> Judgement:
     support = _SUPPORT[contact]
     outcome = _outcome(name, place, support, is_chain, needs_contact)
     if same_id:
         # Two files may number their rows alike, so an id does not outweigh everything else.
         is_clash = name in RIVAL_NAMES and place in RIVAL_PLACES
-        outcome = Outcome.REVIEW if is_clash else Outcome.MERGE
+        outcome = PairOutcome.REVIEW if is_clash else PairOutcome.MERGE
     evidence = ("same source id" if same_id else "", name.value, place.value, contact.value)
     rank = (not same_id, list(Place).index(place), list(Name).index(name), -support)
-    return Verdict(outcome, name, place, ", ".join(filter(None, evidence)), rank)
+    return Judgement(outcome, name, place, ", ".join(filter(None, evidence)), rank)
 
 
 def _outcome(
     name: Name, place: Place, support: Support, is_chain: bool, needs_contact: bool
-) -> Outcome:
+) -> PairOutcome:
     if place is Place.FAR:
-        return Outcome.SEPARATE
+        return PairOutcome.SEPARATE
     if name in RIVAL_NAMES:
         may_be_renamed = place in _ONE_BUILDING and support is _STRONG
-        return Outcome.REVIEW if may_be_renamed else Outcome.SEPARATE
+        return PairOutcome.REVIEW if may_be_renamed else PairOutcome.SEPARATE
     needed = _NEEDED[place][list(Name).index(name)]
     if needs_contact:
         needed = max(needed, _STRONG)
     if support >= max(needed, _needed_in_chain(name, place) if is_chain else _ANY):
-        return Outcome.MERGE
+        return PairOutcome.MERGE
     if support is _STRONG:
         is_doubtful = True
     elif place in _ONE_BUILDING:
@@ -141,7 +146,7 @@ def _outcome(
         is_doubtful = name in _ONE_NAME and (
             place is Place.CLOSE or (needed < _NEVER and not is_chain)
         )
-    return Outcome.REVIEW if is_doubtful else Outcome.SEPARATE
+    return PairOutcome.REVIEW if is_doubtful else PairOutcome.SEPARATE
 
 
 def _needed_in_chain(name: Name, place: Place) -> Support:
@@ -155,21 +160,21 @@ def _needed_in_chain(name: Name, place: Place) -> Support:
     return _ANY if name in _ONE_NAME else _SILENT
 
 
-def _compare_contacts(a: Profile, b: Profile) -> Contact:
+def _compare_contacts(a: Profile, b: Profile) -> SharedContact:
     same_phone, same_email = _overlap(a.phones, b.phones), _overlap(a.emails, b.emails)
     if same_phone and not (a.shares_phone or b.shares_phone):
-        return Contact.PHONE
+        return SharedContact.PHONE
     if same_email and not (a.shares_email or b.shares_email):
-        return Contact.EMAIL
+        return SharedContact.EMAIL
     if a.phones and b.phones and not same_phone:
-        return Contact.DIFFERENT
+        return SharedContact.DIFFERENT
     if same_phone or same_email:
-        return Contact.SHARED
+        return SharedContact.SHARED
     if a.website and b.website and _same_domain(a.website, b.website):
-        return Contact.DOMAIN
+        return SharedContact.DOMAIN
     if _is_on_site_of(a, b) or _is_on_site_of(b, a):
-        return Contact.CRAWLED
-    return Contact.NONE
+        return SharedContact.CRAWLED
+    return SharedContact.NONE
 
 
 def _same_domain(ours: str, theirs: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.listing import Listing, RejectedRow
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.delimited import read_delimited

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from scrape_assets.core.campaign.file_source import FIELDS
+from scrape_assets.core.campaign.sources import FIELDS
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, Layout
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import KEY_FIELDS, Batch, no_usable_column

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA
 from scrape_assets.core.normalise.listings import normalise
 from scrape_assets.pipeline.listings.files.reader import open_listings

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import polars as pl
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.pipeline.listings.files import table
 from scrape_assets.pipeline.listings.files.layouts import OWN_EXPORT, layout_of
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import Batch, Header, Row
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
-from scrape_assets.pipeline.listings.files.xlsx import Sheet, Xlsx, open_xlsx
+from scrape_assets.pipeline.listings.files.xlsx import Worksheet, Xlsx, open_xlsx
 
 
 @dataclass(frozen=True)
 class _List:
-    sheet: Sheet
+    sheet: Worksheet
     header: Header
     top: list[Row]
 
@@ -37,7 +37,7 @@ def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[B
     return f"XLSX, sheet {lists[0].sheet.name!r}", batches
 
 
-def _candidates(sheets: list[Sheet], wanted: str | None) -> list[Sheet]:
+def _candidates(sheets: list[Worksheet], wanted: str | None) -> list[Worksheet]:
     if wanted is None:
         return [sheet for sheet in sheets if not sheet.hidden]
     named = [sheet for sheet in sheets if sheet.name.strip().lower() == wanted.strip().lower()]
@@ -71,5 +71,5 @@ def _batches(book: Xlsx, found: _List) -> Iterator[Batch]:
     return table.batches(headers, rows)
 
 
-def _names(sheets: list[Sheet]) -> str:
+def _names(sheets: list[Worksheet]) -> str:
     return ", ".join(repr(sheet.name) for sheet in sheets[:20])

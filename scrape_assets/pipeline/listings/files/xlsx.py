@@ -40,7 +40,7 @@ _LINK_FORMULA = re.compile(r'(?i)HYPERLINK\("([^"]+)"')
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Worksheet:
     name: str
     part: str
     hidden: bool
@@ -58,7 +58,7 @@ class Xlsx:
             )
         parts = self._related(book, "worksheet")
         self.sheets = [
-            Sheet(sheet.get("name", ""), parts[key], sheet.get("state", "visible") != "visible")
+            Worksheet(sheet.get("name", ""), parts[key], sheet.get("state", "visible") != "visible")
             for sheet in self._elements(book, "sheet")
             if (key := _relation_of(sheet)) in parts
         ]
@@ -74,12 +74,12 @@ class Xlsx:
             for item in self._elements(part, "si")
         )
 
-    def rows(self, sheet: Sheet, link_columns: frozenset[int] = frozenset()) -> Iterator[Row]:
+    def rows(self, sheet: Worksheet, link_columns: frozenset[int] = frozenset()) -> Iterator[Row]:
         """In `link_columns`, a label such as "Visit site" gives way to the link behind it."""
         with _reporting_damage():
             yield from self._rows(sheet, link_columns)
 
-    def _rows(self, sheet: Sheet, link_columns: frozenset[int]) -> Iterator[Row]:
+    def _rows(self, sheet: Worksheet, link_columns: frozenset[int]) -> Iterator[Row]:
         links = cache(partial(self._links, sheet))
         number = 0
         for row in self._elements(sheet.part, "row"):
@@ -154,7 +154,7 @@ class Xlsx:
             }
         return {}
 
-    def _links(self, sheet: Sheet) -> dict[str, str]:
+    def _links(self, sheet: Worksheet) -> dict[str, str]:
         targets = self._related(sheet.part, "hyperlink")
         if not targets:
             return {}

@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx
 
-from scrape_assets.core.campaign.search_source import MAX_BOX_KM
+from scrape_assets.core.campaign.sources import MAX_BOX_KM
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.core.geography import Area, Box, Point
 from scrape_assets.net.service import Service, ServiceClient, host_of, with_path

@@ -12,7 +12,7 @@ from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.core.geography import Box, Point
 from scrape_assets.core.listing import Listing
 from scrape_assets.core.taxonomy import Trade
-from scrape_assets.net.service import Reply, Service, ServiceClient, host_of, with_path
+from scrape_assets.net.service import Service, ServiceClient, ServiceReply, host_of, with_path
 from scrape_assets.net.usage import Allowance
 from scrape_assets.pipeline.listings.cache import Cache
 from scrape_assets.pipeline.listings.osm.elements import KIND_KEYS, tags_of, to_listing
@@ -128,7 +128,7 @@ def _query(trades: Sequence[Trade], boxes: Sequence[Box]) -> str:
     return f"[out:json][timeout:{_QUERY_SECONDS}];({clauses});out center tags;"
 
 
-def _has_elements(reply: Reply) -> bool:
+def _has_elements(reply: ServiceReply) -> bool:
     """A server that fails before it starts to answer sends HTML with a 200."""
     answer = reply.json()
     return isinstance(answer, dict) and isinstance(answer.get("elements"), list)

@@ -39,7 +39,7 @@ class Overture:
     trades: Sequence[Trade]
     client: ServiceClient
     cache: Cache
-    tell: Callable[[str], None]
+    add_message: Callable[[str], None]
 
     def find(self, boxes: Sequence[Box]) -> Iterable[tuple[Trade, Listing]]:
         if extract := self._stored(boxes):
@@ -58,7 +58,7 @@ class Overture:
             return next((each for each in covering if each.release == self._release.name), None)
         extract = max(covering, key=lambda each: each.release)
         cause = f" ({self._release})" if self.client.can_reach(first_contact(self.url)) else ""
-        self.tell(f"Using the cached extract of Overture release {extract.release}{cause}")
+        self.add_message(f"Using the cached extract of Overture release {extract.release}{cause}")
         return extract
 
     @cached_property
@@ -85,7 +85,7 @@ class Overture:
         release = self._release
         if isinstance(release, AbortError):
             raise release
-        self.tell(f"Reading the area from Overture release {release.name}")
+        self.add_message(f"Reading the area from Overture release {release.name}")
         path = self.cache.folder / f"{digest(self.url)}-{digest(boxes)}.parquet"
         about = {"version": _FORMAT_VERSION, "release": release.name, "boxes": boxes}
         schema = SCHEMA.with_metadata({_METADATA_KEY: json.dumps(about)})

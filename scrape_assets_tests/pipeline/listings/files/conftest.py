@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from scrape_assets.core.campaign.file_source import FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.normalise.listings import normalise
 from scrape_assets.pipeline.listings.files.reader import open_listings, read_listings

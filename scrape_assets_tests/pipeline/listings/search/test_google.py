@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from scrape_assets.core.errors import AbortError
-from scrape_assets.demo.web import Reply, redirect
+from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.pipeline.listings.search_services import drop_expired_searches
 from scrape_assets_tests.pipeline.listings.search.conftest import names
 from scrape_assets_tests.stand_ins.businesses import Business, grid, json_reply
@@ -96,7 +96,7 @@ def test_a_quota_error_is_waited_out(ask, web, pauses):
             error(403, "PERMISSION_DENIED", "api_key:wrong-key is suspended."),
             r"\[key\] is suspended",
         ),
-        (Reply("<h1>Not found</h1>", 404), "check SCRAPE_ASSETS_GOOGLE_PLACES_URL"),
+        (CannedReply("<h1>Not found</h1>", 404), "check SCRAPE_ASSETS_GOOGLE_PLACES_URL"),
         (redirect("/elsewhere", 307), "HTTP 307"),
         (json_reply({"places": [{"name": "no id"}]}), "did not answer as Google Places does"),
     ],

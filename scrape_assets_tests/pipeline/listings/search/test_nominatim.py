@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from scrape_assets.core.errors import AbortError, InputError
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets_tests.pipeline.listings.search.conftest import names
 from scrape_assets_tests.stand_ins.businesses import Business, json_reply
 from scrape_assets_tests.stand_ins.overpass import Overpass
@@ -86,8 +86,8 @@ def test_lookups_are_paced_by_the_policy(find, pauses, monkeypatch, campaign, ga
         ([], InputError, "unknown place 'Hyde Park'"),
         ([HYDE_PARK, IN_LONDON], InputError, "ambiguous.*Austin; Hyde Park, London"),
         ([result("Russia", 41, 82, -180, 180)], InputError, "name a part of it"),
-        (Reply(status=429), AbortError, "blocks this client"),
-        (Reply("<h1>Welcome</h1>"), AbortError, "did not answer as Nominatim does"),
+        (CannedReply(status=429), AbortError, "blocks this client"),
+        (CannedReply("<h1>Welcome</h1>"), AbortError, "did not answer as Nominatim does"),
     ],
 )
 def test_a_failed_lookup_names_its_cause_and_is_not_repeated(find, web, reply, error, message):

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from scrape_assets.core.errors import AbortError
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.listings.osm.overpass import overpass_allowance
 from scrape_assets_tests.pipeline.listings.osm.test_pbf import write_pbf
 from scrape_assets_tests.pipeline.listings.search.conftest import names
@@ -56,7 +56,11 @@ def test_an_area_that_never_finishes_aborts_after_few_queries(search, web):
 
 @pytest.mark.parametrize(
     ("fault", "pause"),
-    [(Reply(status=429), 30), (Reply(status=504), 1), (Reply("<p>Dispatcher error</p>"), 1)],
+    [
+        (CannedReply(status=429), 30),
+        (CannedReply(status=504), 1),
+        (CannedReply("<p>Dispatcher error</p>"), 1),
+    ],
     ids=["no-slot", "overloaded", "html-200"],
 )
 def test_a_busy_server_is_asked_again_later(search, web, pauses, fault, pause):
@@ -68,8 +72,8 @@ def test_a_busy_server_is_asked_again_later(search, web, pauses, fault, pause):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        (Reply(status=400), "does not accept the query"),
-        (Reply(status=406), "SCRAPE_ASSETS_CONTACT"),
+        (CannedReply(status=400), "does not accept the query"),
+        (CannedReply(status=406), "SCRAPE_ASSETS_CONTACT"),
         (json_reply({"elements": ["junk"]}), "not an Overpass reply"),
     ],
 )

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from scrape_assets.core.errors import AbortError
-from scrape_assets.demo.web import Reply
+from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.listings.overture import extracts
 from scrape_assets_tests.pipeline.listings.search.conftest import names
 from scrape_assets_tests.stand_ins.businesses import Business
@@ -150,7 +150,7 @@ def test_an_extract_serves_other_trades_and_smaller_areas_until_the_next_release
 def test_the_extract_stands_in_when_the_catalogue_is_down(search, overture, web, told):
     overture.publish(RELEASE, AUSTIN)
     search({"overture_url": overture.url})
-    web.add(web.address, {"/stac/catalog.json": Reply(status=503)})
+    web.add(web.address, {"/stac/catalog.json": CannedReply(status=503)})
 
     assert names(search({"overture_url": overture.url})) == ["Pecan Dental"]
     assert any(

@@ -1,18 +1,18 @@
-"""Keeping forgotten contacts and expired pages out of the crawl store."""
+"""Takes forgotten contacts out of a site before it is stored."""
 
 from dataclasses import astuple, replace
-from datetime import datetime
 
-from scrape_assets.core.home import Home
-from scrape_assets.net.pace_store import SqlitePace, pace_path
 from scrape_assets.pages.charsets import markup
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
-from scrape_assets.pipeline.crawl.store import BUCKETS, Copy, CrawlStore, SiteRecord, pages_folder
+from scrape_assets.pipeline.crawl.store import (
+    PageCopy,
+    SiteRecord,
+)
 from scrape_assets.suppression.blocklist import Blocklist
 
 
-def withhold(record: SiteRecord, copies: dict[str, Copy | None], forgotten: Blocklist) -> int:
+def withhold(record: SiteRecord, copies: dict[str, PageCopy | None], forgotten: Blocklist) -> int:
     """Take what is forgotten out of a site that is about to be stored; count the pages changed.
 
     A page that gives a forgotten contact is kept only as its other findings.
@@ -35,37 +35,7 @@ def withhold(record: SiteRecord, copies: dict[str, Copy | None], forgotten: Bloc
     return changed
 
 
-def erase_pages(home: Home, forgotten: Blocklist) -> int:
-    """Apply `withhold` to everything stored, leaving no trace on disk; count the pages changed."""
-    total = 0
-    for bucket in range(BUCKETS):
-        with CrawlStore(pages_folder(home)) as store:
-            for site in store.sites(bucket):
-                store.verify(site)
-                record = store.record(site)
-                copies = {key: store.copy(site, key) for key in record.pages}
-                if changed := withhold(record, copies, forgotten):
-                    store.save(record, copies)
-                    total += changed
-            # Also when nothing changed: an earlier copy, long replaced, may lie in a free page.
-            store.compact(bucket)
-    with SqlitePace(pace_path(home)) as pace:
-        pace.compact()
-    return total
-
-
-def expire_pages(home: Home, before: datetime) -> int:
-    """Delete the pages last read before a time, and count them."""
-    total = 0
-    with CrawlStore(pages_folder(home)) as store:
-        for bucket in range(BUCKETS):
-            if expired := store.expire(bucket, before.timestamp()):
-                store.compact(bucket)
-                total += expired
-    return total
-
-
-def _without_forgotten(copy: Copy, region: str | None, forgotten: Blocklist) -> Copy | None:
+def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist) -> PageCopy | None:
     if forgotten.found_in(copy.url):
         return None
     found = findings_of(copy, region=region)

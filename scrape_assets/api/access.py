@@ -29,7 +29,7 @@ _HEADERS = {
 _POLICY_VIOLATION = 1008
 
 
-class Gate:
+class AccessCheck:
     def __init__(self, app: ASGIApp, credentials: Credentials, hosts: Collection[str]) -> None:
         self._app, self._credentials = app, credentials
         self._hosts = {*LOOPBACK_NAMES, *(_host_name(host) or host.lower() for host in hosts)}

@@ -1,0 +1,73 @@
+"""`scrape-assets logs`, `doctor`, `backup`, `restore` and `worker`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scrape_assets.cli.output import say, warn
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.operations.logs import MAX_LINES, MAX_SEARCH_CHARS, Level, LogSearch
+from scrape_assets.service import backups
+from scrape_assets.service.cluster import serve_as_worker
+from scrape_assets.service.store import Store
+
+
+def logs(
+    words: Annotated[list[str] | None, typer.Argument(help="What a line must hold.")] = None,
+    campaign: Annotated[str | None, typer.Option(metavar="SLUG", help="Only its lines.")] = None,
+    run: Annotated[str | None, typer.Option(metavar="ID", help="Only this run's lines.")] = None,
+    level: Annotated[Level, typer.Option(help="The least serious to show.")] = Level.INFO,
+    limit: Annotated[int, typer.Option(min=1, max=MAX_LINES, help="How many at most.")] = 200,
+    as_json: Annotated[bool, typer.Option("--json", help="Print an object a line.")] = False,
+) -> None:
+    """Search the log, and show the latest lines that match. Times are UTC."""
+    text = " ".join(words or ())[:MAX_SEARCH_CHARS]
+    search = LogSearch(q=text, campaign=campaign, run_id=run, level=level, limit=limit)
+    for line in reversed(Store().log.search(search)):
+        where = f"{line.campaign or '-'} {line.run_id or '-'}"
+        plain = f"{line.at:%Y-%m-%d %H:%M:%S} {line.level:7} {where} {line.event}: {line.message}"
+        say(line.model_dump_json() if as_json else plain)
+
+
+def doctor() -> None:
+    """Check the set-up, and say how to mend what is wrong. Exit status 1 if anything is broken."""
+    from scrape_assets.service.doctor.examination import examine
+    from scrape_assets.service.doctor.finding import Severity
+
+    broken = 0
+    for finding in examine():
+        say(f"{finding.health:8}{finding.subject}: {finding.detail}")
+        if finding.remedy:
+            say(f"{'':8}{finding.remedy}")
+        broken += finding.health == Severity.BROKEN
+    if broken:
+        raise ScrapeAssetsError(f"checks that failed: {broken}")
+
+
+def backup(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="The .tar.gz to write.")],
+) -> None:
+    """Copy the data folder into one file. Runs may go on meanwhile."""
+    made = backups.back_up(Store(), path)
+    for damaged in made.damaged:
+        warn(f"Left out {damaged}, which is damaged. See `scrape-assets doctor`.")
+    say(f"Backed up {made.file_count:,} files to {path}")
+
+
+def restore(path: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")]) -> None:
+    """Unpack a backup as the data folder, which must be new or empty."""
+    store = Store()
+    made = backups.restore(store, path)
+    say(f"Restored the backup of {made.made_at:%Y-%m-%d %H:%M} UTC to {store.home.root}")
+    warn("Repeat any `forget` or `suppress` that came after it.")
+
+
+def worker(
+    alive_file: Annotated[
+        Path | None,
+        typer.Option(help="A file to touch every few seconds while connected, for health checks."),
+    ] = None,
+) -> None:
+    """Crawl and extract for a cluster's campaigns, until Ctrl-C."""
+    serve_as_worker(alive_file)
