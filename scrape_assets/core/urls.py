@@ -8,6 +8,8 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+import idna
+
 from scrape_assets.core.shared_hosts import (
     PATH_HOSTS,
     SHORTENERS,
@@ -50,6 +52,30 @@ def _parts(url: str) -> tuple[str, int | None, str]:
         return "", None, ""
     host, port, path = match.groups()
     return host.lower().strip("[]").rstrip("."), int(port) if port else None, path or ""
+
+
+def ascii_host(host: str) -> str:
+    """`host` as DNS spells it: `Straße.example` gives `xn--strae-oqa.example`.
+
+    A label that IDNA forbids is only put in lower case.
+    """
+    return host.lower() if host.isascii() else ".".join(map(_ascii_label, host.split(".")))
+
+
+@lru_cache(maxsize=4096)
+def _ascii_label(label: str) -> str:
+    try:
+        return idna.encode(label, uts46=True).decode()
+    except UnicodeError:
+        return label.lower()
+
+
+def unicode_host(host: str) -> str:
+    """`host` with its `xn--` labels as people read them."""
+    try:
+        return idna.decode(host) if "xn--" in host else host
+    except UnicodeError:
+        return host
 
 
 def listed_host(host: str, hosts: Collection[str]) -> str | None:

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from scrape_assets.core.errors import InputError, StoreError
+from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import DamagedFileError, sqlite_errors
 from scrape_assets.operations.relocation import relocate
@@ -49,18 +50,14 @@ def write_backup(home: Home, path: Path) -> Backup:
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file in a folder that exists")
     try:
-        with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-            draft = Path(scratch, "archive")
-            with draft.open("wb") as file:
-                with tarfile.open(fileobj=file, mode="w:gz", compresslevel=_GZIP_LEVEL) as archive:
-                    backup = _fill(archive, home, Path(scratch, "snapshot"))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.chmod(0o600)
-            draft.replace(path)
+        with (
+            replacing(path, mode=0o600) as draft,
+            TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch,
+            tarfile.open(draft, "w:gz", compresslevel=_GZIP_LEVEL) as archive,
+        ):
+            return _fill(archive, home, Path(scratch, "snapshot"))
     except OSError as error:
         raise StoreError(f"cannot write the backup {path}: {error.strerror or error}") from error
-    return backup
 
 
 def _fill(archive: tarfile.TarFile, home: Home, snapshot: Path) -> Backup:

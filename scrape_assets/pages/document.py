@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from scrape_assets.core.urls import registered_domain
+from scrape_assets.core.urls import registered_domain, unicode_host
 from scrape_assets.pages.charset import as_text
 from scrape_assets.pages.markup import (
     BREAK,
@@ -102,13 +102,3 @@ class Document:
             return tag.attributes["content"]
         rest = self.markup[tag.end : tag.end + _MARKUP_AFTER].partition(f"</{tag.name}")[0]
         return flatten(rest).lstrip(f" {BREAK}").partition(BREAK)[0]
-
-
-def unicode_host(host: str) -> str:
-    """`host` with its punycode labels as people read them."""
-    if "xn--" not in host:
-        return host
-    try:
-        return host.encode("ascii").decode("idna")
-    except UnicodeError:
-        return host

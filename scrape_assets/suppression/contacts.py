@@ -11,9 +11,9 @@ import phonenumbers
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.status import ContactKind
-from scrape_assets.core.urls import company_domain, registered_domain
+from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
 from scrape_assets.suppression.blocklist import Blocklist, marker
-from scrape_assets.suppression.mentions import normal_address, normal_host
+from scrape_assets.suppression.mentions import normal_address
 
 _HOST = r"(?:[^\W_][\w-]{0,62}\.)+[^\W\d_][\w-]{1,62}"
 _ADDRESS = re.compile(rf"(?:mailto:)?([^\s@<>(),;:\"*]{{1,64}})@({_HOST})\.?(?:\?\S*)?", re.I)
@@ -80,7 +80,7 @@ def _contact(value: str, region: str | None) -> Contact | None:
     if address := _ADDRESS.fullmatch(value):
         return Contact(ContactKind.EMAIL, normal_address(unquote(address[1]), address[2]))
     if domain := _DOMAIN.fullmatch(value):
-        return _domain(normal_host(domain[1]), path=domain[2] or "")
+        return _domain(ascii_host(domain[1]), path=domain[2] or "")
     if (phone := _PHONE.fullmatch(value)) and sum(map(str.isdigit, phone[1])) >= 6:
         return _phone(phone[1], region)
     return None

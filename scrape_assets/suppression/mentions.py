@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from scrape_assets.core.status import ContactKind
+from scrape_assets.core.urls import ascii_host
 
 # The start, the end, and the contact in its normal form.
 Mention = tuple[int, int, str]
@@ -62,18 +63,8 @@ def mentions(text: str, kind: ContactKind) -> Iterator[Mention]:
     return _FINDERS[kind](text)
 
 
-def normal_host(host: str) -> str:
-    host = host.lower()
-    if host.isascii():
-        return host
-    try:
-        return host.encode("idna").decode()
-    except UnicodeError:
-        return host
-
-
 def normal_address(local: str, host: str) -> str:
-    return f"{unicodedata.normalize('NFC', local).lower()}@{normal_host(host)}"
+    return f"{unicodedata.normalize('NFC', local).lower()}@{ascii_host(host)}"
 
 
 def _decoded(text: str) -> str:
@@ -124,7 +115,7 @@ def _domains(text: str) -> Iterator[Mention]:
         # In "%2Facme.example" and "\nacme.example" the host begins after the escape.
         start += {"%": 2, "\\": 1}.get(text[start - 1 : start], 0)
         for end in _host_ends(text, start, host.end()):
-            for domain in _parents(normal_host(text[start:end])):
+            for domain in _parents(ascii_host(text[start:end])):
                 yield start, end, domain
 
 

@@ -5,7 +5,6 @@ private file, and only while holding its lock.
 """
 
 import json
-import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -17,6 +16,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
 from scrape_assets.warehouse.migrations import migrate
 from scrape_assets.warehouse.schema import Table
@@ -145,25 +145,18 @@ class Warehouse:
             with self.connect() as connection:
                 connection.sql("CHECKPOINT")
             # Copied only once closed: closing a second handle would drop DuckDB's own lock.
-            path.unlink(missing_ok=True)
             shutil.copyfile(self.path, path)
 
     def publish(self) -> None:
         """Replace `leads.duckdb` in one step, whoever has the old one open."""
         published = self.home.published
-        draft = self.path.with_name("publishing.tmp")
-        with self.lock:
-            try:
+        try:
+            with self.lock, replacing(published, mode=0o444) as draft:
                 self.copy_to(draft)
-                with draft.open("rb+") as file:
-                    os.fsync(file.fileno())
-                draft.chmod(0o444)
                 # A log left by a user's write belongs to the old file and would spoil the new.
                 published.with_name(f"{published.name}.wal").unlink(missing_ok=True)
-                draft.replace(published)
-            except OSError as error:
-                draft.unlink(missing_ok=True)
-                raise StoreError(
-                    f"cannot publish {published}: {error.strerror}. The results are kept, and"
-                    " the next run publishes them"
-                ) from error
+        except OSError as error:
+            raise StoreError(
+                f"cannot publish {published}: {error.strerror}. The results are kept, and"
+                " the next run publishes them"
+            ) from error

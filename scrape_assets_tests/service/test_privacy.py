@@ -97,7 +97,7 @@ def test_the_next_run_finishes_an_erasure_that_was_killed(warehouse, home, make_
     store_leads(warehouse, *LEADS)
     warehouse.publish()
     (home.folder("logs") / "old.log").write_text(JANE.value)
-    (warehouse.path.with_name("compacting.tmp")).write_text(JANE.value)
+    (warehouse.path.with_name(".warehouse.duckdb.partial")).write_text(JANE.value)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(forgetting, step, killed)
         with pytest.raises(KeyboardInterrupt):

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from scrape_assets.core.models import Section
 from scrape_assets.core.normalise.websites import normalise_url
+from scrape_assets.core.urls import ascii_host
 
 
 def _host(text: str) -> str:
@@ -41,10 +42,7 @@ _DOMAIN = re.compile(r"([a-z0-9_-]+\.)+[a-z0-9-]+")
 
 
 def _as_domain(text: str) -> str:
-    try:
-        domain = text.strip().lower().lstrip("*@.").rstrip(".").encode("idna").decode()
-    except UnicodeError:
-        domain = ""
+    domain = ascii_host(text.strip().lstrip("*@.").rstrip("."))
     if not _DOMAIN.fullmatch(domain):
         raise ValueError(f"{text!r} is not a domain such as example.com")
     return domain

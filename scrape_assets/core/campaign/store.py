@@ -2,13 +2,13 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
-from uuid import uuid4
 
 import yaml
 
 from scrape_assets.core.campaign.model import SLUG, Campaign, checked_slug, parse_campaign
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError
+from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
 
 
@@ -40,12 +40,12 @@ class Campaigns:
 
     def save(self, campaign: Campaign) -> None:
         fields = campaign.model_dump(mode="json", exclude_defaults=True)
-        draft = self._home.folder("campaigns") / f".{uuid4().hex}.tmp"
+        text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+        self._home.folder("campaigns")
         try:
-            draft.write_text(yaml.safe_dump(fields, sort_keys=False, allow_unicode=True), "utf-8")
-            draft.replace(self.path(campaign.name))
+            with replacing(self.path(campaign.name), concurrent=True) as draft:
+                draft.write_text(text, "utf-8")
         except OSError as error:
-            draft.unlink(missing_ok=True)
             raise StoreError(f"cannot save campaign {campaign.name}: {error.strerror}") from error
 
     def running(self, slug: str) -> AbstractContextManager[None]:

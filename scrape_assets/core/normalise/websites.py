@@ -4,7 +4,7 @@ import re
 from ipaddress import ip_address
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
-import idna
+from scrape_assets.core.urls import ascii_host
 
 INVALID = "website is not a web address"
 
@@ -85,9 +85,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _host(name: str, *, has_scheme: bool) -> str:
-    host = name.rstrip(".")
-    if not host.isascii():
-        host = idna.encode(host, uts46=True).decode()
+    host = ascii_host(name.rstrip("."))
     if (_HOST.fullmatch(host) and len(host) < 254) or (host == "localhost" and has_scheme):
         return host
     if "%" in host:

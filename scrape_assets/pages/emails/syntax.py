@@ -4,8 +4,7 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from scrape_assets.core.urls import top_level_domains
-from scrape_assets.pages.document import unicode_host
+from scrape_assets.core.urls import top_level_domains, unicode_host
 from scrape_assets.pages.keywords import words
 
 LETTERS = "a-zA-ZÀ-ÖØ-öø-ɏ"

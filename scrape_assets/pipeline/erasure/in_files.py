@@ -4,9 +4,7 @@ import codecs
 import gzip
 import html
 import io
-import os
 import re
-import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,10 +13,10 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, BadZipFile, ZipFile
 
 import polars as pl
 
+from scrape_assets.core.files import replacing
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, redact_json, redact_value
 
-DRAFT_ENDING = ".partial"
 _BLOCK_CHARACTERS = 1 << 20
 _ZIP, _GZIP, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"PAR1"
 # Old Excel, OpenStreetMap PBF, and the compressions that no source reads.
@@ -45,16 +43,8 @@ def file_holds(path: Path, contacts: Blocklist) -> bool:
 
 def erase_in_file(path: Path, contacts: Blocklist) -> None:
     """Replace the file, in one step, by one of the same format that lacks the contacts."""
-    draft = path.with_name(f".{path.name}{DRAFT_ENDING}")
-    try:
-        with path.open("rb") as source, draft.open("wb") as target:
-            _copy_redacted(source, target, contacts)
-            target.flush()
-            os.fsync(target.fileno())
-        shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as draft, path.open("rb") as source, draft.open("wb") as target:
+        _copy_redacted(source, target, contacts)
 
 
 def _head(file: IO[bytes]) -> bytes:

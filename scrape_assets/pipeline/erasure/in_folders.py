@@ -5,10 +5,10 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from scrape_assets.core.files import is_draft
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import DamagedFileError
 from scrape_assets.pipeline.erasure.in_files import (
-    DRAFT_ENDING,
     UnsearchableError,
     erase_in_file,
     file_holds,
@@ -72,7 +72,7 @@ def erase_files(
 def _erase(path: Path, contacts: Blocklist, *, disposable: bool) -> bool:
     if is_database(path):
         return erase_in_database(path, contacts, whole_rows=disposable)
-    if path.name.startswith(".") and path.suffix == DRAFT_ENDING:
+    if is_draft(path) and not disposable:
         # With the lock held, it can only be what a killed export or erasure left.
         path.unlink()
         return False

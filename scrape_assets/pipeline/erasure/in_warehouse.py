@@ -1,11 +1,11 @@
 """Finds contacts in the warehouse, and erases them from its rows and from its file."""
 
-import os
 import shutil
 from collections.abc import Iterator
 
 import polars as pl
 
+from scrape_assets.core.files import replacing
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, rows_holding
 from scrape_assets.suppression.scrubbing import scrub_rows
@@ -40,19 +40,16 @@ def erase_rows(warehouse: Warehouse, contacts: Blocklist) -> list[str]:
 def compact(warehouse: Warehouse) -> None:
     """Rebuild the file from its live rows, since deleted ones linger in its free blocks."""
     path = warehouse.path
-    draft = path.with_name("compacting.tmp")
     with warehouse.lock:
-        for leftover in path.parent.glob(f"{draft.name}*"):
-            leftover.unlink()
-        with warehouse.connect() as connection:
+        with replacing(path) as draft, warehouse.connect() as connection:
+            # DuckDB must create the file itself, and without the log of a killed compaction.
+            for leftover in path.parent.glob(f"{draft.name}*"):
+                leftover.unlink()
             quoted = str(draft).replace("'", "''")
             connection.sql("CHECKPOINT")
             connection.sql(f"ATTACH '{quoted}' AS compacted (STORAGE_VERSION 'v1.0.0')")
             connection.sql(f"COPY FROM DATABASE {path.stem} TO compacted")
             connection.sql("DETACH compacted")
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
         # Where a killed query spilled its rows.
         shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)
 

@@ -1,13 +1,11 @@
 """Writes a sheet to a path, in the format of its ending, whole or not at all."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
 
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.files import replacing
 from scrape_assets.pipeline.exports.attribution import attribution_path
 from scrape_assets.pipeline.exports.plain_formats import (
     write_csv,
@@ -39,7 +37,7 @@ def write_export(
 ) -> None:
     """Write the file, and beside it the attribution if there is any."""
     file_format = format_of(path)
-    with _replacing(path) as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         if file_format is Format.XLSX:
             from scrape_assets.pipeline.exports.xlsx import write_xlsx
 
@@ -47,25 +45,9 @@ def write_export(
         else:
             _PLAIN_WRITERS[file_format](file, sheet)
         if attribution:
-            with _replacing(attribution_path(path)) as notice:
-                notice.write("\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n")
+            with replacing(attribution_path(path)) as notice:
+                notice.write_bytes(
+                    "\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n"
+                )
     if not attribution:
         attribution_path(path).unlink(missing_ok=True)
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    # One name for each target, so that the next export clears what a killed one left.
-    draft = path.with_name(f".{path.name}.partial")
-    try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                draft.chmod(path.stat().st_mode & 0o777)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

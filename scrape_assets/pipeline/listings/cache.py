@@ -3,14 +3,13 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.files import replacing
 
 _FORMAT_VERSION = 1
 
@@ -38,7 +37,7 @@ class Cache:
 
     def put(self, request: object, reply: object) -> None:
         try:
-            with drafted(self._path(request)) as draft:
+            with replacing(self._path(request), concurrent=True) as draft:
                 draft.write_text(json.dumps({"version": _FORMAT_VERSION, "reply": reply}))
         except OSError as error:
             raise StoreError(f"cannot write to {self.folder}: {error.strerror}") from None
@@ -49,17 +48,6 @@ class Cache:
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
-
-
-@contextmanager
-def drafted(path: Path) -> Iterator[Path]:
-    """A file that takes the place of `path` only once it is whole."""
-    draft = path.with_name(f"{uuid4().hex}.draft")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def drop_older_than(seconds: float, folder: Path) -> None:

@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from scrape_assets.core.errors import AbortError, InputError
+from scrape_assets.core.files import replacing
 from scrape_assets.core.geography import Box, uncovered
 from scrape_assets.core.listing import Listing
 from scrape_assets.core.taxonomy import Trade
 from scrape_assets.net.service import ServiceClient, host_of
-from scrape_assets.pipeline.listings.cache import Cache, digest, drafted
+from scrape_assets.pipeline.listings.cache import Cache, digest
 from scrape_assets.pipeline.listings.overture.parquet import SCHEMA, read_tables
 from scrape_assets.pipeline.listings.overture.places import find_places, is_overture
 from scrape_assets.pipeline.listings.overture.releases import Release, first_contact, newest_release
@@ -90,7 +91,10 @@ class Overture:
         about = {"version": _FORMAT_VERSION, "release": release.name, "boxes": boxes}
         schema = SCHEMA.with_metadata({_METADATA_KEY: json.dumps(about)})
         try:
-            with drafted(path) as draft, pq.ParquetWriter(draft, schema) as writer:
+            with (
+                replacing(path, concurrent=True) as draft,
+                pq.ParquetWriter(draft, schema) as writer,
+            ):
                 for table in _tables(release, boxes):
                     writer.write_table(table)
         except (OSError, pa.ArrowException) as error:
