@@ -74,7 +74,8 @@ def import_once(file, home):
     from scrape_assets.core.campaign.model import RunOptions, parse_campaign
     from scrape_assets.core.home import Home
     from scrape_assets.core.settings import Settings
-    from scrape_assets.net.config import HttpConfig
+    from scrape_assets.net.clients import HttpClients
+    from scrape_assets.net.config import DnsConfig
     from scrape_assets.pipeline.listings.stage import import_listings
     from scrape_assets.pipeline.run import RunContext
     from scrape_assets.warehouse.database import Warehouse
@@ -90,7 +91,7 @@ def import_once(file, home):
         progress=lambda done, total: None,
         add_message=lambda line: None,
     )
-    output = import_listings(run, HttpConfig())
+    output = import_listings(run, HttpClients.from_settings(run.settings, DnsConfig()))
     with run.warehouse.transaction() as session:
         session.write(RAW_LISTINGS, "benchmark", output.rows)
     usage = resource.getrusage(resource.RUSAGE_SELF)

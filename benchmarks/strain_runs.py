@@ -22,7 +22,7 @@ _SAMPLE_SECONDS = 0.05
 # The discard port on loopback, so that no trial can reach a real resolver.
 _NO_RESOLVER = {f"{ENV_PREFIX}DNS_SERVERS": "127.0.0.1:9"}
 _PRELOADED = [
-    *("scrape_assets.cli.app", "scrape_assets.orchestration.definitions"),
+    *("scrape_assets.service.runs", "scrape_assets.orchestration.definitions"),
     *("dbt.cli.main", "dbt.adapters.duckdb", "dbt.task.build"),
 ]
 START_UP = "start_up"
@@ -73,7 +73,7 @@ class Command:
 
     def stage(self):
         # Only reads: opening the run store as the package does would help a run to create it.
-        address = f"{(self._home / 'state' / 'runs.sqlite').as_uri()}?mode=ro"
+        address = f"{(self._home / 'state' / 'state.sqlite').as_uri()}?mode=ro"
         since = datetime.fromtimestamp(self._started, UTC).isoformat()
         with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as runs:
             sql = "SELECT stage FROM runs WHERE campaign = ? AND started_at >= ?"

@@ -24,6 +24,7 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.pipeline.validation.syntax import mail_domains
@@ -119,7 +120,7 @@ def measure_speed(inputs: dict[str, pl.DataFrame], *, offline: bool) -> bool:
             pages=CONTACT_PAGES.frame(),
             phones=EXTRACTED_PHONES.frame(),
             details=SITE_DETAILS.frame(),
-            dns=DnsConfig(servers=(dns.address,)),
+            resolver=Resolver(DnsConfig(servers=(dns.address,))),
         )
         seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from dataclasses import replace
 from ipaddress import ip_network
 from itertools import pairwise
 
@@ -12,7 +13,9 @@ import trustme
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.demo.web import Web
 from scrape_assets.net import exchange
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.config import DnsConfig, HttpConfig
+from scrape_assets.net.pace_store import pace_path
 
 CERTIFIED = ("secure.example", "www.secure.example", "www.reedwarblerinn.example")
 
@@ -41,9 +44,18 @@ def dns():
         yield server
 
 
+def clients(home, **config):
+    return HttpClients(HttpConfig(**config), pace_path(home))
+
+
+def configured(http, **changes):
+    return replace(http, config=replace(http.config, **changes))
+
+
 @pytest.fixture
-def http(dns):
-    return HttpConfig(
+def http(home, dns):
+    return clients(
+        home,
         dns=DnsConfig(servers=(dns.address,)),
         allow_networks=(ip_network("127.0.0.1/32"),),
         requests_per_second=200,

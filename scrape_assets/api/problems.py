@@ -13,8 +13,8 @@ from starlette.requests import HTTPConnection
 
 from scrape_assets.core import errors
 from scrape_assets.core.campaign.model import field_problems
+from scrape_assets.core.choices import Level
 from scrape_assets.core.models import Record
-from scrape_assets.operations.logs import Level
 
 
 class FieldProblem(Record):

@@ -13,8 +13,8 @@ from scrape_assets.api.access import LOGIN_PATH
 from scrape_assets.api.app import build_app
 from scrape_assets.api.context import Context
 from scrape_assets.api.credentials import Credentials
+from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
-from scrape_assets.service.dagster_ui import LOOPBACK
 from scrape_assets.service.export_queue import writing_exports
 from scrape_assets.service.store import Store
 

@@ -5,10 +5,9 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table
+from scrape_assets.cli.store import open_store
+from scrape_assets.core.choices import MAX_ALERT_ID
 from scrape_assets.core.errors import ScrapeAssetsError
-from scrape_assets.operations.alerts.rules import MAX_ALERT_ID
-from scrape_assets.service.alerts import dismiss_alert, send_test_alert
-from scrape_assets.service.store import Store
 
 app = typer.Typer(no_args_is_help=True, help="See and dismiss alerts, and try their delivery.")
 _SHOWN = 1000
@@ -31,7 +30,7 @@ def list_alerts(
             "resolved" if alert.resolved_at else "dismissed" if alert.dismissed_at else "open",
             alert.message,
         )
-        for alert in Store().alerts.latest(
+        for alert in open_store().alerts.latest(
             campaign=campaign, only_open=not closed_too, limit=_SHOWN
         )
     ]
@@ -43,13 +42,17 @@ def dismiss(
     alert_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=MAX_ALERT_ID)],
 ) -> None:
     """Close an alert. Its cause raises no other until a run has been free of it."""
-    say(f"Dismissed: {dismiss_alert(Store(), alert_id).message}")
+    from scrape_assets.service.alerts import dismiss_alert
+
+    say(f"Dismissed: {dismiss_alert(open_store(), alert_id).message}")
 
 
 @app.command()
 def test() -> None:
     """Send a message to each of SCRAPE_ASSETS_ALERT_URLS."""
-    outcomes = send_test_alert(Store())
+    from scrape_assets.service.alerts import send_test_alert
+
+    outcomes = send_test_alert(open_store())
     for target, problem in outcomes.items():
         say(f"{target} {problem or 'took the message'}")
     if any(outcomes.values()):

@@ -1,6 +1,5 @@
 """The commands, in the order that `--help` lists them."""
 
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -25,6 +24,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         say(version("scrape-assets"))
         raise typer.Exit
 

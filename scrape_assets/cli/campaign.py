@@ -3,15 +3,10 @@
 from typing import Annotated
 
 import typer
-import yaml
 
 from scrape_assets.cli.output import say, show_table
-from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.core.campaign.templates import TEMPLATES
+from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import InputError
-from scrape_assets.service import controls, deletion, editing, status
-from scrape_assets.service.campaigns import campaign_for_search, campaign_named
-from scrape_assets.service.store import Store
 
 app = typer.Typer(no_args_is_help=True, help="Create, change, schedule and control campaigns.")
 
@@ -42,7 +37,10 @@ def create(
     settings: _Settings = None,
 ) -> None:
     """Save a campaign from a file, a search or a template, without running it."""
-    store, changes = Store(), {"region": region} if region else {}
+    from scrape_assets.service import editing
+    from scrape_assets.service.campaigns import campaign_for_search, campaign_named
+
+    store, changes = open_store(), {"region": region} if region else {}
     if given and not (find or template or places):
         campaign = campaign_named(store, given, name=name, changes=changes, source_changes={})
     elif places and find and not (given or template):
@@ -65,7 +63,9 @@ def edit(
     ] = None,
 ) -> None:
     """Change a campaign's keys from its next run on, and show its file."""
-    store, changes = Store(), {**dict.fromkeys(unset or ()), **_parsed(settings)}
+    from scrape_assets.service import editing
+
+    store, changes = open_store(), {**dict.fromkeys(unset or ()), **_parsed(settings)}
     editing.replace_campaign(store, slug, editing.with_changes(store.campaigns.load(slug), changes))
     path = store.campaigns.path(slug)
     say(f"# {path}\n{path.read_text('utf-8-sig', 'replace').rstrip()}")
@@ -74,6 +74,8 @@ def edit(
 @app.command("list")
 def list_campaigns() -> None:
     """Show each campaign's status, next run and quality. Times are UTC."""
+    from scrape_assets.service import status
+
     rows = [
         (
             each.name,
@@ -85,7 +87,7 @@ def list_campaigns() -> None:
             each.open_alerts,
             each.problem or (each.run and each.run.error) or ", ".join(each.sources),
         )
-        for each in status.list_campaigns(Store())
+        for each in status.list_campaigns(open_store())
     ]
     columns = ("campaign", "status", "last run", "next run", "leads", "quality", "alerts", "about")
     show_table(columns, rows)
@@ -102,7 +104,9 @@ def schedule(
     ] = None,
 ) -> None:
     """Have a campaign run by itself while `ui` is up."""
-    store = Store()
+    from scrape_assets.service import editing, status
+
+    store = open_store()
     given = {"schedule.cron": cron, **({"schedule.timezone": timezone} if timezone else {})}
     changes = {"schedule": None} if cron == "off" else given
     changed = editing.with_changes(store.campaigns.load(slug), changes)
@@ -119,28 +123,39 @@ def start(
     replace: Annotated[bool, typer.Option("--replace", help="Drop vanished listings.")] = False,
 ) -> None:
     """Run a campaign in the background."""
-    controls.start(Store(), slug, RunOptions(offline=offline, refresh=refresh, replace=replace))
+    from scrape_assets.core.campaign.model import RunOptions
+    from scrape_assets.service import controls
+
+    controls.start(
+        open_store(), slug, RunOptions(offline=offline, refresh=refresh, replace=replace)
+    )
     _say_status(slug)
 
 
 @app.command()
 def pause(slug: Slug) -> None:
     """Stop a campaign's run, keeping the finished work, and hold its schedule."""
-    controls.pause(Store(), slug)
+    from scrape_assets.service import controls
+
+    controls.pause(open_store(), slug)
     _say_status(slug)
 
 
 @app.command()
 def resume(slug: Slug) -> None:
     """Free a campaign's schedule, and go on in the background with an unfinished run."""
-    controls.resume(Store(), slug)
+    from scrape_assets.service import controls
+
+    controls.resume(open_store(), slug)
     _say_status(slug)
 
 
 @app.command()
 def cancel(slug: Slug) -> None:
     """End a campaign's run, keeping the finished work. Its schedule carries on."""
-    controls.cancel(Store(), slug)
+    from scrape_assets.service import controls
+
+    controls.cancel(open_store(), slug)
     _say_status(slug)
 
 
@@ -149,7 +164,9 @@ def delete(
     slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
 ) -> None:
     """Remove a campaign with its leads, exports and history. The audit stays."""
-    store = Store()
+    from scrape_assets.service import deletion
+
+    store = open_store()
     store.campaigns.require(slug)
     if not yes:
         typer.confirm(f"Delete {slug} with its leads and exports?", abort=True, err=True)
@@ -160,16 +177,22 @@ def delete(
 @app.command()
 def templates() -> None:
     """Show the ready-made campaigns."""
+    from scrape_assets.core.campaign.templates import TEMPLATES
+
     rows = [(each.key, each.description, ", ".join(each.find)) for each in TEMPLATES]
     show_table(("template", "about", "trades"), rows)
 
 
 def _say_status(slug: str) -> None:
-    say(f"{slug}: {status.campaign_state(Store(), slug).status}")
+    from scrape_assets.service import status
+
+    say(f"{slug}: {status.campaign_state(open_store(), slug).status}")
 
 
 def _parsed(settings: list[str] | None) -> dict[str, object]:
     """A value stays text, for its key to read, unless it is a YAML list or mapping."""
+    import yaml
+
     changes: dict[str, object] = {}
     for setting in settings or ():
         key, is_pair, value = setting.partition("=")

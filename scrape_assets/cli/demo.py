@@ -10,11 +10,8 @@ import typer
 
 from scrape_assets.cli.output import say, show_table
 from scrape_assets.cli.run import run_and_show
+from scrape_assets.cli.store import open_store
 from scrape_assets.cli.ui import ui
-from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.service.campaigns import campaign_named
-from scrape_assets.service.query import query
-from scrape_assets.service.store import Store
 
 _SLUG = "demo"
 # The port is part of each listed URL, so keeping it lets a second demo reuse the first's pages.
@@ -31,15 +28,20 @@ def demo(
     ] = False,
 ) -> None:
     """Run the real pipeline against a bundled web of invented businesses, on loopback."""
+    from scrape_assets.core.campaign.model import RunOptions
+    from scrape_assets.core.home import Home
+    from scrape_assets.core.settings import load_settings
     from scrape_assets.demo.world import demo_web
+    from scrape_assets.service.campaigns import campaign_named
+    from scrape_assets.service.query import query
 
-    folder = Store().home.folder("demo")
+    folder = Home(load_settings().home).folder("demo")
     with demo_web(preferred_port=_WEB_PORT) as web:
         # In the environment, since Dagster's processes read their settings from there.
         os.environ.update(web.environment, SCRAPE_ASSETS_HOME=str(folder))
         # Blank, not empty, so that it also overrides a `.env` file: no proxy can reach this web.
         os.environ["SCRAPE_ASSETS_PROXIES"] = " "
-        store, listings = Store(), folder / "demo.csv"
+        store, listings = open_store(), folder / "demo.csv"
         web.write_listings(listings)
         campaign = campaign_named(store, str(listings), name=_SLUG, changes={}, source_changes={})
         run_and_show(store, campaign, RunOptions(replace=True))

@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from scrape_assets.cli.output import say, warn
-from scrape_assets.core.campaign.exports import HeldBack, Preset
-from scrape_assets.pipeline.exports.selection import describe_left_out
-from scrape_assets.service.store import Store
+from scrape_assets.cli.store import open_store
+from scrape_assets.core.choices import HeldBack, Preset
 
 
 def _columns(text: str, metavar: str) -> Any:
@@ -57,6 +56,7 @@ def export(
     limit: Annotated[int | None, _leads(text="Only this many, best first.")] = None,
 ) -> None:
     """Write a campaign's leads, or a catalogue's items, to a file."""
+    from scrape_assets.pipeline.exports.selection import describe_left_out
     from scrape_assets.service.exports import export_campaign, parse_request
 
     request = parse_request(
@@ -76,7 +76,7 @@ def export(
             "limit": limit,
         }
     )
-    result = export_campaign(Store().warehouse, slug, to, request)
+    result = export_campaign(open_store().warehouse, slug, to, request)
     rows = result.row_name + ("" if result.row_count == 1 else "s")
     say(f"Wrote {result.row_count:,} {rows} to {result.path}")
     if result.left_out:

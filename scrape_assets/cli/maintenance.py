@@ -6,11 +6,9 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, warn
+from scrape_assets.cli.store import open_store
+from scrape_assets.core.choices import MAX_LOG_LINES, Level
 from scrape_assets.core.errors import ScrapeAssetsError
-from scrape_assets.operations.logs import MAX_LINES, MAX_SEARCH_CHARS, Level, LogSearch
-from scrape_assets.service import backups
-from scrape_assets.service.cluster import serve_as_worker
-from scrape_assets.service.store import Store
 
 
 def logs(
@@ -18,13 +16,15 @@ def logs(
     campaign: Annotated[str | None, typer.Option(metavar="SLUG", help="Only its lines.")] = None,
     run: Annotated[str | None, typer.Option(metavar="ID", help="Only this run's lines.")] = None,
     level: Annotated[Level, typer.Option(help="The least serious to show.")] = Level.INFO,
-    limit: Annotated[int, typer.Option(min=1, max=MAX_LINES, help="How many at most.")] = 200,
+    limit: Annotated[int, typer.Option(min=1, max=MAX_LOG_LINES, help="How many at most.")] = 200,
     as_json: Annotated[bool, typer.Option("--json", help="Print an object a line.")] = False,
 ) -> None:
     """Search the log, and show the latest lines that match. Times are UTC."""
+    from scrape_assets.operations.logs import MAX_SEARCH_CHARS, LogSearch
+
     text = " ".join(words or ())[:MAX_SEARCH_CHARS]
     search = LogSearch(q=text, campaign=campaign, run_id=run, level=level, limit=limit)
-    for line in reversed(Store().log.search(search)):
+    for line in reversed(open_store().log.search(search)):
         where = f"{line.campaign or '-'} {line.run_id or '-'}"
         plain = f"{line.at:%Y-%m-%d %H:%M:%S} {line.level:7} {where} {line.event}: {line.message}"
         say(line.model_dump_json() if as_json else plain)
@@ -49,7 +49,9 @@ def backup(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="The .tar.gz to write.")],
 ) -> None:
     """Copy the data folder into one file. Runs may go on meanwhile."""
-    made = backups.back_up(Store(), path)
+    from scrape_assets.service import backups
+
+    made = backups.back_up(open_store(), path)
     for damaged in made.damaged:
         warn(f"Left out {damaged}, which is damaged. See `scrape-assets doctor`.")
     say(f"Backed up {made.file_count:,} files to {path}")
@@ -57,9 +59,12 @@ def backup(
 
 def restore(path: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")]) -> None:
     """Unpack a backup as the data folder, which must be new or empty."""
-    store = Store()
-    made = backups.restore(store, path)
-    say(f"Restored the backup of {made.made_at:%Y-%m-%d %H:%M} UTC to {store.home.root}")
+    from scrape_assets.core.settings import load_settings
+    from scrape_assets.service import backups
+
+    settings = load_settings()
+    made = backups.restore(settings, path)
+    say(f"Restored the backup of {made.made_at:%Y-%m-%d %H:%M} UTC to {settings.home}")
     warn("Repeat any `forget` or `suppress` that came after it.")
 
 
@@ -70,4 +75,6 @@ def worker(
     ] = None,
 ) -> None:
     """Crawl and extract for a cluster's campaigns, until Ctrl-C."""
+    from scrape_assets.service.cluster import serve_as_worker
+
     serve_as_worker(alive_file)

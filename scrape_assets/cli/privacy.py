@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table, warn
-from scrape_assets.service.store import Store
-from scrape_assets.suppression.contacts import Contact
+from scrape_assets.cli.store import open_store
 
 if TYPE_CHECKING:
     from scrape_assets.service.privacy import Holdings
+    from scrape_assets.service.store import Store
+    from scrape_assets.suppression.contacts import Contact
 
 # Without these, a mistyped "optouts.csv" would pass for a domain.
 _LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
@@ -43,7 +44,7 @@ def suppress(
     """Keep contacts out of every later export."""
     from scrape_assets.service import privacy
 
-    store = Store()
+    store = open_store()
     if values or files or not show:
         contacts = _contacts(store, values or [], files or [], region)
         if remove:
@@ -66,9 +67,9 @@ def forget(
     """Erase contacts from the data folder for good, and suppress them."""
     from scrape_assets.service import privacy
 
-    store = Store()
+    store = open_store()
     contacts = _contacts(store, values or [], files or [], region)
-    result = privacy.forget(store.warehouse, contacts)
+    result = privacy.forget(store, contacts)
     erasure = result.erasure
     say(
         f"Forgot {_counted(contacts)}: erased from {_many(len(erasure.tables), 'table')},"
@@ -88,14 +89,14 @@ def lookup(
     """Show all that is held on a contact, and where it came from."""
     from scrape_assets.service import privacy
 
-    warehouse = Store().warehouse
+    warehouse = open_store().warehouse
     (contact,) = privacy.read_contacts(warehouse, [value], region=region).contacts
     (_print_json if as_json else _show_holdings)(privacy.look_up(warehouse, contact))
 
 
 def _contacts(
-    store: Store, arguments: list[str], files: list[Path], region: str | None
-) -> list[Contact]:
+    store: "Store", arguments: list[str], files: list[Path], region: str | None
+) -> list["Contact"]:
     from scrape_assets.service.privacy import read_contacts
 
     paths = [Path(each) for each in arguments if _names_a_file(each)]
@@ -121,7 +122,7 @@ def _many(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _counted(contacts: list[Contact]) -> str:
+def _counted(contacts: list["Contact"]) -> str:
     kinds = Counter(contact.kind for contact in contacts)
     return ", ".join(_many(count, kind) for kind, count in kinds.items())
 

@@ -11,7 +11,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from scrape_assets.cli.output import messages, warn
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.runs import RunRecord
 from scrape_assets.service.store import Store
 
@@ -74,7 +74,7 @@ def live_progress(store: Store, slug: str) -> Iterator[None]:
     def follow() -> None:
         while True:
             is_last = ended.wait(_POLL_SECONDS)
-            with suppress(StoreError):
+            with suppress(ScrapeAssetsError):
                 display.refresh()
             if is_last:
                 return

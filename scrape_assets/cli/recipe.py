@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, show_table
+from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import ScrapeAssetsError
-from scrape_assets.service.store import Store
 
 app = typer.Typer(no_args_is_help=True, help="List the shipped recipes, and try one on a page.")
 
@@ -47,7 +47,7 @@ def try_on_a_page(
     """Show what one page gives, and which fields fail."""
     from scrape_assets.service.recipes import try_recipe
 
-    trial = try_recipe(Store(), recipe, page, base_url)
+    trial = try_recipe(open_store(), recipe, page, base_url)
     items = [each for each in trial.items if each]
     for number, readings in enumerate(items[:_ITEMS_SHOWN], start=1):
         rows = [

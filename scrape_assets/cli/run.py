@@ -1,19 +1,17 @@
 """`scrape-assets run`, and `trades`, which lists what it can search for."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from scrape_assets.cli.output import show_table
-from scrape_assets.cli.progress import live_progress
-from scrape_assets.cli.summary import show_summary
-from scrape_assets.core import taxonomy
-from scrape_assets.core.campaign.model import Campaign, RunOptions
+from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import InputError
-from scrape_assets.service.campaigns import campaign_for_recipe, campaign_for_search, campaign_named
-from scrape_assets.service.runs import run_campaign, summarise
-from scrape_assets.service.store import Store
+
+if TYPE_CHECKING:
+    from scrape_assets.core.campaign.model import Campaign, RunOptions
+    from scrape_assets.service.store import Store
 
 
 def _option(panel: str, *flags: str, text: str, metavar: str | None = None) -> Any:
@@ -70,7 +68,14 @@ def run(
     replace: Annotated[bool, _once("--replace", text="Drop listings not in this input.")] = False,
 ) -> None:
     """Build a campaign's leads, from a file, a search or a recipe; or a catalogue."""
-    store, changes = Store(), _given(region=region)
+    from scrape_assets.core.campaign.model import RunOptions
+    from scrape_assets.service.campaigns import (
+        campaign_for_recipe,
+        campaign_for_search,
+        campaign_named,
+    )
+
+    store, changes = open_store(), _given(region=region)
     search = _given(
         find=find,
         **{"in": places},
@@ -108,7 +113,11 @@ def run(
     run_and_show(store, campaign, RunOptions(offline=offline, refresh=refresh, replace=replace))
 
 
-def run_and_show(store: Store, campaign: Campaign, options: RunOptions) -> None:
+def run_and_show(store: "Store", campaign: "Campaign", options: "RunOptions") -> None:
+    from scrape_assets.cli.progress import live_progress
+    from scrape_assets.cli.summary import show_summary
+    from scrape_assets.service.runs import run_campaign, summarise
+
     with live_progress(store, campaign.name):
         record = run_campaign(store, campaign, options)
     show_summary(campaign.name, summarise(store, record))
@@ -128,6 +137,8 @@ def trades(
     word: Annotated[str, typer.Argument(help="Only trades with this in a name.")] = "",
 ) -> None:
     """Show the trades that --find knows, with their other names."""
+    from scrape_assets.core import taxonomy
+
     rows = [(trade.label, ", ".join(trade.synonyms)) for trade in taxonomy.trades()]
     wanted = word.casefold().replace("_", " ")
     show_table(("trade", "also"), [row for row in rows if wanted in " ".join(row).casefold()])

@@ -6,13 +6,16 @@ import sys
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scrape_assets.cli.output import show_table
-from scrape_assets.service.query import Answer, query
-from scrape_assets.service.store import Store
+from scrape_assets.cli.store import open_store
+
+if TYPE_CHECKING:
+    from scrape_assets.service.query import Answer
+
 
 _ROWS_A_TABLE = 1000
 
@@ -22,17 +25,19 @@ def sql(
     as_json: Annotated[bool, typer.Option("--json", help="Print an array of objects.")] = False,
 ) -> None:
     """Query the published tables, read-only."""
-    with query(Store(), statement) as answer:
+    from scrape_assets.service.query import query
+
+    with query(open_store(), statement) as answer:
         (_print_json if as_json else _print_tables)(answer)
 
 
-def _print_tables(answer: Answer) -> None:
+def _print_tables(answer: "Answer") -> None:
     show_table(answer.columns, islice(answer.rows, _ROWS_A_TABLE))
     while rows := list(islice(answer.rows, _ROWS_A_TABLE)):
         show_table(answer.columns, rows)
 
 
-def _print_json(answer: Answer) -> None:
+def _print_json(answer: "Answer") -> None:
     separator = "["
     for row in answer.rows:
         record = _plain(dict(zip(answer.columns, row, strict=True)))

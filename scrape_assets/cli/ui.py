@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from scrape_assets.cli.output import say, warn
+from scrape_assets.cli.store import open_store
+from scrape_assets.core.choices import LOOPBACK, Level
 from scrape_assets.core.errors import ScrapeAssetsError
-from scrape_assets.operations.logs import Level
-from scrape_assets.service.dagster_ui import (
-    DEFAULT_PORT,
-    LOOPBACK,
-    dagster_services,
-    free_port,
-    sole_ui,
-)
-from scrape_assets.service.store import Store
 
 if TYPE_CHECKING:
     from scrape_assets.api.context import Context
@@ -45,10 +38,11 @@ def ui(
 ) -> None:
     """Start the dashboard, the API, the Dagster UI and the daemon, until Ctrl-C."""
     from scrape_assets.api.server import serving
+    from scrape_assets.service.dagster_ui import sole_ui
     from scrape_assets.service.supervisor import supervising
 
     _stop_on_signals()
-    store = Store()
+    store = open_store()
     with (
         suppress(KeyboardInterrupt),
         sole_ui(store),
@@ -76,6 +70,7 @@ def _stop_on_signals() -> None:
 def _keep_dagster_up(context: "Context", port: int | None) -> None:
     """Start it again when it stops. If it keeps stopping, the dashboard stays up to say so."""
     from scrape_assets.service.alerts import report_lost_daemon
+    from scrape_assets.service.dagster_ui import DEFAULT_PORT, free_port
     from scrape_assets.service.system import NO_DAGSTER
 
     port, stops = free_port(port, DEFAULT_PORT), 0
@@ -98,6 +93,7 @@ def _keep_dagster_up(context: "Context", port: int | None) -> None:
 
 def _run_dagster(context: "Context", port: int) -> NoReturn:
     """Keep the API told of Dagster's health, and raise when it stops."""
+    from scrape_assets.service.dagster_ui import dagster_services
     from scrape_assets.service.system import DaemonState, Dagster, daemon_state
 
     context.dagster = Dagster(daemon=DaemonState.STARTING, url=None)

@@ -10,12 +10,27 @@ from filelock import FileLock, Timeout
 
 from scrape_assets.core.errors import BusyError, InputError, StoreError
 
+FORMAT_VERSION = 2
+"""The version of everything in the folder. Raise it with any change to a released format."""
 FULL_DISK_BYTES = 5_000_000
+
+
+def check_readable(path: Path, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{path} has format version {version}, but this release reads up to {FORMAT_VERSION}:"
+            " upgrade scrape-assets"
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Home:
     root: Path
+
+    @property
+    def format_file(self) -> Path:
+        """Holds the folder's format version."""
+        return self.root / "format"
 
     @property
     def published(self) -> Path:

@@ -1,9 +1,9 @@
-"""Opening the SQLite files that several processes share."""
+"""Opening, creating and migrating the SQLite files that several processes share."""
 
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +11,10 @@ from scrape_assets.core.errors import AbortError, StoreError
 
 _BUSY_SECONDS = 60
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+Schema = tuple[str, ...]
+"""A store's steps: the one at index i takes a file from version i to i + 1, so the first creates
+its tables. Each is SQL with a semicolon only between statements. A released one never changes."""
 
 
 class DamagedFileError(StoreError):
@@ -21,34 +25,63 @@ class DamagedFileError(StoreError):
     def __str__(self) -> str:
         return f"{self.path} is damaged: delete it, and run again"
 
-    def discard(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+def delete_database(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def open_database(path: Path, schema: str, *, version: int) -> sqlite3.Connection:
-    """Open `path` in WAL mode, creating it with `schema` if it is new."""
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """Any SQLite file as it is, whoever wrote it."""
+    with sqlite_errors(path), closing(_connection(path)) as database:
+        yield database
+
+
+def open_database(path: Path, schema: Schema) -> sqlite3.Connection:
+    """One of our own files, created or migrated to `schema`."""
     with sqlite_errors(path):
-        database = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        database = _connection(path)
         try:
-            if not readable_version(database, path, version):
-                _create(database, schema, version)
-            database.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")
+            found = schema_version(database, path, newest=len(schema))
+            if found == 0:
+                _start_log(database)
+            if found < len(schema):
+                _migrate(database, path, schema)
+            # With secure_delete, no deleted contact lingers in a free page.
+            database.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256; PRAGMA secure_delete = ON"
+            )
         except BaseException:
             database.close()
             raise
     return database
 
 
-def readable_version(database: sqlite3.Connection, path: Path, newest: int) -> int:
-    """The file's format version, 0 if it is new. One above `newest` is refused."""
+def schema_version(database: sqlite3.Connection, path: Path, *, newest: int) -> int:
+    """The file's version, 0 if it is new. One above `newest` is refused."""
     found: int = database.execute("PRAGMA user_version").fetchone()[0]
     if found > newest:
         raise StoreError(f"{path} was written by a newer scrape-assets: upgrade this one")
     return found
 
 
-def _create(database: sqlite3.Connection, schema: str, version: int) -> None:
+def _connection(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+
+
+def _migrate(database: sqlite3.Connection, path: Path, schema: Schema) -> None:
+    database.execute("BEGIN IMMEDIATE")
+    # Asked again under the lock, since another process may just have done it.
+    for step in schema[schema_version(database, path, newest=len(schema)) :]:
+        for statement in step.split(";"):
+            database.execute(statement)
+    database.execute(f"PRAGMA user_version = {len(schema)}")
+    database.execute("COMMIT")
+
+
+def _start_log(database: sqlite3.Connection) -> None:
+    """Put a new file in WAL mode. It holds nothing yet, so no write need wait for the disk."""
     database.execute("PRAGMA synchronous = OFF")
     give_up_at = time.monotonic() + _BUSY_SECONDS
     while True:
@@ -60,7 +93,6 @@ def _create(database: sqlite3.Connection, schema: str, version: int) -> None:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
                 raise
             time.sleep(0.01)
-    database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT")
 
 
 @contextmanager
@@ -85,7 +117,7 @@ Result = TypeVar("Result")
 def dropping_damaged(
     work: Callable[[], Result], add_message: Callable[[str], None] = lambda line: None
 ) -> Result:
-    """Do `work` again without each damaged file that it meets. Stored pages are only a cache."""
+    """Do `work` again without each damaged file that it meets. For caches only."""
     dropped = set()
     while True:
         try:
@@ -94,5 +126,7 @@ def dropping_damaged(
             if damaged.path in dropped:
                 raise
             dropped.add(damaged.path)
-            damaged.discard()
-            add_message(f"Dropped {damaged.path}, which was damaged. Its sites are fetched again.")
+            delete_database(damaged.path)
+            add_message(
+                f"Dropped {damaged.path}, which was damaged. What it held is fetched again."
+            )

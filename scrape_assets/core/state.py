@@ -1,32 +1,72 @@
-"""The small SQLite files under `state/`, which any process may use at any time."""
+"""`state/state.sqlite`: runs, the queue, export jobs, alerts and the use of outside services.
+
+Any process may read or write it at any time, which the warehouse does not allow.
+"""
 
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any
 
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import open_database, sqlite_errors
 
+SCHEMA = (
+    """
+    CREATE TABLE runs (
+        run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, status TEXT NOT NULL,
+        options TEXT NOT NULL, started_at TEXT NOT NULL, first_started_at TEXT NOT NULL,
+        ended_at TEXT, stage TEXT, done INTEGER NOT NULL DEFAULT 0, total INTEGER, rate REAL,
+        error TEXT, fault TEXT, stop_as TEXT
+    );
+    CREATE INDEX runs_by_campaign ON runs (campaign, started_at);
+    CREATE TABLE messages (run_id TEXT NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX messages_by_run ON messages (run_id);
+    CREATE TABLE holds (campaign TEXT PRIMARY KEY);
+    CREATE TABLE queue (
+        campaign TEXT PRIMARY KEY, options TEXT NOT NULL, queued_at TEXT NOT NULL,
+        pid INTEGER, process_created REAL
+    );
+    CREATE TABLE export_jobs (
+        job_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, format TEXT NOT NULL,
+        request TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'queued', requested_at TEXT NOT NULL,
+        ended_at TEXT, row_count INTEGER, left_out TEXT NOT NULL DEFAULT '{}', attribution TEXT,
+        warnings TEXT NOT NULL DEFAULT '[]', error TEXT
+    );
+    CREATE TABLE alerts (
+        alert_id INTEGER PRIMARY KEY AUTOINCREMENT, campaign TEXT NOT NULL, kind TEXT NOT NULL,
+        subject TEXT NOT NULL, message TEXT NOT NULL, run_id TEXT NOT NULL,
+        runs INTEGER NOT NULL DEFAULT 1, raised_at TEXT NOT NULL, seen_at TEXT NOT NULL,
+        sent_at TEXT, sent_to TEXT NOT NULL DEFAULT '', dismissed_at TEXT, resolved_at TEXT
+    );
+    CREATE UNIQUE INDEX one_per_cause ON alerts (campaign, kind, subject) WHERE resolved_at IS NULL;
+    CREATE TABLE usage (
+        meter TEXT PRIMARY KEY, period TEXT NOT NULL, requests INTEGER NOT NULL,
+        received_bytes INTEGER NOT NULL, last_at REAL NOT NULL
+    )
+    """,
+)
 
-class StateFile:
-    NAME: ClassVar[str]
-    SCHEMA: ClassVar[str]
-    VERSION: ClassVar[int] = 1
+
+def state_path(home: Home) -> Path:
+    return home.folder("state") / "state.sqlite"
+
+
+class StateStore:
+    """The base of the classes that keep their tables in the state file."""
 
     def __init__(self, home: Home) -> None:
-        self._path = home.folder("state") / f"{self.NAME}.sqlite"
+        self._home, self._path = home, state_path(home)
 
     def _execute(self, sql: str, params: Sequence[object] = ()) -> list[dict[str, Any]]:
         """Run one statement, which is its own transaction, and return its rows."""
-        database = open_database(self._path, self.SCHEMA, version=self.VERSION)
-        with sqlite_errors(self._path), closing(database):
+        with sqlite_errors(self._path), closing(open_database(self._path, SCHEMA)) as database:
             database.row_factory = sqlite3.Row
-            database.execute("PRAGMA secure_delete = ON")
             return [dict(row) for row in database.execute(sql, params)]
 
 
 def now() -> str:
-    """The time as these files store it, which sorts as text."""
+    """The time as the state file stores it, which sorts as text."""
     return datetime.now(UTC).isoformat(timespec="microseconds")

@@ -3,14 +3,10 @@
 import ssl
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
-from typing import TYPE_CHECKING
 
 import httpx
 
 from scrape_assets.core.errors import InputError
-
-if TYPE_CHECKING:
-    from scrape_assets.core.settings import Settings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,17 +24,6 @@ class HttpConfig:
     site_deadline: float = 60
     requests_per_second: float = 2
     proxies: tuple[str, ...] = field(default=(), repr=False)
-
-
-def http_config(settings: "Settings", dns: DnsConfig) -> HttpConfig:
-    return HttpConfig(
-        dns=dns,
-        contact=settings.contact,
-        allow_networks=settings.allow_networks,
-        site_deadline=settings.site_deadline,
-        requests_per_second=settings.requests_per_second,
-        proxies=tuple(proxy.get_secret_value() for proxy in settings.proxies),
-    )
 
 
 def tls_context() -> ssl.SSLContext:

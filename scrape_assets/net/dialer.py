@@ -16,7 +16,7 @@ from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.proxies import Proxy
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.resolver import AddressCache
+from scrape_assets.net.resolver import AddressCache, Resolver
 
 _CONNECT_SECONDS = 10
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
@@ -34,7 +34,7 @@ def port_of(url: httpx.URL) -> int:
 class Dialer:
     def __init__(self, config: HttpConfig) -> None:
         self._allowed = config.allow_networks
-        self.address_cache = AddressCache(config.dns)
+        self.address_cache = AddressCache(Resolver(config.dns))
         self.reached_at = 0.0
         """When a site's machine last answered, if only to refuse, by `time.monotonic`."""
         self.last_reached: httpx.URL | None = None

@@ -10,11 +10,13 @@ import psutil
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import open_database, sqlite_errors
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS turns (
-    host TEXT PRIMARY KEY, free_at REAL NOT NULL, holder INTEGER
-) WITHOUT ROWID
-"""
+SCHEMA = (
+    """
+    CREATE TABLE turns (
+        host TEXT PRIMARY KEY, free_at REAL NOT NULL, holder INTEGER
+    ) WITHOUT ROWID
+    """,
+)
 _TAKE = """
 INSERT INTO turns VALUES (:host, :now + :lease, :me)
 ON CONFLICT DO UPDATE SET free_at = :now + :lease, holder = :me WHERE free_at <= :now
@@ -34,7 +36,7 @@ class SqlitePace:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._me = os.getpid()
-        self._database = open_database(path, _SCHEMA, version=1)
+        self._database = open_database(path, SCHEMA)
         with sqlite_errors(path):
             self._database.execute("DELETE FROM turns WHERE free_at < ?", (time.time(),))
 

@@ -4,6 +4,7 @@ import asyncio
 
 import dns.asyncresolver
 import dns.exception
+import dns.name
 import dns.nameserver
 import dns.resolver
 import httpx
@@ -12,7 +13,7 @@ from scrape_assets.core.errors import AbortError
 from scrape_assets.net.browser import Renderer
 from scrape_assets.net.client import user_agent
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.net.resolver import build_resolver
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.net.service import host_of, is_loopback
 
 _SERVICE_SECONDS = 10
@@ -20,7 +21,7 @@ _SERVICE_SECONDS = 10
 
 async def name_server_faults(config: DnsConfig) -> dict[str, str | None]:
     """Each name server, with what is wrong with it."""
-    servers = config.servers or [(str(each), 53) for each in build_resolver(config).nameservers]
+    servers = Resolver(config).servers
     faults = await asyncio.gather(*map(_fault_of, servers))
     return {f"{host} port {port}": f for (host, port), f in zip(servers, faults, strict=True)}
 
@@ -28,8 +29,8 @@ async def name_server_faults(config: DnsConfig) -> dict[str, str | None]:
 async def _fault_of(server: tuple[str, int]) -> str | None:
     try:
         # Every resolver knows the root's servers, and the question gives nothing away.
-        await build_resolver(DnsConfig(servers=(server,))).resolve(".", "NS")
-    except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer):
+        await Resolver(DnsConfig(servers=(server,))).resolve(dns.name.root, "NS")
+    except dns.resolver.NXDOMAIN:
         return None
     except dns.exception.Timeout:
         return "does not answer"

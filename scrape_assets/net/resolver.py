@@ -1,8 +1,11 @@
-"""Asynchronous DNS: the configured resolver, and a cached, rate-limited address look-up."""
+"""Asynchronous DNS: a rate-limited resolver, and a cache of addresses."""
 
 import asyncio
 import time
 from collections import OrderedDict
+from contextlib import nullcontext
+from functools import cached_property
+from typing import Any
 
 import dns.asyncresolver
 import dns.exception
@@ -23,42 +26,52 @@ _CACHE_SECONDS = 300
 _CACHE_NAMES = 4096
 
 
-def build_resolver(config: DnsConfig) -> dns.asyncresolver.Resolver:
-    """A resolver that asks the configured name servers, or else the system's. It has no cache."""
-    try:
-        resolver = dns.asyncresolver.Resolver(configure=not config.servers)
-    except dns.resolver.NoResolverConfiguration:
-        raise AbortError(
-            "this machine names no DNS server: connect it, or set SCRAPE_ASSETS_DNS_SERVERS"
-        ) from None
-    if config.servers:
-        resolver.nameservers = [dns.nameserver.Do53Nameserver(*each) for each in config.servers]
-    resolver.timeout = _SECONDS_PER_SERVER
-    resolver.lifetime = _SECONDS_PER_QUERY
-    return resolver
-
-
-class QueryPace:
-    """Spaces queries evenly, at the configured rate."""
+class Resolver:
+    """Asks the configured name servers, or else the system's, at an even rate. It has no cache."""
 
     def __init__(self, config: DnsConfig) -> None:
-        self._interval = 1 / config.queries_per_second
+        self.config = config
         self._next_query = 0.0
 
-    async def wait(self) -> None:
+    @property
+    def servers(self) -> tuple[tuple[str, int], ...]:
+        return self.config.servers or tuple((str(each), 53) for each in self._client.nameservers)
+
+    async def resolve(
+        self, name: dns.name.Name, kind: str, deadline: Deadline | None = None
+    ) -> list[Any]:
+        """The name's records of one kind. Waiting for our turn is not charged to `deadline`."""
         now = time.monotonic()
         turn = max(now, self._next_query)
-        self._next_query = turn + self._interval
+        self._next_query = turn + 1 / self.config.queries_per_second
         if turn > now:
             await asyncio.sleep(turn - now)
+        async with deadline.running() if deadline else nullcontext():
+            answer = await self._client.resolve(name, kind, raise_on_no_answer=False)
+        return list(answer.rrset or ())
+
+    # Made on first use: an offline run must work on a machine that names no server.
+    @cached_property
+    def _client(self) -> dns.asyncresolver.Resolver:
+        servers = self.config.servers
+        try:
+            client = dns.asyncresolver.Resolver(configure=not servers)
+        except dns.resolver.NoResolverConfiguration:
+            raise AbortError(
+                "this machine names no DNS server: connect it, or set SCRAPE_ASSETS_DNS_SERVERS"
+            ) from None
+        if servers:
+            client.nameservers = [dns.nameserver.Do53Nameserver(*each) for each in servers]
+        client.timeout = _SECONDS_PER_SERVER
+        client.lifetime = _SECONDS_PER_QUERY
+        return client
 
 
 class AddressCache:
-    """Finds the addresses of hosts, within the configured rate of queries."""
+    """Finds the addresses of hosts, and keeps them for a few minutes."""
 
-    def __init__(self, config: DnsConfig) -> None:
-        self._resolver = build_resolver(config)
-        self._pace = QueryPace(config)
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
         self._cache: OrderedDict[str, tuple[float, tuple[str, ...]]] = OrderedDict()
         self.answered_at = 0.0
         """When the resolver last showed that it works, by `time.monotonic`."""
@@ -100,7 +113,4 @@ class AddressCache:
         return found
 
     async def _query(self, name: dns.name.Name, kind: str, deadline: Deadline) -> tuple[str, ...]:
-        await self._pace.wait()
-        async with deadline.running():
-            answer = await self._resolver.resolve(name, kind, raise_on_no_answer=False)
-        return tuple(record.address for record in answer.rrset or ())
+        return tuple(each.address for each in await self._resolver.resolve(name, kind, deadline))

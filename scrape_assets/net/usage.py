@@ -1,16 +1,14 @@
 """Keeps every run on this machine, together, within what a service allows."""
 
-import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import astuple, dataclass
 from time import sleep, time
 
-from filelock import FileLock
-
 from scrape_assets.core.errors import AbortError
+from scrape_assets.core.home import Home
+from scrape_assets.core.state import StateStore
 
 
 class AllowanceSpentError(AbortError):
@@ -30,32 +28,30 @@ class Allowance:
 
 @dataclass(slots=True, kw_only=True)
 class Usage:
-    version: int = 1
     period: str
     requests: int = 0
     received_bytes: int = 0
     last_at: float = 0
 
 
-class Meter:
-    """Lets one request through at a time, counted in a file so that a restart forgets nothing."""
+class Meter(StateStore):
+    """Lets one request through at a time, and stores the count so that a restart keeps it."""
 
-    def __init__(self, path: Path, allowance: Allowance) -> None:
-        self._path = path
-        self._allowance = allowance
+    def __init__(self, home: Home, name: str, allowance: Allowance) -> None:
+        super().__init__(home)
+        self._name, self._allowance = name, allowance
 
     def usage(self) -> Usage:
         period = self._allowance.period
-        try:
-            usage = Usage(**json.loads(self._path.read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
-            return Usage(period=period)
+        sql = "SELECT period, requests, received_bytes, last_at FROM usage WHERE meter = ?"
+        rows = self._execute(sql, [self._name])
+        usage = Usage(**rows[0]) if rows else Usage(period=period)
         return usage if usage.period == period else Usage(period=period, last_at=usage.last_at)
 
     @contextmanager
     def turn(self) -> Iterator[Usage]:
         allowance = self._allowance
-        with FileLock(self._path.with_suffix(".lock")):
+        with self._home.lock(f"usage.{self._name}"):
             usage = self.usage()
             if (
                 usage.requests >= allowance.requests
@@ -75,6 +71,4 @@ class Meter:
 
     def _record(self, usage: Usage) -> None:
         usage.last_at = time()
-        draft = self._path.with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(usage)))
-        draft.replace(self._path)
+        self._execute("REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", [self._name, *astuple(usage)])

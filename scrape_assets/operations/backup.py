@@ -18,17 +18,17 @@ from typing import IO
 
 from scrape_assets.core.errors import InputError, StoreError
 from scrape_assets.core.files import replacing
-from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, sqlite_errors
+from scrape_assets.core.home import FORMAT_VERSION, Home
+from scrape_assets.core.sqlite import DamagedFileError, connect
 from scrape_assets.operations.relocation import relocate
+from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.pipeline.erasure.in_sqlite import is_companion, is_database
 from scrape_assets.warehouse.database import Warehouse
 
-_FORMAT = 1
 _MANIFEST = "backup.json"
 _DRAFT_PREFIX = ".restoring-"
 # What an empty volume, or a command that only looked, leaves in a folder.
-_NO_DATA = ("locks", "lost+found", _DRAFT_PREFIX)
+_NO_DATA = ("format", "locks", "lost+found")
 # The bulk, stored pages, is compressed already.
 _GZIP_LEVEL = 1
 
@@ -63,7 +63,9 @@ def write_backup(home: Home, path: Path) -> Backup:
 def _fill(archive: tarfile.TarFile, home: Home, snapshot: Path) -> Backup:
     made_at, damaged = datetime.now(UTC), []
     roots = sorted({str(home.root), str(home.root.resolve())})
-    manifest = json.dumps({"format": _FORMAT, "made_at": made_at.isoformat(), "roots": roots})
+    manifest = json.dumps(
+        {"format": FORMAT_VERSION, "made_at": made_at.isoformat(), "roots": roots}
+    )
     entry = tarfile.TarInfo(_MANIFEST)
     entry.size, entry.mtime = len(manifest), made_at.timestamp()
     archive.addfile(entry, io.BytesIO(manifest.encode()))
@@ -86,11 +88,7 @@ def _copy(database: Path, snapshot: Path) -> Path:
     """The database as of one moment, with what is still in its log."""
     snapshot.unlink()
     snapshot.touch()
-    with (
-        sqlite_errors(database),
-        closing(sqlite3.connect(database, timeout=60)) as source,
-        closing(sqlite3.connect(snapshot)) as target,
-    ):
+    with connect(database) as source, closing(sqlite3.connect(snapshot)) as target:
         source.backup(target)
     return snapshot
 
@@ -107,7 +105,8 @@ def restore_backup(path: Path, home: Home) -> Backup:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
     with home.sole_user("restore", "another restore into this data folder is running"):
-        if any(not entry.name.startswith(_NO_DATA) for entry in home.root.iterdir()):
+        names = (entry.name for entry in home.root.iterdir())
+        if any(name not in _NO_DATA and not name.startswith(_DRAFT_PREFIX) for name in names):
             raise InputError(
                 f"{home.root} is not empty: move it aside, or point SCRAPE_ASSETS_HOME elsewhere"
             )
@@ -117,6 +116,7 @@ def restore_backup(path: Path, home: Home) -> Backup:
             with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=home.root) as scratch:
                 draft = Home(Path(scratch))
                 backup, roots = _unpack(path, draft.root)
+                upgrade(draft)
                 relocate(draft, roots, home.root.resolve())
                 Warehouse(draft).publish()
                 for entry in draft.root.iterdir():
@@ -132,7 +132,7 @@ def _unpack(path: Path, folder: Path) -> tuple[Backup, list[Path]]:
         with closing(_files_in(path)) as files:
             name, _, content = next(files)
             manifest = json.load(content) if name == PurePosixPath(_MANIFEST) else {}
-            if manifest["format"] > _FORMAT:
+            if manifest["format"] > FORMAT_VERSION:
                 raise StoreError(f"{path} was written by a newer scrape-assets: upgrade this one")
             made_at, count = datetime.fromisoformat(manifest["made_at"]), 0
             for name, changed_at, content in files:
@@ -167,7 +167,7 @@ def _files_in(path: Path) -> Generator[tuple[PurePosixPath, float, IO[bytes]], N
 # an offline run has no other way to them.
 _KEPT = (
     *("campaigns", "uploads", "exports", "crawl/pages", "cache/verdicts.sqlite"),
-    *("state", "usage", "dagster", "logs", "token"),
+    *("format", "state", "dagster", "logs", "token"),
 )
 
 

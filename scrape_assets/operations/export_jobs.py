@@ -9,9 +9,8 @@ from typing import Any
 from uuid import uuid4
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
-from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
-from scrape_assets.core.state import StateFile, now
+from scrape_assets.core.state import StateStore, now
 
 
 class ExportStatus(StrEnum):
@@ -43,28 +42,14 @@ KEPT_FOR = timedelta(days=7)
 _JSON_COLUMNS = ("request", "left_out", "warnings")
 
 
-class ExportJobs(StateFile):
-    NAME = "exports"
-    SCHEMA = """
-    CREATE TABLE IF NOT EXISTS jobs (
-        job_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, format TEXT NOT NULL,
-        request TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'queued', requested_at TEXT NOT NULL,
-        ended_at TEXT, row_count INTEGER, left_out TEXT NOT NULL DEFAULT '{}', attribution TEXT,
-        warnings TEXT NOT NULL DEFAULT '[]', error TEXT
-    )
-    """
-
-    def __init__(self, home: Home) -> None:
-        super().__init__(home)
-        self._exports = home.root / "exports"
-
+class ExportJobs(StateStore):
     def path(self, job: ExportJob) -> Path:
-        folder = self._exports / job.campaign / "requested" / job.job_id
+        folder = self._home.root / "exports" / job.campaign / "requested" / job.job_id
         return folder / f"{job.campaign}.{job.format}"
 
     def add(self, campaign: str, file_format: Format, request: ExportRequest) -> ExportJob:
         (job,) = self._jobs(
-            "INSERT INTO jobs (job_id, campaign, format, request, requested_at)"
+            "INSERT INTO export_jobs (job_id, campaign, format, request, requested_at)"
             " VALUES (?, ?, ?, ?, ?) RETURNING *",
             *(uuid4().hex, campaign, file_format, request.model_dump_json(), now()),
         )
@@ -75,38 +60,38 @@ class ExportJobs(StateFile):
         """The files are for downloading, and must not outlast the contacts' retention."""
         sql = (
             "SELECT * FROM (SELECT *, row_number() OVER"
-            " (PARTITION BY campaign ORDER BY requested_at DESC) AS rank FROM jobs)"
+            " (PARTITION BY campaign ORDER BY requested_at DESC) AS rank FROM export_jobs)"
             " WHERE ended_at < ? OR (ended_at IS NOT NULL AND rank > ?)"
         )
         for old in self._jobs(sql, (datetime.now(UTC) - KEPT_FOR).isoformat(), KEPT_PER_CAMPAIGN):
             shutil.rmtree(self.path(old).parent, ignore_errors=True)
-            self._execute("DELETE FROM jobs WHERE job_id = ?", (old.job_id,))
+            self._execute("DELETE FROM export_jobs WHERE job_id = ?", (old.job_id,))
 
     def get(self, job_id: str) -> ExportJob | None:
-        return next(iter(self._jobs("SELECT * FROM jobs WHERE job_id = ?", job_id)), None)
+        return next(iter(self._jobs("SELECT * FROM export_jobs WHERE job_id = ?", job_id)), None)
 
     def of_campaign(self, campaign: str) -> list[ExportJob]:
-        sql = "SELECT * FROM jobs WHERE campaign = ? ORDER BY requested_at DESC"
+        sql = "SELECT * FROM export_jobs WHERE campaign = ? ORDER BY requested_at DESC"
         return self._jobs(sql, campaign)
 
     def unfinished(self) -> list[ExportJob]:
-        return self._jobs("SELECT * FROM jobs WHERE ended_at IS NULL ORDER BY requested_at")
+        return self._jobs("SELECT * FROM export_jobs WHERE ended_at IS NULL ORDER BY requested_at")
 
     def begin(self, job_id: str) -> None:
-        sql = "UPDATE jobs SET status = 'running' WHERE job_id = ? AND ended_at IS NULL"
+        sql = "UPDATE export_jobs SET status = 'running' WHERE job_id = ? AND ended_at IS NULL"
         self._execute(sql, (job_id,))
 
     def end(self, job_id: str, status: ExportStatus, **outcome: object) -> None:
         """Record the outcome's columns, unless the job has ended already."""
         values = {"status": status, "ended_at": now(), **outcome}
         self._execute(
-            f"UPDATE jobs SET {', '.join(f'{name} = ?' for name in values)}"  # noqa: S608
+            f"UPDATE export_jobs SET {', '.join(f'{name} = ?' for name in values)}"  # noqa: S608
             " WHERE job_id = ? AND ended_at IS NULL",
             [*(json.dumps(v) if k in _JSON_COLUMNS else v for k, v in values.items()), job_id],
         )
 
     def remove(self, campaign: str) -> None:
-        self._execute("DELETE FROM jobs WHERE campaign = ?", (campaign,))
+        self._execute("DELETE FROM export_jobs WHERE campaign = ?", (campaign,))
 
     def _jobs(self, sql: str, *params: object) -> list[ExportJob]:
         return [_job(row) for row in self._execute(sql, params)]

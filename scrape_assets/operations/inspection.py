@@ -1,17 +1,16 @@
 """Looks at the stored files for damage, without changing or upgrading them."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 
 import duckdb
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, sqlite_errors
+from scrape_assets.core.home import FORMAT_VERSION, Home
+from scrape_assets.core.sqlite import DamagedFileError, connect
 from scrape_assets.pipeline.erasure.in_sqlite import is_database
-from scrape_assets.warehouse.migrations import CURRENT_VERSION, stored_version
+from scrape_assets.warehouse.migrations import stored_version
 
 _FOLDERS = ("crawl", "cache", "state", "dagster")
 
@@ -26,7 +25,7 @@ def format_version(home: Home, path: Path) -> int:
             # DuckDB checks a block's checksum when it reads the block.
             for (table,) in connection.sql("SHOW TABLES").fetchall():
                 connection.sql(f'SELECT max(hash(COLUMNS(*))) FROM "{table}"').fetchall()  # noqa: S608
-            return stored_version(connection) or CURRENT_VERSION
+            return stored_version(connection) or FORMAT_VERSION
     except duckdb.Error as error:
         raise StoreError(f"cannot read {path}: {str(error).splitlines()[0]}") from error
 
@@ -35,7 +34,7 @@ def damaged_databases(home: Home) -> Iterator[Path]:
     for folder in _FOLDERS:
         for path in sorted(filter(is_database, (home.root / folder).rglob("*"))):
             try:
-                with sqlite_errors(path), closing(sqlite3.connect(path, timeout=60)) as database:
+                with connect(path) as database:
                     if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                         yield path
             except DamagedFileError:

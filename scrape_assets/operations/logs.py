@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from enum import StrEnum
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, SecretStr, ValidationError
 
+from scrape_assets.core.choices import MAX_LOG_LINES, Level
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
@@ -24,18 +24,11 @@ from scrape_assets.operations.token import stored_token
 HIDDEN = "[hidden]"
 MAX_MESSAGE_CHARS = 4000
 MAX_SEARCH_CHARS = 200
-MAX_LINES = 5000
 
 _CREDENTIALS = re.compile(r"(?<=://)[^\s/]+(?=@)")
 _QUERY = re.compile(r"(://[^\s?]*+\?)\S+")
 _EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]++@[\w-]++(?:\.[\w-]++)++")
 _PHONE = re.compile(r"\+\d(?:[ ().-]{0,2}\d){6,16}")
-
-
-class Level(StrEnum):
-    INFO = "info"
-    WARNING = "warning"
-    ERROR = "error"
 
 
 class LogLine(Record):
@@ -55,7 +48,7 @@ class LogSearch(Record):
     run_id: str | None = None
     level: Level = Level.INFO
     """The least serious level to show."""
-    limit: Annotated[int, Field(ge=1, le=MAX_LINES)] = 200
+    limit: Annotated[int, Field(ge=1, le=MAX_LOG_LINES)] = 200
 
     def finds(self, line: LogLine) -> bool:
         levels, text = list(Level), f"{line.event} {line.message}".casefold()

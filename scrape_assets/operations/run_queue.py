@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.core.state import StateFile, now
+from scrape_assets.core.state import StateStore, now
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,15 +19,7 @@ class QueuedRun:
     """When that process began, since a pid is used again after a reboot."""
 
 
-class RunQueue(StateFile):
-    NAME = "queue"
-    SCHEMA = """
-    CREATE TABLE IF NOT EXISTS queue (
-        campaign TEXT PRIMARY KEY, options TEXT NOT NULL, queued_at TEXT NOT NULL,
-        pid INTEGER, process_created REAL
-    )
-    """
-
+class RunQueue(StateStore):
     def add(self, campaign: str, options: RunOptions) -> None:
         sql = "INSERT OR REPLACE INTO queue (campaign, options, queued_at) VALUES (?, ?, ?)"
         self._execute(sql, (campaign, json.dumps(asdict(options)), now()))

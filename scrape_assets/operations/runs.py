@@ -1,18 +1,14 @@
 """The state and progress of runs, in SQLite so that any process can read it while a run writes."""
 
 import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from typing import Any
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import StoreError
-from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import readable_version
+from scrape_assets.core.state import StateStore, now
 
 
 class RunStatus(StrEnum):
@@ -69,42 +65,22 @@ class RunRecord:
 # Past this age, what an unfinished run fetched no longer counts as part of the next one.
 RESUME_WITHIN = timedelta(days=7)
 
-_FORMAT = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS runs (
-    run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, status TEXT NOT NULL, options TEXT NOT NULL,
-    started_at TEXT NOT NULL, first_started_at TEXT NOT NULL, ended_at TEXT,
-    stage TEXT, done INTEGER NOT NULL DEFAULT 0, total INTEGER, rate REAL,
-    error TEXT, fault TEXT, stop_as TEXT
-);
-CREATE INDEX IF NOT EXISTS runs_by_campaign ON runs (campaign, started_at);
-CREATE TABLE IF NOT EXISTS messages (run_id TEXT NOT NULL, text TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS messages_by_run ON messages (run_id);
-CREATE TABLE IF NOT EXISTS holds (campaign TEXT PRIMARY KEY);
-PRAGMA user_version = {_FORMAT};
-COMMIT;
-"""
 
-
-class RunStore:
-    def __init__(self, home: Home) -> None:
-        self._path = home.folder("state") / "runs.sqlite"
-        self._campaigns = Campaigns(home)
-
+class RunStore(StateStore):
     def begin(self, run_id: str, campaign: str, options: RunOptions) -> RunRecord:
         """Record a start. The caller holds the campaign's lock, so no other run of it is alive."""
         self._mark_interrupted("campaign = ?", campaign)
         self.release(campaign)
-        now = first = datetime.now(UTC)
+        started = first = datetime.now(UTC)
         last = self.latest(campaign)
         unfinished = last and last.is_resumable and last.options == options
-        if last and unfinished and now - last.first_started_at < RESUME_WITHIN:
+        if last and unfinished and started - last.first_started_at < RESUME_WITHIN:
             first = last.first_started_at
         self._write(
             "INSERT INTO runs (run_id, campaign, status, options, started_at, first_started_at)"
             " VALUES (?, ?, 'running', ?, ?, ?)",
-            *(run_id, campaign, json.dumps(asdict(options)), now.isoformat(), first.isoformat()),
+            *(run_id, campaign, json.dumps(asdict(options))),
+            *(started.isoformat(), first.isoformat()),
         )
         return self._select("WHERE run_id = ?", run_id)[0]
 
@@ -120,7 +96,7 @@ class RunStore:
         self._write(
             "UPDATE runs SET status = ?, ended_at = ?, error = ?, fault = ?, rate = NULL"
             " WHERE run_id = ?",
-            *(status, datetime.now(UTC).isoformat(), error, fault, run_id),
+            *(status, now(), error, fault, run_id),
         )
 
     def ask_to_stop(self, run_id: str, stop_as: RunStatus) -> None:
@@ -130,9 +106,8 @@ class RunStore:
         self._write("INSERT INTO messages VALUES (?, ?)", run_id, text)
 
     def messages(self, run_id: str) -> list[str]:
-        with self._connect() as connection:
-            sql = "SELECT text FROM messages WHERE run_id = ? ORDER BY rowid"
-            return [row["text"] for row in connection.execute(sql, [run_id])]
+        sql = "SELECT text FROM messages WHERE run_id = ? ORDER BY rowid"
+        return [row["text"] for row in self._execute(sql, [run_id])]
 
     def get(self, run_id: str) -> RunRecord | None:
         return next(iter(self._select("WHERE run_id = ?", run_id)), None)
@@ -157,17 +132,16 @@ class RunStore:
         self._write("DELETE FROM holds WHERE campaign = ?", campaign)
 
     def held(self) -> set[str]:
-        with self._connect() as connection:
-            return {row["campaign"] for row in connection.execute("SELECT campaign FROM holds")}
+        return {row["campaign"] for row in self._execute("SELECT campaign FROM holds")}
 
     def is_paused(self, campaign: str) -> bool:
         last = self.latest(campaign)
         return campaign in self.held() or (last is not None and last.status == RunStatus.PAUSED)
 
     def mark_dead_runs(self) -> None:
-        """Mark as interrupted the runs whose process died without a word."""
+        """Mark as interrupted the runs whose process died before it could record their end."""
         for record in self._select("WHERE status = 'running'"):
-            if not self._campaigns.is_running(record.campaign):
+            if not Campaigns(self._home).is_running(record.campaign):
                 self._mark_interrupted("run_id = ?", record.run_id)
 
     def remove(self, campaign: str) -> None:
@@ -180,32 +154,17 @@ class RunStore:
         self._write(
             "UPDATE runs SET status = coalesce(stop_as, 'interrupted'), rate = NULL, ended_at = ?"  # noqa: S608
             f" WHERE status = 'running' AND {condition}",
-            *(datetime.now(UTC).isoformat(), value),
+            *(now(), value),
         )
 
     def _select(self, clauses: str, *params: object) -> list[RunRecord]:
-        with self._connect() as connection:
-            rows = connection.execute(f"SELECT * FROM runs {clauses}", params)  # noqa: S608
-            return [_record(row) for row in rows]
+        return list(map(_record, self._execute(f"SELECT * FROM runs {clauses}", params)))  # noqa: S608
 
     def _write(self, sql: str, *params: object) -> None:
-        with self._connect() as connection:
-            connection.execute(sql, params)
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
-                db.row_factory = sqlite3.Row
-                db.execute("PRAGMA secure_delete = ON")
-                if not readable_version(db, self._path, _FORMAT):
-                    db.executescript(_SCHEMA)
-                yield db
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"cannot use the run history {self._path}: {error}") from error
+        self._execute(sql, params)
 
 
-def _record(row: sqlite3.Row) -> RunRecord:
+def _record(row: dict[str, Any]) -> RunRecord:
     return RunRecord(
         run_id=row["run_id"],
         campaign=row["campaign"],

@@ -73,21 +73,24 @@ def _cluster(run: RunContext) -> "Cluster":
 
 
 @dg.asset(**_table_asset(RAW_LISTINGS), retry_policy=NETWORK_RETRY)
-def raw_listings(campaign_run: Current, http: HttpResource) -> Results:
+def raw_listings(campaign_run: Current, http: HttpResource, dns: DnsResource) -> Results:
     """One row per listing that the campaign's sources have given, normalised."""
     with campaign_run.stage(RAW_LISTINGS.name) as run:
         apply_retention(run)
-        yield from checked(run, RAW_LISTINGS, import_listings(run, http.config(run.settings)), {})
+        listings = import_listings(run, http.clients(run.settings, dns))
+        yield from checked(run, RAW_LISTINGS, listings, {})
 
 
 @dg.asset(
     **_table_asset(CONTACT_PAGES), ins=_LISTED_SITES, retry_policy=NETWORK_RETRY, pool="crawl"
 )
-def contact_pages(campaign_run: Current, http: HttpResource, raw_listings: pl.DataFrame) -> Results:
+def contact_pages(
+    campaign_run: Current, http: HttpResource, dns: DnsResource, raw_listings: pl.DataFrame
+) -> Results:
     """One row per page tried, with its outcome. The bodies are in the crawl store."""
     with campaign_run.stage(CONTACT_PAGES.name) as run:
         run_shards = _cluster(run).crawl if run.settings.cluster else crawl_here
-        pages = crawl_sites(run, raw_listings, http.config(run.settings), run_shards)
+        pages = crawl_sites(run, raw_listings, http.clients(run.settings, dns), run_shards)
         yield from checked(run, CONTACT_PAGES, pages, {"raw_listings": raw_listings})
 
 
@@ -146,7 +149,7 @@ def validated_leads(
             emails=extracted_emails,
             phones=extracted_phones,
             details=run.warehouse.read(SITE_DETAILS, run.campaign.name),
-            dns=dns.config(run.settings),
+            resolver=dns.resolver(run.settings),
         )
         yield from checked(run, VALIDATED_LEADS, leads, inputs)
 
@@ -186,11 +189,11 @@ LEAD_ASSETS = (
     check_specs=[quality_check(CATALOGUE_ITEMS, catalogue_partitions)],
     retry_policy=NETWORK_RETRY,
 )
-def catalog_items(campaign_run: Current, http: HttpResource) -> Results:
+def catalog_items(campaign_run: Current, http: HttpResource, dns: DnsResource) -> Results:
     """One row per item that the campaign's recipe has harvested."""
     with campaign_run.stage(CATALOGUE_ITEMS.name) as run:
         apply_retention(run)
-        items, abort = build_catalogue(run, http.config(run.settings))
+        items, abort = build_catalogue(run, http.clients(run.settings, dns))
         yield from checked(run, CATALOGUE_ITEMS, items, {})
         # Here and not in an asset downstream, which an aborted harvest would never reach.
         export_catalogue(run)

@@ -13,7 +13,7 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.core.settings import Settings
 from scrape_assets.operations.alerts.reporting import report_run
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
@@ -163,7 +163,8 @@ def _switch(description: str) -> dg.Field:
         "offline": _switch("No crawl and no DNS: reuse stored pages and verdicts."),
         "refresh": _switch("Fetch again what is still fresh."),
         "replace": _switch("Drop the listings that the input no longer has."),
-    }
+    },
+    required_resource_keys={"settings"},
 )
 def campaign_run_resource(context: dg.InitResourceContext) -> Iterator[CampaignRun | None]:
     """Holds the campaign for the length of the run, and publishes at its end."""
@@ -171,7 +172,7 @@ def campaign_run_resource(context: dg.InitResourceContext) -> Iterator[CampaignR
     if not (dagster_run and instance and log and PARTITION_TAG in dagster_run.tags):
         yield None
         return
-    slug, settings = dagster_run.tags[PARTITION_TAG], load_settings()
+    slug, settings = dagster_run.tags[PARTITION_TAG], context.resources.settings
     home = Home(settings.home)
     with Campaigns(home).running(slug):
         options = RunOptions(**context.resource_config)

@@ -9,7 +9,6 @@ from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_
 
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import load_settings
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.dbt_project import MANIFEST, invoke_dbt
 from scrape_assets.warehouse.database import Warehouse
@@ -28,14 +27,14 @@ class _Translator(DagsterDbtTranslator):
     dagster_dbt_translator=_Translator(
         DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
     ),
-    required_resource_keys={"campaign_run"},
+    required_resource_keys={"campaign_run", "settings"},
 )
 def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
     """Tables that span stages, runs and campaigns."""
     # The marts alone are built by a run that has no campaign.
     current: CampaignRun | None = context.resources.campaign_run
     with current.stage(STAGE) if current else nullcontext():
-        results = _build(Warehouse(Home(load_settings().home)))
+        results = _build(Warehouse(Home(context.resources.settings.home)))
     for spec in context.assets_def.specs:
         if spec.key in context.selected_asset_keys:
             seconds = results[spec.metadata[_UNIQUE_ID]].execution_time

@@ -1,27 +1,38 @@
-"""The rate-limited network, as resources whose limits a run's launchpad can change."""
-
-from dataclasses import replace
+"""The settings, and the rate-limited network, whose limits a run's launchpad can change."""
 
 import dagster as dg
 from pydantic import Field
 
-from scrape_assets.core.settings import Settings
-from scrape_assets.net.config import DnsConfig, HttpConfig, http_config
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.net.clients import HttpClients
+from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
+from scrape_assets.operations.upgrade import upgrade
+
+
+@dg.resource
+def settings_resource() -> Settings:
+    """The SCRAPE_ASSETS_ settings, read as a run or a tick starts, with their folder upgraded."""
+    settings = load_settings()
+    upgrade(Home(settings.home))
+    return settings
 
 
 class DnsResource(dg.ConfigurableResource):  # type: ignore[type-arg]
-    """Asynchronous, cached DNS for crawling and for MX look-ups."""
+    """Asynchronous, rate-limited DNS for crawling and for MX look-ups."""
 
     queries_per_second: float = Field(default=DnsConfig().queries_per_second, gt=0)
 
-    def config(self, settings: Settings) -> DnsConfig:
-        return DnsConfig(servers=settings.dns_servers, queries_per_second=self.queries_per_second)
+    def resolver(self, settings: Settings) -> Resolver:
+        return Resolver(
+            DnsConfig(servers=settings.dns_servers, queries_per_second=self.queries_per_second)
+        )
 
 
 class HttpResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     """HTTP that obeys robots.txt, keeps each host's pace and retries temporary faults."""
 
-    dns: DnsResource
     requests_per_second: float | None = Field(
         default=None, gt=0, description="Per host. Overrides SCRAPE_ASSETS_REQUESTS_PER_SECOND."
     )
@@ -29,9 +40,8 @@ class HttpResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         default=None, gt=0, description="In seconds. Overrides SCRAPE_ASSETS_SITE_DEADLINE."
     )
 
-    def config(self, settings: Settings) -> HttpConfig:
-        return replace(
-            http_config(settings, self.dns.config(settings)),
-            site_deadline=self.site_deadline or settings.site_deadline,
-            requests_per_second=self.requests_per_second or settings.requests_per_second,
+    def clients(self, settings: Settings, dns: DnsResource) -> HttpClients:
+        limits = self.model_dump(include=set(HttpResource.model_fields), exclude_none=True)
+        return HttpClients.from_settings(
+            settings.model_copy(update=limits), dns.resolver(settings).config
         )

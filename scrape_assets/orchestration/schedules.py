@@ -10,7 +10,6 @@ import dagster as dg
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import load_settings
 from scrape_assets.operations.runs import RunStore
 from scrape_assets.orchestration.instance import fail_orphans
 from scrape_assets.orchestration.jobs import catalogue_job, leads_job
@@ -31,12 +30,13 @@ _WAITING = [
 
 @dg.sensor(
     jobs=[leads_job, catalogue_job],
+    required_resource_keys={"settings"},
     minimum_interval_seconds=10,
     default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def campaign_schedules(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Runs each campaign on its own cron. Times missed while the daemon was down give one run."""
-    home, now = Home(load_settings().home), datetime.now(UTC)
+    home, now = Home(context.resources.settings.home), datetime.now(UTC)
     last_look = datetime.fromisoformat(context.cursor) if context.cursor else now
     campaigns, instance = Campaigns(home), context.instance
     fail_orphans(instance, home)

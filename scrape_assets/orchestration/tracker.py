@@ -8,7 +8,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Self
 
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.runs import RunStore
 
 _TICK_SECONDS = 0.5
@@ -48,7 +48,7 @@ class Tracker:
     def _watch(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
             # A full disk is for the stage to report; losing a progress line must not hide that.
-            with suppress(StoreError):
+            with suppress(ScrapeAssetsError):
                 self._report()
                 record = self._runs.get(self._run_id)
                 if record and record.stop_as and not self.stopping:

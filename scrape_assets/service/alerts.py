@@ -1,9 +1,9 @@
 """What a user can do about alerts."""
 
+from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
-from scrape_assets.operations.logs import Level
 from scrape_assets.service.store import Store
 
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
 from scrape_assets.operations.backup import Backup, restore_backup, write_backup
 from scrape_assets.service.store import Store
 
@@ -14,8 +16,9 @@ def back_up(store: Store, path: Path) -> Backup:
     return backup
 
 
-def restore(store: Store, path: Path) -> Backup:
-    backup = restore_backup(path.expanduser(), store.home)
+def restore(settings: Settings, path: Path) -> Backup:
+    backup = restore_backup(path.expanduser(), Home(settings.home))
+    store = Store(settings)
     store.runs.mark_dead_runs()
     with store.warehouse.transaction() as session:
         session.audit(None, "restore", made_at=backup.made_at)

@@ -14,6 +14,7 @@ from scrape_assets.core.campaign.model import (
 from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields, with_absolute_paths
 from scrape_assets.core.errors import InputError, blaming
+from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.listings.files.preview import preview_file
 from scrape_assets.pipeline.listings.search import check_search
 from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
@@ -79,12 +80,12 @@ def campaign_for_sources(
         fields["sources"] = [{**kept, **given} for kept, given in pairs]
     elif name is None:
         # A mistyped path is the likelier mistake, and has the more useful message.
-        check_sources(store, campaign)
+        check_sources(store.settings, campaign)
         raise _taken(slug)
     return parse_campaign({**_fields(earlier), **fields}, origin="options")
 
 
-def check_sources(store: Store, campaign: Campaign) -> None:
+def check_sources(settings: Settings, campaign: Campaign) -> None:
     """Refuse, before a run starts, an input that it could not read."""
     for source in campaign.sources:
         if isinstance(source, FileSource):
@@ -94,7 +95,7 @@ def check_sources(store: Store, campaign: Campaign) -> None:
             with blaming("base_url"):
                 RecipeSite.of(recipe, source.base_url)
         else:
-            check_search(source, region=campaign.region, settings=store.settings)
+            check_search(source, region=campaign.region, settings=settings)
 
 
 def check_kind(store: Store, campaign: Campaign) -> None:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
+from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.service.store import Store
 
-LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 3000
 _START_SECONDS = 180
 _STOP_SECONDS = 10

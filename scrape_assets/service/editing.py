@@ -94,7 +94,7 @@ def _check_new_sources(store: Store, campaign: Campaign, earlier: Campaign | Non
         if earlier and source in earlier.sources and campaign.region == earlier.region:
             continue
         try:
-            check_sources(store, campaign.model_copy(update={"sources": (source,)}))
+            check_sources(store.settings, campaign.model_copy(update={"sources": (source,)}))
         except InputError as error:
             field = f"sources.{index}" + (f".{error.key}" if error.key else "")
             raise FieldError((field, str(error))) from None

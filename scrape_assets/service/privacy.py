@@ -16,6 +16,7 @@ from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import read_suppression_file
 from scrape_assets.pipeline.exports.history import exports_holding
 from scrape_assets.pipeline.exports.run_files import exports_lock
+from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import (
     Contact,
@@ -92,20 +93,21 @@ def unsuppress(warehouse: Warehouse, contacts: Sequence[Contact]) -> int:
     return removed
 
 
-def forget(warehouse: Warehouse, contacts: Sequence[Contact]) -> Forgetting:
+def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
     """Erase `contacts` from the data folder, and keep them from coming back."""
     if shared := next(filter(is_shared_domain, contacts), None):
         raise InputError(
             f"{shared.value} is shared by many businesses, and forgetting cannot be undone:"
             " name the address, or suppress the domain"
         )
+    warehouse = store.warehouse
     with exports_lock(warehouse.home):
         # The markers come first: with them, a run or a later `forget` can finish the work.
         with warehouse.transaction() as session:
             suppressions.mark_forgotten(session, contacts)
             session.audit(None, "forget", **_by_kind(contacts))
         exports = exports_holding(warehouse, blocklist_of(contacts))["path"]
-        erasure = erase_forgotten(warehouse)
+        erasure = erase_forgotten(warehouse, store.settings)
     elsewhere = (Path(path) for path in exports if not is_in_data_folder(warehouse, path))
     return Forgetting(erasure, list(dict.fromkeys(elsewhere)))
 

@@ -9,9 +9,8 @@ from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.models import Record
 from scrape_assets.net.bodies import gunzipped
-from scrape_assets.net.client import Client
-from scrape_assets.net.config import DnsConfig, http_config
-from scrape_assets.net.pace_store import SqlitePace, pace_path
+from scrape_assets.net.clients import HttpClients
+from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.sitemaps import is_sitemap, parse_sitemap
 from scrape_assets.pipeline.recipes.failures import Failure
@@ -112,10 +111,10 @@ def _path(url: str) -> str:
 
 async def _fetch(store: Store, recipe: Recipe, site: RecipeSite, url: str) -> Fetched:
     settings, headers = store.settings, headers_of(recipe)
-    config = http_config(settings, DnsConfig(servers=settings.dns_servers))
+    http = HttpClients.from_settings(settings, DnsConfig(servers=settings.dns_servers))
     with (
-        SqlitePace(pace_path(store.home)) as pace,
-        open_session(Client(config, pace), site, forgotten(store.warehouse)) as session,
+        http.for_sites() as client,
+        open_session(client, site, forgotten(store.warehouse)) as session,
     ):
         fetched = await Fetcher(session, site, headers).list_page(url)
     if fetched.error:

@@ -33,7 +33,7 @@ def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRe
 
 def _run_here(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
     with store.campaigns.running(campaign.name):
-        check_sources(store, campaign)
+        check_sources(store.settings, campaign)
         check_kind(store, campaign)
         save_campaign(store, campaign)
         # Importing Dagster takes seconds, which bad input should not have to wait for.

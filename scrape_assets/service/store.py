@@ -11,12 +11,18 @@ from scrape_assets.operations.logs import Log
 from scrape_assets.operations.run_queue import RunQueue
 from scrape_assets.operations.runs import RunStore
 from scrape_assets.operations.token import api_token
+from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.warehouse.database import Warehouse
 
 
 @dataclass(frozen=True)
 class Store:
+    """Making one upgrades the data folder, if an earlier release wrote it."""
+
     settings: Settings = field(default_factory=load_settings)
+
+    def __post_init__(self) -> None:
+        upgrade(self.home)
 
     @cached_property
     def home(self) -> Home:

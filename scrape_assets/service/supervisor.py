@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 
 import psutil
 
+from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
 from scrape_assets.operations.export_jobs import ExportJobs
-from scrape_assets.operations.logs import Level
 from scrape_assets.operations.run_queue import QueuedRun
 from scrape_assets.operations.runs import RESUME_WITHIN, Fault, RunRecord, RunStatus
 from scrape_assets.service import background, controls

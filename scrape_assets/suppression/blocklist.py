@@ -3,12 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from scrape_assets.core.status import ContactKind
+from scrape_assets.core.urls import unicode_host
 from scrape_assets.suppression.mentions import mentions
 
 REDACTED = "[forgotten]"
+FORMAT_1 = "1:"
 _ONLY_CONTACT = re.compile(r"\s*(?:mailto:|tel:|\w+://)?\0(?:[:/?#]\S*)?\s*")
 
 
@@ -17,6 +20,23 @@ def marker(kind: str, value: str) -> str:
     # The prefix keeps markers from joining with the plain SHA-256 lists that advertisers trade.
     text = f"scrape-assets:{kind}:{value}"
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def markers_of(kind: ContactKind, value: str) -> list[str]:
+    """The value's marker, then the one that format 1 stored for it if that differs.
+
+    Format 1 spelt hosts by IDNA 2003, which turns ß into ss. A forgotten value cannot be hashed
+    anew, so those markers are kept under a prefix that no newer one has.
+    """
+    markers = [marker(kind, value)]
+    if "xn--" in value or not value.isascii():
+        local, at, host = value.rpartition("@")
+        old_host = unicode_host(host)
+        with suppress(UnicodeError):
+            old_host = old_host.encode("idna").decode()
+        if old_host != host:
+            markers.append(FORMAT_1 + marker(kind, local + at + old_host))
+    return markers
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +70,6 @@ class Blocklist:
         for kind, markers in self.markers.items():
             last_end = None
             for start, end, value in mentions(text, kind):
-                if end != last_end and marker(kind, value) in markers:
+                if end != last_end and not markers.isdisjoint(markers_of(kind, value)):
                     last_end = end
                     yield start, end

@@ -12,7 +12,7 @@ import phonenumbers
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.status import ContactKind
 from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
-from scrape_assets.suppression.blocklist import Blocklist, marker
+from scrape_assets.suppression.blocklist import Blocklist, markers_of
 from scrape_assets.suppression.mentions import normal_address
 
 _HOST = r"(?:[^\W_][\w-]{0,62}\.)+[^\W\d_][\w-]{1,62}"
@@ -36,7 +36,7 @@ class Contact:
     def markers(self) -> list[str]:
         """A hash for each way of writing it; the first stands for the contact itself."""
         spellings = _dialled(self.value) if self.kind is ContactKind.PHONE else [self.value]
-        return [marker(self.kind, spelling) for spelling in spellings]
+        return [each for spelling in spellings for each in markers_of(self.kind, spelling)]
 
 
 def blocklist_of(contacts: Iterable[Contact]) -> Blocklist:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
-from scrape_assets.suppression.blocklist import REDACTED, Blocklist, marker
+from scrape_assets.suppression.blocklist import REDACTED, Blocklist, marker, markers_of
 from scrape_assets.suppression.mentions import STRETCH_PATTERNS, mentions
 
 _SLICE_ROWS = 50_000
@@ -136,7 +136,7 @@ def _suspects(columns: Sequence[pl.Series], blocklist: Blocklist) -> list[str]:
         stretch
         for kind, stretch in _stretches(columns, blocklist.markers)
         for _, _, value in mentions(stretch, kind)
-        if marker(kind, value) in blocklist.markers[kind]
+        if not blocklist.markers[kind].isdisjoint(markers_of(kind, value))
     ]
 
 

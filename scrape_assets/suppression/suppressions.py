@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
-from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.suppression.blocklist import Blocklist, markers_of
 from scrape_assets.suppression.contacts import Contact, blocklist_of
 from scrape_assets.suppression.frames import holding, redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse
@@ -81,8 +81,12 @@ def add(session: Session, contacts: Sequence[Contact]) -> int:
 
 def remove(session: Session, contacts: Sequence[Contact]) -> int:
     """Take `contacts` off the list unless they are forgotten, and return how many went."""
-    listed = "FROM suppressions WHERE forgotten_at IS NULL AND marker IN (SELECT unnest(?))"
-    markers = [contact.markers[0] for contact in contacts]
+    listed = (
+        "FROM suppressions WHERE forgotten_at IS NULL AND marker IN ("
+        " SELECT marker FROM (SELECT marker, unnest(markers) AS spelling FROM suppressions)"
+        " WHERE spelling IN (SELECT unnest(?)))"
+    )
+    markers = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
     count = session.query(f"SELECT marker {listed}", [markers]).height
     session.execute(f"DELETE {listed}", [markers])
     return count

@@ -1,22 +1,24 @@
-"""The store's format version, and the steps that bring an older store up to it.
+"""Creates the warehouse's tables, or migrates those of an earlier format version."""
 
-A released format never changes in place. To change a table, or anything else under the data
-folder, append a step to `MIGRATIONS`; that also raises the version.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 
 from duckdb import DuckDBPyConnection
 
-from scrape_assets.core.errors import StoreError
-from scrape_assets.core.home import Home
+from scrape_assets.core.home import FORMAT_VERSION, Home, check_readable
 from scrape_assets.warehouse.tables import ALL_TABLES
 
-Migration = Callable[[DuckDBPyConnection, Home], None]
-
-# The step at index i turns version i + 1 into version i + 2.
-MIGRATIONS: tuple[Migration, ...] = ()
-CURRENT_VERSION = len(MIGRATIONS) + 1
+# By the format version that each leads to. A released step never changes.
+MIGRATIONS = {
+    # Format 1 hashed straße.example as strasse.example, so its markers may stand for either: see
+    # `markers_of`. Its erasures missed that host's xn-- form, so the next run repeats them.
+    2: """
+        UPDATE suppressions SET markers = list_append(markers, '1:' || marker)
+        WHERE kind <> 'phone';
+        UPDATE suppressions SET erased_at = NULL WHERE kind <> 'phone' AND EXISTS (
+            FROM raw_listings WHERE contains(concat(website, ' ', email), 'xn--')
+        )
+    """,
+}
 
 
 def stored_version(connection: DuckDBPyConnection) -> int | None:
@@ -31,26 +33,20 @@ def stored_version(connection: DuckDBPyConnection) -> int | None:
 
 
 def migrate(
-    connection: DuckDBPyConnection, home: Home, migrations: Sequence[Migration] = MIGRATIONS
+    connection: DuckDBPyConnection, home: Home, migrations: Mapping[int, str] = MIGRATIONS
 ) -> None:
-    """Create or upgrade the store, one transaction a step."""
-    current = len(migrations) + 1
+    """All the missing steps are one transaction."""
     version = stored_version(connection)
-    if version is None:
-        connection.begin()
-        for table in ALL_TABLES:
-            connection.sql(table.ddl)
-        connection.sql("CREATE SCHEMA meta; CREATE TABLE meta.store (format_version INTEGER)")
-        connection.sql("INSERT INTO meta.store VALUES (?)", params=[current])
-        connection.commit()
+    if version == FORMAT_VERSION:
         return
-    if version > current:
-        raise StoreError(
-            f"{home.root} has format version {version}, but this release reads up to {current}:"
-            " upgrade scrape-assets"
-        )
-    for reached, step in enumerate(migrations[version - 1 :], start=version + 1):
-        connection.begin()
-        step(connection, home)
-        connection.sql("UPDATE meta.store SET format_version = ?", params=[reached])
-        connection.commit()
+    check_readable(home.root, version or 0)
+    if version is None:
+        steps = [table.ddl for table in ALL_TABLES]
+        steps.append("CREATE SCHEMA meta; CREATE TABLE meta.store (format_version INTEGER)")
+    else:
+        steps = [step for reached, step in sorted(migrations.items()) if reached > version]
+    connection.begin()
+    for step in (*steps, "DELETE FROM meta.store"):
+        connection.execute(step)
+    connection.execute("INSERT INTO meta.store VALUES (?)", [FORMAT_VERSION])
+    connection.commit()

@@ -8,9 +8,9 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.core.home import Home
+from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.warehouse.database import Session, Warehouse
-from scrape_assets.warehouse.migrations import CURRENT_VERSION, stored_version
+from scrape_assets.warehouse.migrations import stored_version
 
 _spare: SimpleQueue[DuckDBPyConnection] = SimpleQueue()
 
@@ -36,7 +36,7 @@ def _reading(
     with engine() as connection:
         if home.published.exists():
             with _attached(home, connection):
-                if stored_version(connection) == CURRENT_VERSION:
+                if stored_version(connection) == FORMAT_VERSION:
                     yield Session(connection)
                     return
         Warehouse(home).publish()

@@ -96,7 +96,7 @@ def test_suppressed_and_forgotten_contacts_come_back_through_no_lead_route(api, 
     assert "hello@tansy" not in everything(api)
 
     assert "+442079460018" in everything(api)
-    privacy.forget(service.warehouse, [parse_contact("+442079460018")])
+    privacy.forget(service, [parse_contact("+442079460018")])
     assert found(api, q="79460018") == []
     assert "79460018" not in everything(api) + api.get("/suppressions").text
     assert api.get("/suppressions").json()["total"] == 4

@@ -131,7 +131,7 @@ def archive(*names, version=1):
         pytest.param(archive("backup.json", "token")[:-20], "damaged", id="cut-short"),
         pytest.param(archive("backup.json", "token")[:-8] + bytes(8), "damaged", id="checksum"),
         pytest.param(archive("backup.json", "../token"), "damaged", id="outside-the-folder"),
-        pytest.param(archive("backup.json", version=2), "newer scrape-assets", id="newer"),
+        pytest.param(archive("backup.json", version=99), "newer scrape-assets", id="newer"),
     ],
 )
 def test_a_bad_archive_restores_nothing(restore, tmp_path, content, expected):

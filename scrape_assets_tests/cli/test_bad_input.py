@@ -1,5 +1,8 @@
 """Bad input is refused before a run starts: exit status 2 and one message that names the cause."""
 
+import subprocess
+import sys
+
 import pytest
 
 from scrape_assets.core.campaign.store import Campaigns
@@ -57,3 +60,15 @@ def test_a_data_folder_that_cannot_be_made_fails_clearly(cli, monkeypatch, tmp_p
     result = cli("run", "shops.csv")
     assert result.status == 1
     assert "cannot use the data folder" in result.err
+
+
+@pytest.mark.parametrize("command", [[], ["run"], ["export"], ["campaign", "create"], ["logs"]])
+def test_help_loads_no_heavy_library(command):
+    script = (
+        "import sys; from scrape_assets.cli.app import app; app(standalone_mode=False);"
+        "sys.exit(' '.join({'dagster', 'duckdb', 'polars', 'pydantic'} & set(sys.modules)) or 0)"
+    )
+    shown = subprocess.run(
+        [sys.executable, "-c", script, *command, "--help"], capture_output=True, text=True
+    )
+    assert (shown.stderr, "Usage:" in shown.stdout) == ("", True)

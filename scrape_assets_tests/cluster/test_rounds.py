@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import contextmanager
-from dataclasses import replace
 from types import SimpleNamespace
 
 import polars as pl
@@ -12,7 +11,6 @@ import zstandard
 from scrape_assets.core.errors import AbortError, ClusterError
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import CannedReply
-from scrape_assets.net.config import HttpConfig
 from scrape_assets.orchestration.cluster.dispatch import cluster_for
 from scrape_assets.pipeline.cluster import payloads, rounds
 from scrape_assets.pipeline.cluster.leftovers import clear_leftovers, folder_id
@@ -23,9 +21,9 @@ from scrape_assets.pipeline.cluster.shard import work_shard
 from scrape_assets.pipeline.crawl.stage import crawl_sites
 from scrape_assets_tests.cluster.conftest import page
 from scrape_assets_tests.cluster.servers import BUCKET, PASSWORD
+from scrape_assets_tests.loopback_web import clients
 
 pytestmark = pytest.mark.usefixtures("cluster")
-HTTP = HttpConfig(requests_per_second=200)
 HOME_PAGE = page("")
 
 
@@ -46,7 +44,7 @@ def listings(world):
 def crawl(make_run):
     """Gives the home pages' statuses. `deliver` is called with each round and its size."""
 
-    def call(sites, deliver, *, http=HTTP, **answers):
+    def call(sites, deliver, *, network=None, **answers):
         @contextmanager
         def dispatch(round_, shards):
             deliver(round_, shards)
@@ -54,6 +52,7 @@ def crawl(make_run):
             yield SimpleNamespace(**usual | answers)
 
         run = make_run()
+        http = clients(run.home, requests_per_second=200, **network or {})
         rows = crawl_sites(run, sites, http, Cluster(run, dispatch).crawl).rows
         return rows.filter(role="home")["status"].to_list()
 
@@ -136,7 +135,7 @@ def test_an_order_holds_no_proxy_and_opens_no_network_to_the_worker(
     crawl, listings, cluster, world, monkeypatch
 ):
     proxy = f"http://user:{PASSWORD}@127.0.0.1:9"
-    http = replace(HTTP, allow_networks=Settings().allow_networks, proxies=(proxy,))
+    network = {"allow_networks": Settings().allow_networks, "proxies": (proxy,)}
     monkeypatch.delenv("SCRAPE_ASSETS_ALLOW_NETWORKS")
 
     def inspect(*order):
@@ -146,7 +145,7 @@ def test_an_order_holds_no_proxy_and_opens_no_network_to_the_worker(
         assert PASSWORD not in content
         work_each(*order)
 
-    assert crawl(listings(1), inspect, http=http) == ["unsafe_address"]
+    assert crawl(listings(1), inspect, network=network) == ["unsafe_address"]
     assert world.web.log == []
 
 
@@ -165,7 +164,7 @@ def test_a_wrong_password_is_blamed_on_its_setting_and_not_shown(
     monkeypatch.setenv(name, cluster.settings[name].replace(PASSWORD, "mistyped"))
     run = make_run()
     with pytest.raises((ClusterError, AbortError), match=f"SCRAPE_ASSETS_{blamed}") as refusal:
-        crawl_sites(run, listings(1), HTTP, cluster_for(run).crawl)
+        crawl_sites(run, listings(1), clients(run.home), cluster_for(run).crawl)
     assert "mistyped" not in str(refusal.value)
     assert cluster.s3.names() == []
 

@@ -3,8 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from scrape_assets.core.campaign.options import AlertKind
+from scrape_assets.core.choices import Level
 from scrape_assets.operations.alerts.rules import AlertFinding
-from scrape_assets.operations.logs import Level
 from scrape_assets.service.system import DaemonState, Dagster
 from scrape_assets_tests.dashboard.browsing import button, labelled, link
 

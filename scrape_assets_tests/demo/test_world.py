@@ -4,18 +4,22 @@ import polars as pl
 
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.world import demo_web
-from scrape_assets.net.config import DnsConfig, HttpConfig
+from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.crawl.stage import crawl_sites
 from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
 from scrape_assets.pipeline.extraction.stage import extract_site_contacts
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.tables.contacts import SITE_DETAILS
+from scrape_assets_tests.loopback_web import clients
 
 
 def run_stages(run):
     dns = DnsConfig(servers=run.settings.dns_servers)
-    http = HttpConfig(dns=dns, allow_networks=run.settings.allow_networks, requests_per_second=100)
+    http = clients(
+        run.home, dns=dns, allow_networks=run.settings.allow_networks, requests_per_second=100
+    )
     listings = import_listings(run, http).rows
     pages = crawl_sites(run, listings, http).rows
     emails, phones = extract_site_contacts(run, listings, pages)
@@ -26,7 +30,7 @@ def run_stages(run):
         emails=emails.rows,
         phones=phones.rows,
         details=emails.side_tables[SITE_DETAILS],
-        dns=dns,
+        resolver=Resolver(dns),
     ).rows
     return validated, deduplicate_leads(run, validated).rows
 

@@ -1,37 +1,62 @@
-"""Saves a data folder of the current format: `python -m scrape_assets_tests.formats.make_folder`.
+"""Saves a data folder, its backup and what the API says of it: `python make_folder.py VERSION`.
 
-Run it once for each new format version. A released version's file is never made again.
+Run it with the release that has that format version, and with an empty, writable /data. It acts as
+a user would, so that the same script works with each release.
 """
 
 import io
 import json
 import os
+import shutil
+import sys
 import tarfile
-from contextlib import redirect_stdout
+import time
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scrape_assets.cli.app import app
-from scrape_assets.core.home import Home
-from scrape_assets.core.settings import ENV_PREFIX
-from scrape_assets.demo.world import demo_web
-from scrape_assets.operations.backup import kept_files
-from scrape_assets.operations.relocation import relocate
-from scrape_assets.pipeline.erasure.in_warehouse import compact
-from scrape_assets.warehouse.database import Warehouse
-from scrape_assets.warehouse.migrations import CURRENT_VERSION
+import httpx
+import psutil
 
-FOLDER = Path(__file__).parent
-# Where the saved folder says that it was.
+from scrape_assets.api.server import serving
+from scrape_assets.cli.app import app
+from scrape_assets.demo.world import demo_web
+from scrape_assets.service.store import Store
+
+FOLDER = Path(__file__).absolute().parent
 ROOT = Path("/data")
 LISTINGS = "uploads/0/shops.csv"
 LEADS = (
     "SELECT lead_id, listing_ids, name, email, email_status, email_source_url, phone"
     " FROM deduplicated_leads ORDER BY lead_id"
 )
+# IDNA 2003 and 2008 spell these differently.
+SUPPRESSED_HOST, FORGOTTEN_HOST = "straße.example", "maße.example"
 _BUSINESSES = 8
-# Dagster's history is in Dagster's format, and both hold paths of the machine that made them.
-_LEFT_OUT = ("dagster", "logs")
+# Dagster's history is in Dagster's format, and holds paths of the machine that made it.
+_LEFT_OUT = ("dagster", "dbt", "locks")
+
+
+@contextmanager
+def _api():
+    store = Store()
+    with (
+        serving(store, port=0) as served,
+        httpx.Client(
+            base_url=f"{served.url}/api",
+            headers={"Authorization": f"Bearer {store.token}"},
+            trust_env=False,
+            timeout=120,
+        ) as client,
+    ):
+        yield client
+
+
+def api_replies(paths, root):
+    """The reply to each path, as if the data folder were at ROOT."""
+    with _api() as api:
+        texts = {path: api.get(path).raise_for_status().text for path in paths}
+    return {path: json.loads(text.replace(str(root), str(ROOT))) for path, text in texts.items()}
 
 
 def _command(*arguments):
@@ -40,65 +65,89 @@ def _command(*arguments):
     return output.getvalue()
 
 
-def _use(home):
-    """A run, a merge, an opt-out, an erasure and an export; returns what they came to."""
+def _leads():
+    return json.loads(_command("sql", LEADS, "--json"))
+
+
+def _build_leads():
+    """Two runs, with a merge, a split, opt-outs and erasures between them."""
     with demo_web() as world:
-        os.environ.update(world.environment, SCRAPE_ASSETS_HOME=str(home.root))
-        twice = world.duplicates[0]
+        os.environ.update(world.environment)
+        twice, apart = world.duplicates[:2]
         names = [name for name, outcome in world.expected.items() if outcome.email]
-        kept = {*[name for name in names if name not in twice][: _BUSINESSES - 1], *twice}
+        kept = {*[name for name in names if name not in twice][: _BUSINESSES - 1], *twice, *apart}
         world.listings[:] = [row for row in world.listings if row["Name"] in kept]
-        home.folder(*Path(LISTINGS).parent.parts)
-        world.write_listings(home.root / LISTINGS)
-        _command("run", home.root / LISTINGS)
-        first, second, suppressed, forgotten, *_ = json.loads(_command("sql", LEADS, "--json"))
+        for name, host in (("Uferweg Glas", SUPPRESSED_HOST), ("Zollstock Holz", FORGOTTEN_HOST)):
+            world.listings.append({"Name": name, "Website": f"http://{host}/"})
+        (ROOT / LISTINGS).parent.mkdir(parents=True)
+        world.write_listings(ROOT / LISTINGS)
+        _command("run", ROOT / LISTINGS)
+        (split,) = (lead["listing_ids"] for lead in _leads() if lead["name"] in apart)
+        others = [lead for lead in _leads() if lead["email"] and lead["name"] not in apart]
+        first, second, suppressed, forgotten, *_ = others
         _command("reviews", "merge", "shops", first["lead_id"], second["lead_id"])
-        _command("suppress", suppressed["email"])
-        _command("forget", forgotten["email"])
+        _command("reviews", "split", "shops", *split)
+        _command("suppress", suppressed["email"], SUPPRESSED_HOST)
+        _command("forget", forgotten["email"], FORGOTTEN_HOST)
         _command("run", "shops")
-    _command("export", "shops", "--new-only", "--to", home.folder("exports") / "sent.csv")
     return {
-        "leads": json.loads(_command("sql", LEADS, "--json")),
+        "leads": _leads(),
         "merged": first["listing_ids"] + second["listing_ids"],
+        "split": split,
         "suppressed": suppressed["email"],
         "forgotten": forgotten["email"],
     }
 
 
-def _disown(home):
-    """Take the scratch folder's path out of everything."""
-    relocate(home, [home.root], ROOT)
-    warehouse = Warehouse(home)
-    with warehouse.transaction() as session:
-        for table, column in (("partition_builds", "config"), ("audit_log", "details")):
-            sql = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
-            session.execute(sql, [str(home.root), str(ROOT)])
-    compact(warehouse)
-    warehouse.publish()
-    for table in warehouse.query("SHOW TABLES")["name"]:
-        assert home.root.name not in warehouse.query(f"FROM {table}").write_json(), table
+def _start_search(*options):
+    _command("campaign", "start", "search", *options)
+    return psutil.Process(Store().queue.entries()["search"].pid)
+
+
+def _operate():
+    """A schedule, exports, an alert, spent requests, a pause and a run left in the queue."""
+    _command("campaign", "schedule", "shops", "0 6 * * 1", "--timezone", "Europe/Berlin")
+    _command("export", "shops", "--new-only", "--to", ROOT / "exports/sent.csv")
+    with _api() as api:
+        job = api.post("/campaigns/shops/exports", json={"format": "csv"}).json()["job_id"]
+        while not api.get(f"/exports/{job}").json()["ended_at"]:
+            time.sleep(0.2)
+    # Nothing listens there, so the search counts its requests and fails.
+    os.environ["SCRAPE_ASSETS_OVERPASS_URL"] = "http://127.0.0.1:9"
+    _command("campaign", "create", "--find", "dentist", "--in", "Austin, TX", "--name", "search")
+    _command("campaign", "edit", "search", "--set", "sources.0.source=osm")
+    _start_search().wait()
+    (cut_short := _start_search("--offline")).kill()
+    cut_short.wait()
+    with _api() as api:
+        runs = [api.get(f"/campaigns/{name}/runs").json() for name in ("shops", "search")]
+    return [f"/runs/{run['run_id']}" for each in runs for run in each]
 
 
 def _anonymous(entry):
     return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
-def main():
-    for name in [name for name in os.environ if name.startswith(ENV_PREFIX)]:
+def main(version):
+    for name in [name for name in os.environ if name.startswith("SCRAPE_ASSETS_")]:
         del os.environ[name]
+    os.environ.update(SCRAPE_ASSETS_HOME=str(ROOT), SCRAPE_ASSETS_TOKEN="token")
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        home = Home(Path(scratch).resolve())
-        expected = _use(home)
-        _disown(home)
-        with tarfile.open(FOLDER / f"version_{CURRENT_VERSION}.tar.xz", "w:xz") as archive:
-            for path in (home.warehouse, home.published, *kept_files(home)):
-                if (name := path.relative_to(home.root)).parts[0] not in _LEFT_OUT:
-                    assert home.root.name.encode() not in path.read_bytes(), name
-                    archive.add(path, name, filter=_anonymous)
+        expected = _build_leads()
+        _command("campaign", "pause", "shops")
+        paths = [*_operate(), "/campaigns", "/alerts", "/suppressions", "/logs"]
+        paths += [f"/campaigns/shops/{each}" for each in ("runs", "exports", "quality")]
+        expected["replies"] = api_replies(paths, ROOT)
+    shutil.rmtree(ROOT / "dagster")
+    _command("backup", FOLDER / f"version_{version}_backup.tar.gz")
+    with tarfile.open(FOLDER / f"version_{version}.tar.xz", "w:xz") as archive:
+        for path in sorted(ROOT.iterdir()):
+            if path.name not in _LEFT_OUT:
+                archive.add(path, path.name, filter=_anonymous)
     text = json.dumps(expected, indent=1, ensure_ascii=False)
-    (FOLDER / f"version_{CURRENT_VERSION}.json").write_text(f"{text}\n", "utf-8")
+    (FOLDER / f"version_{version}.json").write_text(f"{text}\n", "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))

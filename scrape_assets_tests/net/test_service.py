@@ -100,12 +100,12 @@ def test_a_bad_certificate_file_is_named(web, monkeypatch):
 
 
 @pytest.mark.parametrize("limit", [{"requests": 2}, {"received_bytes": 6}])
-def test_an_allowance_is_shared_and_starts_afresh_each_period(web, tmp_path, limit):
+def test_an_allowance_is_shared_and_starts_afresh_each_period(web, home, limit):
     url = web.add(web.address, {"/": "found"})
 
     def get_on(day):
         allowance = Allowance(period=day, when_spent="spent", **limit)
-        return get(url, meter=Meter(tmp_path / "usage.json", allowance))
+        return get(url, meter=Meter(home, "service", allowance))
 
     get_on("Monday")
     get_on("Monday")
@@ -115,9 +115,9 @@ def test_an_allowance_is_shared_and_starts_afresh_each_period(web, tmp_path, lim
     assert len(web.log) == 3
 
 
-def test_runs_that_share_a_service_take_turns(web, tmp_path):
+def test_runs_that_share_a_service_take_turns(web, home):
     url = web.add(web.address, {"/": CannedReply(delay=0.05)})
-    meters = [Meter(tmp_path / "usage.json", Allowance(gap_seconds=0.05)) for _ in range(3)]
+    meters = [Meter(home, "service", Allowance(gap_seconds=0.05)) for _ in range(3)]
     threads = [threading.Thread(target=get, args=[url], kwargs={"meter": each}) for each in meters]
     for thread in threads:
         thread.start()

@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from scrape_assets.core.choices import Level
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations import logs
-from scrape_assets.operations.logs import Level, Log, LogSearch
+from scrape_assets.operations.logs import Log, LogSearch
 from scrape_assets.operations.token import api_token
 
 

@@ -54,7 +54,7 @@ def test_progress_gives_the_time_left(runs):
 
 def test_a_newer_format_is_refused_and_left_as_it_is(runs, home):
     runs.begin("one", "shops", RunOptions())
-    path = home.folder("state") / "runs.sqlite"
+    path = home.folder("state") / "state.sqlite"
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = path.read_bytes()

@@ -7,11 +7,18 @@ import pytest
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import AbortError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
 from scrape_assets.operations.runs import Fault, RunStatus, RunStore
 from scrape_assets.orchestration import assets
-from scrape_assets.orchestration.definitions import defs
-from scrape_assets.orchestration.instance import open_instance
+from scrape_assets.orchestration.checks import checked, quality_check
+from scrape_assets.orchestration.definitions import build_definitions, defs
+from scrape_assets.orchestration.instance import QUIET_CONSOLE, open_instance
+from scrape_assets.orchestration.partitions import campaign_partitions
+from scrape_assets.orchestration.resources import HttpResource
 from scrape_assets.pipeline.run import StageOutput
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
 STAGES = [
     "raw_listings",
@@ -31,9 +38,10 @@ def materialize(home, tmp_path, demo_world):
     with open_instance(home) as instance:
         instance.add_dynamic_partitions("campaign", ["shops"])
 
-        def run(*names, partition="shops"):
-            return defs.resolve_implicit_global_asset_job_def().execute_in_process(
-                {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+        def run(*names, partition="shops", definitions=defs, limits=None):
+            resources = {name: {"config": config} for name, config in (limits or {}).items()}
+            return definitions.resolve_implicit_global_asset_job_def().execute_in_process(
+                {**QUIET_CONSOLE, "resources": resources},
                 instance,
                 partition_key=partition,
                 asset_selection=[dg.AssetKey(name) for name in names],
@@ -81,12 +89,20 @@ def test_an_asset_without_its_input_says_what_to_do(materialize, home):
     )
 
 
-def test_a_wrong_shape_blocks_and_keeps_the_stored_rows(materialize, monkeypatch, published):
+def test_a_wrong_shape_blocks_and_keeps_the_stored_rows(materialize, published):
+    @dg.asset(
+        partitions_def=campaign_partitions,
+        io_manager_key="warehouse",
+        check_specs=[quality_check(RAW_LISTINGS)],
+    )
+    def raw_listings(campaign_run: assets.Current):
+        with campaign_run.stage("raw_listings") as run:
+            yield from checked(run, RAW_LISTINGS, StageOutput(pl.DataFrame({"name": ["Yew"]})), {})
+
     materialize("raw_listings")
     before = published("FROM raw_listings")
-    shapeless = StageOutput(pl.DataFrame({"name": ["Tansy"]}))
-    monkeypatch.setattr(assets, "import_listings", lambda *_: shapeless)
-    result = materialize("raw_listings", "contact_pages")
+    broken = dg.Definitions([raw_listings, assets.contact_pages], resources=defs.resources)
+    result = materialize("raw_listings", "contact_pages", definitions=broken)
     assert checks(result) == {"quality": False}
     assert result.get_asset_materialization_events() == []
     assert published("FROM raw_listings") == before != []
@@ -101,15 +117,38 @@ def test_a_wrong_shape_blocks_and_keeps_the_stored_rows(materialize, monkeypatch
     ],
     ids=["crash", "abort", "interrupt"],
 )
-def test_only_a_crashed_step_is_retried(materialize, monkeypatch, home, fault, status, attempts):
-    calls, import_listings = [], assets.import_listings
+def test_only_a_crashed_step_is_retried(materialize, home, fault, status, attempts):
+    calls = []
 
-    def fails_once(*arguments):
-        calls.append(1)
-        if len(calls) == 1:
-            raise fault
-        return import_listings(*arguments)
+    class FailsOnce(HttpResource):
+        def clients(self, settings, dns):
+            calls.append(1)
+            if len(calls) == 1:
+                raise fault
+            return super().clients(settings, dns)
 
-    monkeypatch.setattr(assets, "import_listings", fails_once)
-    materialize("raw_listings")
+    materialize("raw_listings", definitions=build_definitions(http=FailsOnce()))
     assert (RunStore(home).latest("shops").status, len(calls)) == (status, attempts)
+
+
+def test_the_launchpads_limits_reach_the_clients(materialize):
+    given = []
+
+    class Watched(HttpResource):
+        def clients(self, settings, dns):
+            given.append(super().clients(settings, dns))
+            return given[-1]
+
+    limits = {"http": {"site_deadline": 7.0}, "dns": {"queries_per_second": 30.0}}
+    materialize("raw_listings", definitions=build_definitions(http=Watched()), limits=limits)
+    config = given[0].shared_by(2).config
+    assert (config.site_deadline, config.dns.queries_per_second) == (7, 15)
+    assert config.requests_per_second == Settings().requests_per_second
+
+
+def test_replaced_settings_name_the_data_folder(materialize, home, tmp_path):
+    other = Home(tmp_path / "other")
+    Campaigns(other).save(Campaigns(home).load("shops"))
+    materialize("raw_listings", definitions=build_definitions(settings=Settings(home=other.root)))
+    assert Warehouse(other).read(RAW_LISTINGS, "shops").height > 50
+    assert not home.warehouse.exists()

@@ -17,7 +17,7 @@ def test_a_scheduled_run_that_was_paused_in_dagsters_queue_stops(service, add_ca
         with context.resources.campaign_run.stage("raw_listings"):
             wait_for(lambda: False, 60)
 
-    @dg.job(resource_defs={"campaign_run": campaign_run_resource})
+    @dg.job(resource_defs={"campaign_run": campaign_run_resource, "settings": service.settings})
     def scheduled():
         work()
 

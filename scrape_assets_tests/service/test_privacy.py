@@ -14,6 +14,7 @@ from scrape_assets.service.privacy import (
     suppress,
     unsuppress,
 )
+from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import parse_contact
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -27,7 +28,7 @@ LEADS = [lead("Acme", email=JANE.value), lead("Beta", email="bo@beta.example")]
 def test_a_forgotten_value_does_not_stay_or_return_on_the_suppression_list(warehouse, home):
     at_beta = [parse_contact(f"{name}@beta.example") for name in ("al", "bo")]
     assert suppress(warehouse, [JANE, at_beta[0], parse_contact("kept.example")]) == 3
-    forget(warehouse, [JANE, parse_contact("beta.example")])
+    forget(Store(), [JANE, parse_contact("beta.example")])
     assert suppress(warehouse, [JANE, at_beta[1]]) == 1
     assert unsuppress(warehouse, [JANE]) == 0
     assert list_suppressions(warehouse)["value"].drop_nulls().to_list() == ["kept.example"]
@@ -48,7 +49,7 @@ def test_forgetting_lets_no_suppressed_lead_back(warehouse, tmp_path, suppressed
     store_leads(warehouse, *LEADS)
     suppress(warehouse, [parse_contact(suppressed)])
     for _ in range(2):
-        forget(warehouse, [JANE])
+        forget(Store(), [JANE])
     export_campaign(warehouse, "shops", tmp_path / "leads.csv", parse_request({}))
     assert names(tmp_path / "leads.csv") == exported
 
@@ -58,7 +59,7 @@ def test_deleted_rows_and_marts_are_erased_and_the_file_stays_widely_readable(wa
     store_leads(warehouse, LEADS[1])
     with warehouse.transaction() as session:
         session.execute(f"CREATE TABLE mart AS SELECT 'for {JANE.value}' AS category")
-    assert forget(warehouse, [JANE]).erasure.tables == ["mart"]
+    assert forget(Store(), [JANE]).erasure.tables == ["mart"]
     assert not places_holding(home.root, JANE.value)
     with duckdb.connect(home.published, read_only=True) as database:
         sql = "SELECT tags.storage_version FROM duckdb_databases() WHERE NOT internal"
@@ -81,7 +82,7 @@ def test_our_exports_are_erased_and_those_elsewhere_that_held_it_are_listed(
     ]
     for campaign, path, request in exports:
         export_campaign(warehouse, campaign, path, parse_request(request))
-    result = forget(warehouse, [JANE])
+    result = forget(Store(), [JANE])
     assert [path.name for path in result.exports_elsewhere] == ["held.xlsx", "in-a-note.csv"]
     assert read_rows(tmp_path / "held.xlsx")[0]["email"] == JANE.value
     for path in ours:
@@ -101,7 +102,7 @@ def test_the_next_run_finishes_an_erasure_that_was_killed(warehouse, home, make_
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(forgetting, step, killed)
         with pytest.raises(KeyboardInterrupt):
-            forget(warehouse, [JANE])
+            forget(Store(), [JANE])
     assert places_holding(home.root, JANE.value)
     apply_retention(make_run())
     assert not places_holding(home.root, JANE.value)
@@ -113,7 +114,7 @@ def test_a_run_that_held_the_contact_in_memory_erases_it_as_it_ends(warehouse, h
     run, campaigns = make_run(), Campaigns(home)
     campaigns.save(run.campaign)
     with campaigns.running("shops"):
-        assert forget(warehouse, [JANE]).erasure.running == ["shops"]
+        assert forget(Store(), [JANE]).erasure.running == ["shops"]
         store_leads(warehouse, *LEADS)
         finish_erasures(run)
     assert not places_holding(home.root, JANE.value)
@@ -129,7 +130,7 @@ def test_a_file_that_cannot_be_rewritten_leaves_the_erasure_open(
     (home.folder("logs") / "old.log").write_text(JANE.value)
     monkeypatch.setattr(in_folders, "erase_in_file", disk_full)
     with pytest.raises(StoreError, match=r"old\.log: No space left"):
-        forget(warehouse, [JANE])
+        forget(Store(), [JANE])
     finish_erasures(make_run())
     assert told[0].startswith("An erasure is not complete")
     assert suppressions.awaiting_erasure(warehouse)
@@ -138,7 +139,7 @@ def test_a_file_that_cannot_be_rewritten_leaves_the_erasure_open(
 @pytest.mark.parametrize("domain", ["gmail.com", "facebook.com"])
 def test_a_domain_that_many_share_cannot_be_forgotten(warehouse, domain):
     with pytest.raises(InputError, match="shared by many"):
-        forget(warehouse, [parse_contact(domain)])
+        forget(Store(), [parse_contact(domain)])
 
 
 def test_a_national_number_is_read_in_the_region_that_all_campaigns_share(

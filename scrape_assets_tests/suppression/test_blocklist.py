@@ -135,3 +135,17 @@ def test_long_runs_of_near_misses_are_searched_to_the_end(unit):
 
 def test_markers_never_change():
     assert marker("email", JANE) == "9d0d92c6ec9e6a67fbece20d8ec61553"
+
+
+@pytest.mark.parametrize("typed", ["straße.example", "STRAẞE.example", "xn--strae-oqa.example"])
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        ("https://www.xn--strae-oqa.example/kontakt", True),
+        ("Schreiben Sie an post@straße.example.", True),
+        ("_dmarc.straße.example", True),
+        pytest.param("post@strasse.example", False, id="another-business"),
+    ],
+)
+def test_a_host_has_one_marker_however_it_is_spelt(typed, text, is_found):
+    assert blocklist_of([parse_contact(typed)]).found_in(text) is is_found

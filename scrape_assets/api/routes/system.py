@@ -7,8 +7,9 @@ from fastapi.responses import PlainTextResponse
 
 from scrape_assets.api.context import TheContext, TheStore
 from scrape_assets.api.metrics import metrics_text
+from scrape_assets.core.choices import MAX_ALERT_ID
 from scrape_assets.core.models import Record
-from scrape_assets.operations.alerts.rules import MAX_ALERT_ID, Alert
+from scrape_assets.operations.alerts.rules import Alert
 from scrape_assets.operations.logs import LogLine, LogSearch
 from scrape_assets.service import alerts, system
 from scrape_assets.service.lead_records import Paging

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.models import Section
 
 
@@ -14,21 +15,6 @@ class Format(StrEnum):
     JSON = "json"
     JSONL = "jsonl"
     PARQUET = "parquet"
-
-
-class Preset(StrEnum):
-    HUBSPOT = "hubspot"
-    SALESFORCE = "salesforce"
-    PIPEDRIVE = "pipedrive"
-    GOOGLE_CONTACTS = "google-contacts"
-
-
-class HeldBack(StrEnum):
-    """Leads that stay out unless they are asked for."""
-
-    CLOSED = "closed"
-    NO_SOLICITATION = "no_solicitation"
-    DUPLICATES = "duplicates"
 
 
 class Selection(Section):

@@ -1,7 +1,8 @@
 """Ready-made campaigns that need only a place."""
 
-from scrape_assets.core.campaign.exports import ExportOptions, Format, Preset
+from scrape_assets.core.campaign.exports import ExportOptions, Format
 from scrape_assets.core.campaign.options import DeduplicationOptions, ScoringOptions, Weights
+from scrape_assets.core.choices import Preset
 from scrape_assets.core.errors import NotFoundError
 from scrape_assets.core.models import Record
 

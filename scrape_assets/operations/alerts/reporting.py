@@ -8,6 +8,7 @@ from filelock import Timeout
 
 from scrape_assets.core.campaign.options import AlertOptions
 from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
@@ -15,7 +16,7 @@ from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.rules import AlertFinding
 from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.alerts.targets import Target, targets
-from scrape_assets.operations.logs import Level, Log
+from scrape_assets.operations.logs import Log
 from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.warehouse.database import Warehouse
 

@@ -12,7 +12,6 @@ from scrape_assets.core.status import SiteStatus
 from scrape_assets.operations.runs import RunRecord, RunStatus
 
 BASELINE_RUNS = 5
-MAX_ALERT_ID = 2**53
 
 
 class Alert(Record):

@@ -2,26 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
-from scrape_assets.core.state import StateFile, now
+from scrape_assets.core.state import StateStore, now
 from scrape_assets.operations.alerts.rules import Alert, AlertFinding
 
 _OPEN = "resolved_at IS NULL AND dismissed_at IS NULL"
 _SEND_WITHIN = timedelta(days=1)
 
 
-class AlertStore(StateFile):
-    NAME = "alerts"
-    SCHEMA = """
-    CREATE TABLE IF NOT EXISTS alerts (
-        alert_id INTEGER PRIMARY KEY AUTOINCREMENT, campaign TEXT NOT NULL, kind TEXT NOT NULL,
-        subject TEXT NOT NULL, message TEXT NOT NULL, run_id TEXT NOT NULL,
-        runs INTEGER NOT NULL DEFAULT 1, raised_at TEXT NOT NULL, seen_at TEXT NOT NULL,
-        sent_at TEXT, sent_to TEXT NOT NULL DEFAULT '', dismissed_at TEXT, resolved_at TEXT
-    );
-    CREATE UNIQUE INDEX IF NOT EXISTS one_per_cause ON alerts (campaign, kind, subject)
-        WHERE resolved_at IS NULL
-    """
-
+class AlertStore(StateStore):
     def note(self, campaign: str, run_id: str, finding: AlertFinding) -> Alert | None:
         """Raise, repeat or resolve the finding's alert. Returns it if it is new."""
         cause = (campaign, finding.kind, finding.subject)

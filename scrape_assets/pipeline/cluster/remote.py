@@ -28,7 +28,8 @@ class Cluster:
         tasks = {task.site: task for shard in shards for task in shard.tasks}
         total, last_working_url = len(tasks), shards[0].last_working_url
         # Proxy URLs hold passwords, and a worker has its own.
-        pattern = replace(shards[0], http=replace(shards[0].http, proxies=()))
+        http = shards[0].http
+        pattern = replace(shards[0], http=replace(http, config=replace(http.config, proxies=())))
         reports: dict[str, ShardReport] = {}
 
         def order(sites: Sequence[str]) -> Order:

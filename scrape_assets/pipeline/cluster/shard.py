@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from scrape_assets.core.errors import AbortError, ClusterError
 from scrape_assets.core.settings import Settings, revealed
+from scrape_assets.net.client import Client
 from scrape_assets.pipeline.cluster.bucket import Bucket
 from scrape_assets.pipeline.cluster.heartbeat import Heartbeat
 from scrape_assets.pipeline.cluster.pace import RedisPace
@@ -116,15 +117,15 @@ def work_shard(settings: Settings, round_: Round, number: int) -> int:
 
 def _as_set_here(shard: CrawlShard, settings: Settings) -> CrawlShard:
     """How a machine reaches the web, and what it may reach, is for its own settings to say."""
-    http = replace(
-        shard.http,
-        dns=replace(shard.http.dns, servers=settings.dns_servers),
+    config = replace(
+        shard.http.config,
+        dns=replace(shard.http.config.dns, servers=settings.dns_servers),
         allow_networks=settings.allow_networks,
         proxies=tuple(map(revealed, settings.proxies)),
     )
     return replace(
         shard,
-        http=http,
+        http=replace(shard.http, config=config),
         sites_at_once=settings.sites_at_once,
         requests_per_address=settings.requests_per_address,
     )
@@ -135,7 +136,8 @@ def _crawl(
 ) -> ShardReport:
     async def crawl() -> ShardReport:
         async with pace:
-            return await ShardCrawl(shard, sites, pace).run(tick)
+            client = Client(shard.http.config, pace, per_address=shard.requests_per_address)
+            return await ShardCrawl(shard, sites, client).run(tick)
 
     with loop_runner() as runner:
         return runner.run(crawl())

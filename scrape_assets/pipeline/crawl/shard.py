@@ -15,8 +15,6 @@ from scrape_assets.net.browser import Renderer, find_chromium
 from scrape_assets.net.client import Client
 from scrape_assets.net.governor import Governor
 from scrape_assets.net.outage import SILENT_FAULTS, OutageWatch
-from scrape_assets.net.pace_store import SqlitePace
-from scrape_assets.net.pacing import PaceStore
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.traffic import Traffic
@@ -46,10 +44,10 @@ def crawl_shard(shard: CrawlShard, tick: Tick) -> ShardReport:
     """Crawl into the store on this machine, paced against its other processes."""
     with (
         CrawlStore(shard.pages_folder) as store,
-        SqlitePace(shard.pace_path) as pace,
+        shard.http.for_sites(per_address=shard.requests_per_address) as client,
         loop_runner() as runner,
     ):
-        return runner.run(ShardCrawl(shard, store, pace).run(tick))
+        return runner.run(ShardCrawl(shard, store, client).run(tick))
 
 
 def loop_runner() -> asyncio.Runner:
@@ -89,10 +87,10 @@ class BlockWatch:
 
 
 class ShardCrawl:
-    def __init__(self, shard: CrawlShard, store: SiteStore, pace: PaceStore) -> None:
+    def __init__(self, shard: CrawlShard, store: SiteStore, client: Client) -> None:
         self._shard = shard
         self._store = store
-        self._client = client = Client(shard.http, pace, per_address=shard.requests_per_address)
+        self._client = client
         chromium = find_chromium() if shard.rules.renders else None
         self._renderer = Renderer(chromium, client.headers["user-agent"]) if chromium else None
         self._outage: OutageWatch[Visited] = OutageWatch(client, shard.last_working_url)

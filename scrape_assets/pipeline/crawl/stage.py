@@ -4,7 +4,6 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
@@ -13,8 +12,7 @@ import polars as pl
 from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.browser import find_chromium
-from scrape_assets.net.config import HttpConfig
-from scrape_assets.net.pace_store import pace_path
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.traffic import Traffic
 from scrape_assets.pipeline.crawl.places import home_url, is_same_page
 from scrape_assets.pipeline.crawl.shard import ShardReport, crawl_shard
@@ -42,7 +40,7 @@ crawl_here = partial(work_shards, crawl_shard)
 def crawl_sites(
     run: RunContext,
     listings: pl.DataFrame,
-    http: HttpConfig,
+    http: HttpClients,
     run_shards: ShardRunner[CrawlShard, ShardReport] = crawl_here,
 ) -> StageOutput:
     """One row for each page tried, and exactly one home row for each site."""
@@ -52,7 +50,7 @@ def crawl_sites(
 def _crawl(
     run: RunContext,
     listings: pl.DataFrame,
-    http: HttpConfig,
+    http: HttpClients,
     run_shards: ShardRunner[CrawlShard, ShardReport],
 ) -> StageOutput:
     started = time.monotonic()
@@ -104,7 +102,7 @@ def crawl_rules(run: RunContext) -> CrawlRules:
 
 
 def plan_crawl(
-    run: RunContext, sites: pl.DataFrame, rules: CrawlRules, http: HttpConfig
+    run: RunContext, sites: pl.DataFrame, rules: CrawlRules, http: HttpClients
 ) -> list[CrawlShard]:
     """Split the sites that the store cannot answer for into shards, by their hosts' buckets."""
     due, last_working_url = [], None
@@ -130,14 +128,11 @@ def plan_crawl(
         CrawlShard(
             tasks=tuple(tasks),
             rules=rules,
-            http=replace(
-                http, dns=replace(http.dns, queries_per_second=http.dns.queries_per_second / count)
-            ),
+            http=http.shared_by(count),
             sites_at_once=settings.sites_at_once // count,
             requests_per_address=settings.requests_per_address // count,
             last_working_url=last_working_url,
             pages_folder=pages_folder(run.home),
-            pace_path=pace_path(run.home),
         )
         for tasks in groups.values()
     ]

@@ -22,23 +22,24 @@ BUCKETS = 32
 HOME = ""
 """The key of a site's home page, whichever URL a campaign lists. Other pages go by their URL."""
 
-_FORMAT = 1
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS sites (
-    site TEXT PRIMARY KEY, region TEXT, page_limit INTEGER NOT NULL, interval REAL
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS pages (
-    site TEXT, key TEXT, status TEXT NOT NULL, fetched_at REAL NOT NULL, final_url TEXT,
-    http_status INTEGER, reason TEXT, temporary INTEGER NOT NULL, needs_rendering INTEGER NOT NULL,
-    rank INTEGER, PRIMARY KEY (site, key)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS copies (
-    site TEXT, key TEXT, url TEXT NOT NULL, read_at REAL NOT NULL, form TEXT NOT NULL,
-    content_type TEXT NOT NULL, etag TEXT, last_modified TEXT, packed BLOB NOT NULL,
-    PRIMARY KEY (site, key)
-);
-CREATE INDEX IF NOT EXISTS copies_by_age ON copies (read_at)
-"""
+SCHEMA = (
+    """
+    CREATE TABLE sites (
+        site TEXT PRIMARY KEY, region TEXT, page_limit INTEGER NOT NULL, interval REAL
+    ) WITHOUT ROWID;
+    CREATE TABLE pages (
+        site TEXT, key TEXT, status TEXT NOT NULL, fetched_at REAL NOT NULL, final_url TEXT,
+        http_status INTEGER, reason TEXT, temporary INTEGER NOT NULL,
+        needs_rendering INTEGER NOT NULL, rank INTEGER, PRIMARY KEY (site, key)
+    ) WITHOUT ROWID;
+    CREATE TABLE copies (
+        site TEXT, key TEXT, url TEXT NOT NULL, read_at REAL NOT NULL, form TEXT NOT NULL,
+        content_type TEXT NOT NULL, etag TEXT, last_modified TEXT, packed BLOB NOT NULL,
+        PRIMARY KEY (site, key)
+    );
+    CREATE INDEX copies_by_age ON copies (read_at)
+    """,
+)
 
 
 class PageOutcome(NamedTuple):
@@ -218,7 +219,7 @@ class CrawlStore:
 
     def _database(self, bucket: int) -> sqlite3.Connection:
         if bucket not in self._open:
-            self._open[bucket] = open_database(self.path(bucket), _SCHEMA, version=_FORMAT)
+            self._open[bucket] = open_database(self.path(bucket), SCHEMA)
         return self._open[bucket]
 
     def _select(self, bucket: int, query: str, *values: str | float) -> list[sqlite3.Row]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.crawl.store import HOME, PageOutcome, SiteRecord
 from scrape_assets.suppression.blocklist import Blocklist
 
@@ -67,10 +67,9 @@ class CrawlShard:
 
     tasks: tuple[SiteTask, ...]
     rules: CrawlRules
-    http: HttpConfig
+    http: HttpClients
     sites_at_once: int
     requests_per_address: int
     last_working_url: str | None
     """A site that answered before, by which to tell dead sites from an outage."""
     pages_folder: Path
-    pace_path: Path

@@ -52,7 +52,7 @@ def apply_retention(run: RunContext) -> None:
     """Remove what has been kept for too long, in every campaign that no other run is building."""
     finish_erasures(run)
     if not run.options.offline:
-        clear_handover(run.home, run.campaign.name)
+        clear_handover(run.home, run.settings, run.campaign.name)
     drop_expired_searches(run.home)
     now, settings = datetime.now(UTC), run.settings
     oldest_contact = now - timedelta(days=settings.keep_contacts_days)
@@ -74,7 +74,7 @@ def apply_retention(run: RunContext) -> None:
 def finish_erasures(run: RunContext) -> None:
     """Complete an erasure that was cut short, or that came while a run held the contact."""
     try:
-        erase_forgotten(run.warehouse, own_campaign=run.campaign.name)
+        erase_forgotten(run.warehouse, run.settings, own_campaign=run.campaign.name)
     except StoreError as error:
         # It stays due. One locked file must not stop every campaign.
         run.add_message(f"An erasure is not complete: {error}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import load_settings
+from scrape_assets.core.settings import Settings
 from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages
 from scrape_assets.pipeline.erasure.in_folders import FilesErased, erase_files
@@ -27,7 +27,9 @@ class Erasure:
     """Campaigns whose runs may still hold the contacts, and will erase again as they end."""
 
 
-def erase_forgotten(warehouse: Warehouse, own_campaign: str | None = None) -> Erasure:
+def erase_forgotten(
+    warehouse: Warehouse, settings: Settings, own_campaign: str | None = None
+) -> Erasure:
     """Carry out each erasure that is not yet complete. It needs only the markers.
 
     Every step can be repeated, and the erasure counts as complete only after the last one.
@@ -49,7 +51,7 @@ def erase_forgotten(warehouse: Warehouse, own_campaign: str | None = None) -> Er
                 f"cannot erase from {error.filename or warehouse.home.root}: {error.strerror}."
                 " The next run or `forget` tries again"
             ) from error
-        clear_handover(warehouse.home, own_campaign)
+        clear_handover(warehouse.home, settings, own_campaign)
         with warehouse.transaction() as session:
             if not running:
                 suppressions.mark_erased(session)
@@ -59,9 +61,9 @@ def erase_forgotten(warehouse: Warehouse, own_campaign: str | None = None) -> Er
     return erasure
 
 
-def clear_handover(home: Home, own_campaign: str | None) -> None:
+def clear_handover(home: Home, settings: Settings, own_campaign: str | None) -> None:
     """Delete the pages and rows that killed runs left in a cluster's bucket."""
-    if (settings := load_settings()).cluster:
+    if settings.cluster:
         from scrape_assets.pipeline.cluster.leftovers import clear_leftovers
 
         is_running = Campaigns(home).is_running

@@ -2,21 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 import polars as pl
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.core.sqlite import sqlite_errors
+from scrape_assets.core.sqlite import connect
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding
 
 # By name: reading a database as a plain file would drop this process's SQLite locks on it.
 _ENDINGS = (".db", ".sqlite", ".sqlite3")
 _COMPANIONS = ("-wal", "-shm", "-journal")
-_BUSY_SECONDS = 60
 
 
 def is_database(path: Path) -> bool:
@@ -29,13 +26,13 @@ def is_companion(path: Path) -> bool:
 
 
 def database_holds(path: Path, contacts: Blocklist) -> bool:
-    with _opened(path) as database:
+    with connect(path) as database:
         return bool(_values_holding(database, contacts))
 
 
 def erase_in_database(path: Path, contacts: Blocklist, *, whole_rows: bool) -> bool:
     """Erase the contacts, or the `whole_rows` that hold them, and return whether there were any."""
-    with _opened(path) as database:
+    with connect(path) as database:
         database.create_function("redact", 1, contacts.redact)
         found = _values_holding(database, contacts)
         for (table, column), values in found.items():
@@ -52,15 +49,6 @@ def erase_in_database(path: Path, contacts: Blocklist, *, whole_rows: bool) -> b
     if busy:
         raise StoreError(f"cannot erase from {path} while another program reads it")
     return bool(found)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
-    with (
-        sqlite_errors(path),
-        closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as database,
-    ):
-        yield database
 
 
 def _values_holding(

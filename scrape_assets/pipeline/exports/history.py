@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
-from scrape_assets.suppression.blocklist import Blocklist, marker
+from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, marker
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.tables.exports import EXPORTED_CONTACTS, EXPORTED_LEADS, LEAD_EXPORTS
 
@@ -56,7 +56,13 @@ def exports_holding(warehouse: Warehouse, contacts: Blocklist) -> pl.DataFrame:
         "SELECT campaign, path, exported_at FROM lead_exports WHERE export_id IN ("
         " SELECT export_id FROM exported_contacts WHERE marker IN (SELECT unnest(?::VARCHAR[]))"
         ") ORDER BY exported_at",
-        [[each for markers in contacts.markers.values() for each in markers]],
+        [
+            [
+                each.removeprefix(FORMAT_1)
+                for markers in contacts.markers.values()
+                for each in markers
+            ]
+        ],
     )
 
 

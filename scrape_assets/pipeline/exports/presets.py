@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from scrape_assets.core.campaign.exports import Preset
+from scrape_assets.core.choices import Preset
 from scrape_assets.core.urls import company_domain
 
 

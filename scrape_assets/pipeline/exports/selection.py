@@ -5,7 +5,8 @@ from enum import StrEnum
 
 import polars as pl
 
-from scrape_assets.core.campaign.exports import HeldBack, Selection
+from scrape_assets.core.campaign.exports import Selection
+from scrape_assets.core.choices import HeldBack
 from scrape_assets.core.status import SiteStatus
 
 

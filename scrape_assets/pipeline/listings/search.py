@@ -9,7 +9,7 @@ from scrape_assets.core.geography import Area, Box
 from scrape_assets.core.listing import Listing
 from scrape_assets.core.settings import Settings
 from scrape_assets.core.taxonomy import Trade, find_trade
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.usage import AllowanceSpentError
 from scrape_assets.pipeline.listings.geocoding import gazetteer
 from scrape_assets.pipeline.listings.rings import Finder, Rings
@@ -34,7 +34,7 @@ def check_search(source: SearchSource, *, region: str | None, settings: Settings
                 gazetteer.locate(place, region)
 
 
-def search_listings(run: RunContext, source: SearchSource, http: HttpConfig) -> Iterator[Listing]:
+def search_listings(run: RunContext, source: SearchSource, http: HttpClients) -> Iterator[Listing]:
     """Each business, once for every trade and place that finds it."""
     check_search(source, region=run.campaign.region, settings=run.settings)
     drop_expired_searches(run.home)
@@ -74,7 +74,7 @@ def _trades(source: SearchSource) -> list[Trade]:
     return list(dict.fromkeys(map(find_trade, source.find)))
 
 
-def _areas(run: RunContext, source: SearchSource, http: HttpConfig) -> list[Area]:
+def _areas(run: RunContext, source: SearchSource, http: HttpClients) -> list[Area]:
     if source.geocoder == "nominatim" and source.places:
         with open_nominatim(run, http) as nominatim:
             areas = _located(source, run.campaign.region, nominatim.locate)

@@ -16,9 +16,8 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.core.taxonomy import Trade
-from scrape_assets.net.client import user_agent
-from scrape_assets.net.config import HttpConfig
-from scrape_assets.net.service import Service, ServiceClient, host_of
+from scrape_assets.net.clients import HttpClients
+from scrape_assets.net.service import host_of
 from scrape_assets.net.usage import Allowance, Meter
 from scrape_assets.pipeline.listings import google
 from scrape_assets.pipeline.listings.cache import Cache, digest, drop_older_than
@@ -65,7 +64,7 @@ def drop_expired_searches(home: Home) -> None:
 
 
 def open_finder(
-    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpClients
 ) -> AbstractContextManager[Finder]:
     if source.source == "google":
         return _google(run, source, trades, http)
@@ -73,16 +72,17 @@ def open_finder(
 
 
 @contextmanager
-def open_nominatim(run: RunContext, http: HttpConfig) -> Iterator[nominatim.Nominatim]:
+def open_nominatim(run: RunContext, http: HttpClients) -> Iterator[nominatim.Nominatim]:
     url = _web_url(run.settings, "nominatim_url")
     allowance = nominatim.nominatim_allowance(scheduled=run.campaign.schedule is not None)
     run.add_message(nominatim.CREDIT)
-    with _client(run, http, nominatim.NOMINATIM, _meter(run, host_of(url), allowance)) as client:
+    meter = _meter(run, host_of(url), allowance)
+    with http.for_service(nominatim.NOMINATIM, offline=run.options.offline, meter=meter) as client:
         yield nominatim.Nominatim(url, client, _cache(run, "nominatim"))
 
 
 @contextmanager
-def _overture(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+def _overture(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> Iterator[Finder]:
     # pyarrow is slow to import, and only this source needs it.
     from scrape_assets.pipeline.listings.overture import extracts, places, releases
 
@@ -92,7 +92,7 @@ def _overture(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Ite
     if isinstance(location, Path):
         yield partial(places.find_places, location, trades)
         return
-    with _client(run, http, releases.OVERTURE) as client:
+    with http.for_service(releases.OVERTURE, offline=run.options.offline) as client:
         cache = _cache(run, "overture")
         yield extracts.Overture(
             url=location, trades=trades, client=client, cache=cache, add_message=run.add_message
@@ -100,7 +100,7 @@ def _overture(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Ite
 
 
 @contextmanager
-def _osm(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Iterator[Finder]:
+def _osm(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> Iterator[Finder]:
     location = _url_or_path(run.settings, "overpass_url", _WEB)
     run.add_message(overpass.CREDIT)
     if isinstance(location, Path):
@@ -109,13 +109,14 @@ def _osm(run: RunContext, trades: Sequence[Trade], http: HttpConfig) -> Iterator
     allowance = overpass.overpass_allowance(
         location, scheduled=run.campaign.schedule is not None, today=datetime.now(UTC).date()
     )
-    with _client(run, http, overpass.OVERPASS, _meter(run, host_of(location), allowance)) as client:
+    meter = _meter(run, host_of(location), allowance)
+    with http.for_service(overpass.OVERPASS, offline=run.options.offline, meter=meter) as client:
         yield overpass.Overpass(location, trades, client, _cache(run, "overpass")).find
 
 
 @contextmanager
 def _google(
-    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpConfig
+    run: RunContext, source: SearchSource, trades: Sequence[Trade], http: HttpClients
 ) -> Iterator[Finder]:
     budget = Allowance(
         requests=source.max_requests,
@@ -125,7 +126,7 @@ def _google(
     )
     meter = _meter(run, [run.campaign.name, source.model_dump(mode="json")], budget)
     run.add_message(google.cost_estimate(source))
-    with _client(run, http, google.GOOGLE_PLACES, meter) as client:
+    with http.for_service(google.GOOGLE_PLACES, offline=run.options.offline, meter=meter) as client:
         places = google.GooglePlaces(
             url=_web_url(run.settings, "google_places_url"),
             key=_google_key(source, run.settings),
@@ -158,16 +159,8 @@ def _google_key(source: SearchSource, settings: Settings) -> str:
     return key
 
 
-def _client(
-    run: RunContext, http: HttpConfig, service: Service, meter: Meter | None = None
-) -> ServiceClient:
-    return ServiceClient(
-        service, user_agent=user_agent(http.contact), offline=run.options.offline, meter=meter
-    )
-
-
 def _meter(run: RunContext, shared_by: object, allowance: Allowance) -> Meter:
-    return Meter(run.home.folder("usage") / f"{digest(shared_by)}.json", allowance)
+    return Meter(run.home, digest(shared_by), allowance)
 
 
 def _cache(run: RunContext, name: str) -> Cache:

@@ -12,7 +12,7 @@ from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise, own_site
 from scrape_assets.core.normalise.phones import NO_COUNTRY
 from scrape_assets.core.taxonomy import classify
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.listings.files.reader import open_listings
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
@@ -20,7 +20,7 @@ from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 _LINES_SHOWN = 5
 
 
-def import_listings(run: RunContext, http: HttpConfig) -> StageOutput:
+def import_listings(run: RunContext, http: HttpClients) -> StageOutput:
     """The campaign's whole `raw_listings` partition."""
     rows, rejected = _read_sources(run, http)
     usable = rows.height
@@ -38,7 +38,7 @@ def import_listings(run: RunContext, http: HttpConfig) -> StageOutput:
     return StageOutput(rows, rejected=rejected, report=report | changes)
 
 
-def _batches(run: RunContext, source: Source, http: HttpConfig) -> Iterator[GivenBatch]:
+def _batches(run: RunContext, source: Source, http: HttpClients) -> Iterator[GivenBatch]:
     if isinstance(source, FileSource):
         return _file_batches(run, source)
     if isinstance(source, RecipeSource):
@@ -61,7 +61,7 @@ def _file_batches(run: RunContext, source: FileSource) -> Iterator[GivenBatch]:
             yield batch
 
 
-def _read_sources(run: RunContext, http: HttpConfig) -> tuple[pl.DataFrame, list[RejectedRow]]:
+def _read_sources(run: RunContext, http: HttpClients) -> tuple[pl.DataFrame, list[RejectedRow]]:
     campaign = run.campaign
     frames = [normalise(GIVEN_SCHEMA.to_frame(), region=None)[0]]
     rejected: list[RejectedRow] = []

@@ -9,7 +9,7 @@ import polars as pl
 
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 from scrape_assets.pipeline.recipes.harvest import Harvest, harvest_source
 from scrape_assets.pipeline.recipes.model import Recipe
@@ -19,7 +19,7 @@ from scrape_assets.warehouse.tables.catalogue import CATALOGUE_FIELDS, CATALOGUE
 _ITEMS_PER_FRAME = 500
 
 
-def build_catalogue(run: RunContext, http: HttpConfig) -> tuple[StageOutput, AbortError | None]:
+def build_catalogue(run: RunContext, http: HttpClients) -> tuple[StageOutput, AbortError | None]:
     """The campaign's whole partition, and the error to end the run with once that is stored."""
     source = run.campaign.sources[0]
     if not isinstance(source, RecipeSource) or kind_of(run.campaign) != CampaignKind.CATALOGUE:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
-from scrape_assets.net.config import HttpConfig
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest import harvest_source
 from scrape_assets.pipeline.recipes.items import as_listing
@@ -14,7 +14,7 @@ from scrape_assets.pipeline.run import RunContext
 
 
 def directory_batches(
-    run: RunContext, source: RecipeSource, http: HttpConfig
+    run: RunContext, source: RecipeSource, http: HttpClients
 ) -> Iterator[GivenBatch]:
     if load_recipe(source.recipe).kind != RecipeKind.DIRECTORY:
         raise InputError(f"{source.name} harvests a catalogue, not listings")

@@ -10,10 +10,9 @@ from pathlib import Path
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.listing import RejectedRow
-from scrape_assets.core.sqlite import DamagedFileError
+from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.net.client import Client
-from scrape_assets.net.config import HttpConfig
-from scrape_assets.net.pace_store import SqlitePace, pace_path
+from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.fetcher import Fetcher, headers_of, open_session
 from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest_store import HarvestStore, harvest_path
@@ -76,14 +75,9 @@ class Harvest:
         }
 
 
-def harvest_source(run: RunContext, source: RecipeSource, http: HttpConfig) -> Harvest:
+def harvest_source(run: RunContext, source: RecipeSource, http: HttpClients) -> Harvest:
     """An abort is not raised but left in the outcome, since what was read is to be kept."""
-    try:
-        harvest = _harvest(run, source, http)
-    except DamagedFileError as damaged:
-        damaged.discard()
-        run.add_message(f"Dropped {damaged.path}, which was damaged. Its items are fetched again.")
-        harvest = _harvest(run, source, http)
+    harvest = dropping_damaged(lambda: _harvest(run, source, http), run.add_message)
     outcome = harvest.outcome
     for note in outcome.notes:
         run.add_message(note)
@@ -97,7 +91,7 @@ def harvest_source(run: RunContext, source: RecipeSource, http: HttpConfig) -> H
     return harvest
 
 
-def _harvest(run: RunContext, source: RecipeSource, http: HttpConfig) -> Harvest:
+def _harvest(run: RunContext, source: RecipeSource, http: HttpClients) -> Harvest:
     started, plan, outcome = time.monotonic(), _plan(run, source), HarvestOutcome()
     path = harvest_path(run.home, run.campaign.name)
     key = digest_of([source.recipe, plan.site.base])
@@ -106,11 +100,10 @@ def _harvest(run: RunContext, source: RecipeSource, http: HttpConfig) -> Harvest
         with harvest.open_store() as store:
             outcome.keys = dict.fromkeys(store.keys())
         return harvest
-    headers, pace_file = headers_of(plan.recipe), pace_path(run.home)
+    headers = headers_of(plan.recipe)
 
     def work(_: Harvest, tick: Tick) -> None:
-        with harvest.open_store() as store, SqlitePace(pace_file) as pace:
-            client = Client(http, pace)
+        with harvest.open_store() as store, http.for_sites() as client:
             outcome.traffic = client.traffic
             asyncio.run(_visit(harvest, client, headers, store, tick))
             if run.options.replace and outcome.is_whole:

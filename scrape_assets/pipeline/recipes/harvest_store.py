@@ -18,14 +18,18 @@ from scrape_assets.core.sqlite import DamagedFileError, open_database, sqlite_er
 from scrape_assets.pipeline.recipes.reading import Found, ListPage, Values
 
 _FOLDER = ("cache", "harvest")
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS visits (
-    source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL, PRIMARY KEY (source, key)
-);
-CREATE TABLE IF NOT EXISTS lists (
-    source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL, PRIMARY KEY (source, key)
+SCHEMA = (
+    """
+    CREATE TABLE visits (
+        source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL,
+        PRIMARY KEY (source, key)
+    );
+    CREATE TABLE lists (
+        source TEXT, key TEXT, content TEXT NOT NULL, stored_at REAL NOT NULL,
+        PRIMARY KEY (source, key)
+    )
+    """,
 )
-"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,10 +61,9 @@ def expire_harvests(home: Home, before: datetime) -> None:
     for path in home.root.joinpath(*_FOLDER).glob("*/harvest.sqlite"):
         with (
             suppress(DamagedFileError),
-            closing(open_database(path, _SCHEMA, version=1)) as database,
+            closing(open_database(path, SCHEMA)) as database,
             sqlite_errors(path),
         ):
-            database.execute("PRAGMA secure_delete = ON")
             database.execute("DELETE FROM visits WHERE stored_at < ?", (before.timestamp(),))
             database.execute("DELETE FROM lists WHERE stored_at < ?", (before.timestamp(),))
 
@@ -70,7 +73,7 @@ class HarvestStore:
 
     def __init__(self, path: Path, source: str) -> None:
         self._path, self._source = path, source
-        self._database = open_database(path, _SCHEMA, version=1)
+        self._database = open_database(path, SCHEMA)
 
     def __enter__(self) -> Self:
         return self

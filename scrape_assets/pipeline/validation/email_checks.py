@@ -14,7 +14,7 @@ import polars as pl
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import EmailStatus
 from scrape_assets.core.urls import registered_domain
-from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
 from scrape_assets.pipeline.validation.providers import (
@@ -41,12 +41,13 @@ Lookup = Callable[[str], Awaitable[Verdict]]
 class EmailChecker:
     """Gives the evidence on domains and mailboxes for one run. Offline, it asks nobody."""
 
-    def __init__(self, run: RunContext, dns: DnsConfig) -> None:
+    def __init__(self, run: RunContext, resolver: Resolver) -> None:
         self.asked: Counter[Check] = Counter()
         self.unanswered: Counter[Check] = Counter()
         self._run = run
         self._options = run.campaign.validation
-        self._dns_config = dns
+        self._resolver = resolver
+        self._dns = MailDns(resolver)
         self._store = VerdictStore(run.home)
         self._runner = asyncio.Runner()
         self._mail_hosts: dict[str, tuple[str, ...]] = {}
@@ -173,10 +174,6 @@ class EmailChecker:
         return verdicts
 
     @cached_property
-    def _dns(self) -> MailDns:
-        return MailDns(self._dns_config)
-
-    @cached_property
     def _prober(self) -> MailboxProber:
         settings = self._run.settings
         config = SmtpConfig(
@@ -185,4 +182,4 @@ class EmailChecker:
             pause=1 / settings.requests_per_second,
             allow_networks=settings.allow_networks,
         )
-        return MailboxProber(config, self._dns_config)
+        return MailboxProber(config, self._resolver)

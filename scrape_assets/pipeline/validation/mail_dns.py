@@ -7,8 +7,7 @@ import dns.exception
 import dns.name
 import dns.resolver
 
-from scrape_assets.net.config import DnsConfig
-from scrape_assets.net.resolver import QueryPace, build_resolver
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 # After so many silences in a row, the resolver is down, and asking on would take hours.
@@ -24,11 +23,10 @@ class _NoReplyError(Exception):
 
 
 class MailDns:
-    """Asks within the configured rate. A failure is a verdict of `unknown`, never an error."""
+    """A failed query is a verdict of `unknown`, never an error."""
 
-    def __init__(self, config: DnsConfig) -> None:
-        self._resolver = build_resolver(config)
-        self._pace = QueryPace(config)
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
         self._timeouts = 0
 
     async def mail_route(self, domain: str) -> Verdict:
@@ -61,11 +59,8 @@ class MailDns:
     async def _ask(self, name: str, kind: str) -> list[Any]:
         if self._timeouts >= _MOST_TIMEOUTS:
             raise _NoReplyError(MailEvidence.DNS_TIMEOUT)
-        await self._pace.wait()
         try:
-            answer = await self._resolver.resolve(
-                dns.name.from_text(name), kind, raise_on_no_answer=False
-            )
+            records = await self._resolver.resolve(dns.name.from_text(name), kind)
         except dns.resolver.NXDOMAIN:
             self._timeouts = 0
             raise
@@ -75,7 +70,7 @@ class MailDns:
         except (dns.exception.DNSException, OSError):
             raise _NoReplyError(MailEvidence.DNS_FAILURE) from None
         self._timeouts = 0
-        return list(answer.rrset or ())
+        return records
 
 
 def _explicit_route(exchanges: list[Any]) -> Verdict:

@@ -11,11 +11,10 @@ from ipaddress import IPv4Network, IPv6Network
 
 import aiosmtplib
 
-from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.replies import FetchError
-from scrape_assets.net.resolver import AddressCache
+from scrape_assets.net.resolver import AddressCache, Resolver
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _HOSTS_TRIED = 2
@@ -45,9 +44,9 @@ class SmtpConfig:
 class MailboxProber:
     """Holds one conversation at a time with each server, and none after the server's refusal."""
 
-    def __init__(self, config: SmtpConfig, dns: DnsConfig) -> None:
+    def __init__(self, config: SmtpConfig, resolver: Resolver) -> None:
         self._config = config
-        self._addresses = AddressCache(dns)
+        self._addresses = AddressCache(resolver)
         self._connections = asyncio.Semaphore(_CONNECTIONS)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._free_at: dict[str, float] = {}

@@ -3,7 +3,7 @@
 import polars as pl
 
 from scrape_assets.core.status import EmailStatus, SiteStatus
-from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.blanks import fill_blanks
 from scrape_assets.pipeline.validation.candidates import gather_candidates
@@ -31,10 +31,10 @@ def validate_leads(
     emails: pl.DataFrame,
     phones: pl.DataFrame,
     details: pl.DataFrame,
-    dns: DnsConfig,
+    resolver: Resolver,
 ) -> StageOutput:
     leads = fill_blanks(_with_site_facts(listings, pages, details), details)
-    with EmailChecker(run, dns) as checker:
+    with EmailChecker(run, resolver) as checker:
         decided = _decide(gather_candidates(leads, emails), checker)
         if run.campaign.validation.mailbox_check:
             decided = _with_mailboxes_checked(decided, checker)

@@ -8,14 +8,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import readable_version
+from scrape_assets.core.sqlite import open_database, sqlite_errors
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
-_FORMAT = 1
 _KEYS_PER_QUERY = 500
-_SCHEMA = f"""
+SCHEMA = (
+    """
     CREATE TABLE IF NOT EXISTS verdicts (
         kind TEXT NOT NULL,
         subject TEXT NOT NULL,
@@ -23,9 +22,9 @@ _SCHEMA = f"""
         mail_hosts TEXT NOT NULL,
         checked_at REAL NOT NULL,
         PRIMARY KEY (kind, subject)
-    );
-    PRAGMA user_version = {_FORMAT};
-"""
+    )
+    """,
+)
 
 Check = Literal["domain", "mailbox", "blocklist"]
 
@@ -65,21 +64,13 @@ class VerdictStore:
             for subject, verdict in verdicts.items()
         )
         with self._connect() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
             connection.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?)", rows)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path, timeout=60)) as connection:
-                # A replaced row must not linger in a free page, out of an erasure's reach.
-                connection.execute("PRAGMA secure_delete = ON")
-                if readable_version(connection, self.path, _FORMAT) < _FORMAT:
-                    connection.executescript(_SCHEMA)
-                yield connection
-        except sqlite3.Error as error:
-            raise StoreError(
-                f"cannot use {self.path}: {error}. It is only a cache, and can be deleted"
-            ) from error
+        with sqlite_errors(self.path), closing(open_database(self.path, SCHEMA)) as connection:
+            yield connection
 
 
 def _key(check: Check, subject: str) -> str:

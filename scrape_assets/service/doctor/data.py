@@ -6,37 +6,43 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
-from scrape_assets.core.home import FULL_DISK_BYTES, Home
-from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.core.home import FORMAT_VERSION, FULL_DISK_BYTES, Home
+from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.operations.inspection import damaged_databases, format_version
+from scrape_assets.operations.upgrade import folder_version
 from scrape_assets.service.campaigns import check_sources
 from scrape_assets.service.doctor.finding import Finding
-from scrape_assets.service.store import Store
 from scrape_assets.service.system import LOW_DISK_BYTES
-from scrape_assets.warehouse.migrations import CURRENT_VERSION
 
 _RESTORE = "Restore a backup: see docs/backup.md."
 # By the folder that a damaged file is in.
 _COST_OF_DELETING = {
     "crawl": "its sites are fetched again",
     "cache": "it is only a cache",
-    "state": "only run history, queues or alerts are lost",
+    "state": "run history, pauses, queues, alerts and request counts are lost",
     "dagster": "only Dagster's history is lost",
 }
 
 
-def check_data(store: Store) -> Iterator[Finding]:
-    home = store.home
+def check_data(settings: Settings) -> Iterator[Finding]:
+    home = Home(settings.home)
     yield _check_folder(home.root)
     if not _is_writable(home.root):
         return
+    try:
+        folder_version(home)
+    except ScrapeAssetsError as error:
+        yield Finding.broken(
+            "format", str(error), "No command can open the data folder until then."
+        )
     yield from _check_warehouse(home)
     for path in damaged_databases(home):
         cost = _COST_OF_DELETING[path.relative_to(home.root).parts[0]]
         remedy = f"Stop all runs and `ui`, then delete it: {cost}."
         yield Finding.broken("store", f"{path} is damaged", remedy)
-    yield from _check_campaigns(store)
+    yield from _check_campaigns(settings)
 
 
 def _is_writable(folder: Path) -> bool:
@@ -78,21 +84,23 @@ def _check_warehouse(home: Home) -> Iterator[Finding]:
         except ScrapeAssetsError as error:
             yield Finding.broken(subject, str(error), remedy)
             continue
-        if found > CURRENT_VERSION:
-            detail = f"format version {found}, but this release reads up to {CURRENT_VERSION}"
+        if found > FORMAT_VERSION:
+            detail = f"format version {found}, but this release reads up to {FORMAT_VERSION}"
             yield Finding.broken(subject, detail, "Upgrade scrape-assets.")
         else:
-            yield Finding.ok(subject, f"format version {found}")
+            due = ", which the next command upgrades" if found < FORMAT_VERSION else ""
+            yield Finding.ok(subject, f"format version {found}{due}")
 
 
-def _check_campaigns(store: Store) -> Iterator[Finding]:
-    names, sound = store.campaigns.names(), 0
+def _check_campaigns(settings: Settings) -> Iterator[Finding]:
+    campaigns = Campaigns(Home(settings.home))
+    names, sound = campaigns.names(), 0
     for slug in names:
         try:
-            check_sources(store, store.campaigns.load(slug))
+            check_sources(settings, campaigns.load(slug))
             sound += 1
         except InputError as error:
-            remedy = f"Mend that, or edit {store.campaigns.path(slug)}."
+            remedy = f"Mend that, or edit {campaigns.path(slug)}."
             yield Finding.broken(f"campaign {slug}", str(error), remedy)
     if sound:
         yield Finding.ok("campaigns", f"{sound:,} of {len(names):,} can run")

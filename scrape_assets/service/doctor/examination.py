@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.settings import load_settings
 from scrape_assets.service.doctor.connections import check_resolver, check_services
 from scrape_assets.service.doctor.data import check_data
 from scrape_assets.service.doctor.finding import Finding
 from scrape_assets.service.doctor.software import check_browser, check_settings, check_versions
-from scrape_assets.service.store import Store
 
 
 def examine() -> Iterator[Finding]:
     yield from check_versions()
     try:
-        store = Store()
+        settings = load_settings()
     except InputError as error:
         remedy = "Correct or unset it, in the environment or in .env. The other checks need it."
         yield Finding.broken("settings", str(error), remedy)
         return
-    yield from check_settings(store.settings)
-    yield from check_data(store)
-    yield from check_resolver(store.settings)
-    yield from check_services(store.settings)
+    yield from check_settings(settings)
+    yield from check_data(settings)
+    yield from check_resolver(settings)
+    yield from check_services(settings)
     yield check_browser()

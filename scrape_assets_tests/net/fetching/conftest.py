@@ -1,13 +1,11 @@
 import asyncio
-from dataclasses import replace
 
 import pytest
 
-from scrape_assets.net.client import Client
-from scrape_assets.net.pace_store import SqlitePace
 from scrape_assets_tests.loopback_web import (  # noqa: F401
     authority,
     closed_port,
+    configured,
     dns,
     http,
     quick_retries,
@@ -16,11 +14,11 @@ from scrape_assets_tests.loopback_web import (  # noqa: F401
 
 
 @pytest.fixture
-def with_client(http, quick_retries, tmp_path):  # noqa: F811
+def with_client(http, quick_retries):  # noqa: F811
     """Runs an async function of a client. Keyword arguments change the HTTP settings."""
 
     def run(work, **settings):
-        with SqlitePace(tmp_path / "pace.sqlite") as pace:
-            return asyncio.run(work(Client(replace(http, **settings), pace)))
+        with configured(http, **settings).for_sites() as client:
+            return asyncio.run(work(client))
 
     return run

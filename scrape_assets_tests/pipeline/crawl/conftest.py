@@ -11,6 +11,7 @@ from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets_tests.loopback_web import (  # noqa: F401
     authority,
     closed_port,
+    configured,
     dns,
     http,
     quick_retries,
@@ -57,7 +58,7 @@ def crawl(make_run, http, quick_retries):  # noqa: F811
         run = make_run(**fields)
         run = replace(run, progress=progress or run.progress)
         listings = listings_of(urls, country)
-        pages = crawl_sites(run, listings, replace(http, **net or {}))
+        pages = crawl_sites(run, listings, configured(http, **net or {}))
         emails, phones = extract_site_contacts(run, listings, pages.rows)
         for table, output in zip(
             (CONTACT_PAGES, EXTRACTED_EMAILS, EXTRACTED_PHONES),

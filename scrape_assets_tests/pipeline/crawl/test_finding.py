@@ -134,7 +134,7 @@ def test_other_scheme_is_tried(crawl, web):
 
 def test_second_address_is_tried(crawl, web, dns, http):
     dns.records[HOST] = Records(a=["127.0.0.3", "127.0.0.1"])
-    loopback = (http.allow_networks[0].supernet(new_prefix=24),)
+    loopback = (http.config.allow_networks[0].supernet(new_prefix=24),)
     assert crawl(web.add(HOST, shop(HOST)), net={"allow_networks": loopback}).statuses == ["ok"]
 
 

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.pipeline.erasure import in_files, in_sqlite
+from scrape_assets.pipeline.erasure import in_files
 from scrape_assets.pipeline.erasure.in_folders import erase_files, files_with
 from scrape_assets.suppression.contacts import blocklist_of, parse_contact
 from scrape_assets_tests.data_folder_search import places_holding
@@ -111,7 +111,7 @@ def test_a_database_in_use_is_erased_down_to_its_log_and_free_pages(home, erased
 
 
 def test_a_reader_that_pins_the_log_makes_the_erasure_fail_aloud(home, monkeypatch):
-    monkeypatch.setattr(in_sqlite, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr("scrape_assets.core.sqlite._BUSY_SECONDS", 0.05)
     with closing(notes_database(home.folder("dagster") / "notes.db")) as database:
         database.execute("BEGIN").execute("SELECT * FROM notes").fetchall()
         with pytest.raises(StoreError, match="while another program reads it"):

@@ -6,14 +6,18 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import InputError
-from scrape_assets.net.config import HttpConfig
 from scrape_assets.pipeline.exports.stage import export_leads
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets_tests.loopback_web import clients
 
 MONDAY = datetime(2026, 1, 5, tzinfo=UTC)
 TUESDAY = MONDAY + timedelta(days=1)
+
+
+def imported(run):
+    return import_listings(run, clients(run.home))
 
 
 @pytest.fixture
@@ -29,7 +33,7 @@ def run_import(make_run, store, tmp_path):
             sources.append({"file": path})
         options = RunOptions(replace=replace)
         run = make_run(sources=sources, started_at=at, options=options, **campaign)
-        output = import_listings(run, HttpConfig())
+        output = imported(run)
         store(run, RAW_LISTINGS, output)
         return output
 
@@ -61,7 +65,7 @@ def test_no_rows_is_an_empty_success(run_import, content):
 
 def test_a_missing_file_fails_the_import(make_run):
     with pytest.raises(InputError, match=r"shops\.csv: no such file"):
-        import_listings(make_run(), HttpConfig())
+        imported(make_run())
 
 
 def test_a_missed_listing_keeps_its_last_seen_and_is_not_closed(run_import):
@@ -117,7 +121,7 @@ def test_the_user_can_vouch_for_an_id(make_run, store, tmp_path):
     for name in ("Old Name", "New Name"):
         path.write_text(f"id,name\n17,{name}\n")
         run = make_run(sources=[{"file": path, "columns": {"source_id": "id"}}])
-        output = import_listings(run, HttpConfig())
+        output = imported(run)
         store(run, RAW_LISTINGS, output)
     assert output.rows.select("source_id", "name").rows() == [("17", "New Name")]
 
@@ -185,7 +189,7 @@ def test_our_own_export_imports_back(run_import, make_run, ending):
         for row in listings.to_dicts()
     )
     [path] = export_leads(make_run(exports={"formats": [ending]}), leads).rows["path"]
-    again = import_listings(make_run(name="again", sources=[{"file": path}]), HttpConfig())
+    again = imported(make_run(name="again", sources=[{"file": path}]))
     same = pl.exclude("listing_id", "source", "source_id", "licence", "first_seen", "last_seen")
     assert again.rows.sort("name").select(same).to_dicts() == listings.select(same).to_dicts()
     assert set(again.rows.select("source", "licence").rows()) == {("scrape-assets", "CC0-1.0")}

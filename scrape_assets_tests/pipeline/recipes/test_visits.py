@@ -8,6 +8,7 @@ from scrape_assets.demo.web import CannedReply
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.recipes.harvest_store import expire_harvests, harvest_path
 from scrape_assets.service.privacy import forget, read_contacts
+from scrape_assets.service.store import Store
 from scrape_assets_tests.data_folder_search import places_holding
 from scrape_assets_tests.pipeline.recipes.conftest import HOST
 from scrape_assets_tests.pipeline.recipes.test_discovery import CARDS, SHARD, cards
@@ -114,7 +115,7 @@ def test_a_forgotten_contact_is_erased_and_stays_out(web, harvest, warehouse, ho
     pages = {"/list": cards("a", "b", "jo@x.example/"), "/a": "<h1>By jo@x.example</h1>"}
     web.add(HOST, {**pages, "*": "<h1>B</h1>"})
     harvest(CARDS)
-    forget(warehouse, read_contacts(warehouse, ["jo@x.example"], region=None).contacts)
+    forget(Store(), read_contacts(warehouse, ["jo@x.example"], region=None).contacts)
     assert places_holding(home.root, "jo@x.example") == set()
     result = harvest(CARDS)
     assert (result.paths, result.items["/a"]["name"]) == (["/list", "/a"], "By [forgotten]")

@@ -5,6 +5,7 @@ import pytest
 from scrape_assets.core.urls import site_of
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.net.config import DnsConfig
+from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
@@ -80,7 +81,7 @@ def validate(make_run, dns):
             emails=EXTRACTED_EMAILS.frame(emails),
             phones=EXTRACTED_PHONES.frame(phones),
             details=SITE_DETAILS.frame(details),
-            dns=DnsConfig(servers=(dns.address,)),
+            resolver=Resolver(DnsConfig(servers=(dns.address,))),
         )
         return Result(output)
 

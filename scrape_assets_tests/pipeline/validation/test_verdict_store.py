@@ -29,5 +29,5 @@ def test_a_newer_format_is_refused(home):
 def test_a_damaged_file_is_named_with_its_remedy(home):
     store = VerdictStore(home)
     store.path.write_text("not a database, though long enough to pass for one")
-    with pytest.raises(StoreError, match=r"verdicts\.sqlite.*can be deleted"):
+    with pytest.raises(StoreError, match=r"verdicts\.sqlite is damaged: delete it"):
         store.write("domain", {})

@@ -6,8 +6,8 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import Web
 from scrape_assets.net import service, usage
-from scrape_assets.net.config import HttpConfig
 from scrape_assets.pipeline.listings.search import search_listings
+from scrape_assets_tests.loopback_web import clients
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def search(make_run):
             options=RunOptions(**dict.fromkeys(options, True)),
             **campaign or {},
         )
-        http = HttpConfig(contact="https://agency.example")
+        http = clients(run.home, contact="https://agency.example")
         return list(search_listings(run, run.campaign.sources[0], http))
 
     return run_search
