@@ -36,7 +36,7 @@ class _Api(FastAPI):
 
 
 def routes_only() -> FastAPI:
-    """Enough to give the spec, which needs no data folder."""
+    """An app with only the routes, to generate the spec without a data folder."""
     app = _Api(
         title="scrape-assets",
         version=version("scrape-assets"),

@@ -1,4 +1,4 @@
-"""What every route is given."""
+"""The FastAPI dependencies that routes share."""
 
 from dataclasses import dataclass
 from typing import Annotated

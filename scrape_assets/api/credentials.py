@@ -1,4 +1,4 @@
-"""The three ways of showing that one may use the API: the token, the login link and the cookie."""
+"""The three ways to authenticate: the token, the login link and the cookie."""
 
 import hmac
 import secrets

@@ -1,4 +1,4 @@
-"""Every refusal and failure, in one shape."""
+"""Turns every error into one JSON response format."""
 
 import json
 import traceback

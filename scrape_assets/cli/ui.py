@@ -38,14 +38,14 @@ def ui(
 ) -> None:
     """Start the dashboard, the API, the Dagster UI and the daemon, until Ctrl-C."""
     from scrape_assets.api.server import serving
-    from scrape_assets.service.dagster_ui import sole_ui
+    from scrape_assets.service.dagster_ui import ui_lock
     from scrape_assets.service.supervisor import supervising
 
     _stop_on_signals()
     store = open_store()
     with (
         suppress(KeyboardInterrupt),
-        sole_ui(store),
+        ui_lock(store),
         serving(store, host, port) as served,
         supervising(store),
     ):

@@ -55,7 +55,7 @@ class Home:
         return path
 
     @contextmanager
-    def blaming_a_full_disk(self) -> Iterator[None]:
+    def explaining_full_disk(self) -> Iterator[None]:
         """Name the real cause, since each library fails in its own way when it cannot write."""
         try:
             yield
@@ -73,7 +73,7 @@ class Home:
         return FileLock(self.folder("locks") / f"{name}.lock", is_singleton=True)
 
     @contextmanager
-    def sole_user(self, name: str, refusal: str) -> Iterator[None]:
+    def exclusive_lock(self, name: str, refusal: str) -> Iterator[None]:
         """Hold a lock, or raise BusyError with `refusal` if another process does."""
         lock = self.lock(name)
         try:

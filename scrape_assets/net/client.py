@@ -1,4 +1,4 @@
-"""What the sessions of one process share: hosts and their pace, addresses, proxies and figures."""
+"""The crawler's HTTP client: the rate limits, DNS cache, proxies and counters of one process."""
 
 import asyncio
 from collections import deque

@@ -1,4 +1,4 @@
-"""What the network clients are told about this machine. Picklable, for worker processes."""
+"""The network clients' configuration. Picklable, for worker processes."""
 
 import ssl
 from dataclasses import dataclass, field

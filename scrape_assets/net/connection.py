@@ -1,7 +1,7 @@
 """One HTTP/1.1 connection, as an httpx transport.
 
-httpx's own transport resolves names itself, which would undo the address guard, and costs several
-times the processor time of this one, which leaves the parsing to llhttp.
+httpx's own transport costs several times the processor time of this one, and refuses sloppy replies
+that browsers read. The parsing is left to llhttp.
 """
 
 import asyncio

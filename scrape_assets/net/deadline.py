@@ -1,4 +1,4 @@
-"""The time that a site may take."""
+"""The time limit for one site."""
 
 import asyncio
 import math

@@ -1,4 +1,4 @@
-"""One request and its reply: guarded, paced, bounded, and tried again when the fault may pass."""
+"""One request and its reply: guarded, paced, bounded, and retried after a temporary fault."""
 
 import string
 import time
@@ -80,7 +80,7 @@ class SiteConnection:
     async def _retry(
         self, first: FetchError, request: PageRequest, host: Host, deadline: Deadline
     ) -> Reply:
-        """Apart from the first attempt, since tenacity costs as much as a request does."""
+        """Separate from the first attempt, since tenacity costs as much as a request does."""
         traffic = self._client.traffic
 
         def should_stop(state: tenacity.RetryCallState) -> bool:
@@ -88,7 +88,7 @@ class SiteConnection:
             return state.attempt_number >= request.attempts or wait >= deadline.left
 
         async for attempt in tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(_may_pass),
+            retry=tenacity.retry_if_exception(_is_retryable),
             wait=_BACKOFF,
             stop=should_stop,
             sleep=deadline.sleep,
@@ -243,5 +243,5 @@ def _headers_of(response: httpx.Response) -> dict[str, str]:
     return headers
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_retryable(error: BaseException) -> bool:
     return isinstance(error, FetchError) and error.temporary and error.kind not in _NOT_ASKED

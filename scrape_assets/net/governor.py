@@ -1,4 +1,4 @@
-"""How many sites to crawl at once: fewer under strain, down to one, and more again after it."""
+"""Adapts how many sites are crawled at once to errors, latency and memory."""
 
 import psutil
 

@@ -1,7 +1,7 @@
 """Telling dead sites from an outage on our side, by the crawl's own traffic alone.
 
-Silence proves nothing about a site unless our resolver and network worked after it. So a result
-that rests on silence is held back until they are seen to, and never stored if they are not.
+A timeout says nothing about a site unless our resolver and network worked after it. So such a
+result is held back until they are seen to work, and never stored if they are not.
 """
 
 import time
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 _RESOLVER_FAULTS = frozenset({"dns_timeout", "dns_failure"})
 SILENT_FAULTS = _RESOLVER_FAULTS | {"timeout", "no_connection", "unreachable"}
 # Faults that a working set-up all but never gives for every site, however short the list.
-_TELLING_FAULTS = frozenset({"dns_timeout", "unreachable"})
+_OUTAGE_FAULTS = frozenset({"dns_timeout", "unreachable"})
 _MANY = 20
 _SEVERAL = 3
 _HOLD_SECONDS = 1
@@ -63,8 +63,8 @@ class OutageWatch(Generic[Result]):
         works = await self._still_works(kinds)
         self._checked_at = time.monotonic()
         if not works:
-            is_telling = works is False or kinds <= _TELLING_FAULTS
-            if count >= _MANY or (is_last_call and is_telling and count >= _SEVERAL):
+            suggests_outage = works is False or kinds <= _OUTAGE_FAULTS
+            if count >= _MANY or (is_last_call and suggests_outage and count >= _SEVERAL):
                 raise _outage(count, kinds)
             if not is_last_call:
                 return trusted

@@ -1,4 +1,4 @@
-"""Whose turn it is at each host, shared by every process and run that uses one data folder."""
+"""The per-host rate limit, shared by every process and run that uses one data folder."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""Each host's pace, as its server sees it.
+"""The per-host rate limit, measured as the server sees it, and its circuit breaker.
 
 A host gets one request at a time, and the next no sooner than an interval after the last reply
 began. That is a token bucket of burst 1 which no handshake or network delay can squeeze.
@@ -45,7 +45,7 @@ _LEASE_MARGIN = 60
 
 
 class PaceStore(Protocol):
-    """Whose turn it is at each host, shared by every process that crawls."""
+    """The per-host rate limit, shared by every process that crawls."""
 
     async def acquire(self, host: str, lease: float) -> float:
         """Take the host for at most `lease` seconds and return 0, or say how long to wait."""
@@ -64,7 +64,7 @@ def pace_key(url: httpx.URL) -> str:
 
 @dataclass(slots=True)
 class Turn:
-    """What the request made in a turn learned."""
+    """When the reply to a turn's request began, and its Retry-After."""
 
     replied_at: float | None = None
     retry_after: float = 0
@@ -132,7 +132,7 @@ class Host:
             await self._sleep(wait, deadline)
 
     async def _sleep(self, seconds: float, deadline: Deadline) -> None:
-        """Our own pace is free; a longer wait is the site's wish, and its time."""
+        """Only a wait that the site asked for counts against its deadline."""
         if seconds <= self.interval:
             await asyncio.sleep(seconds)
         elif seconds < deadline.left:

@@ -1,4 +1,4 @@
-"""One harmless question each, to see that a name server, a service or the browser works."""
+"""Checks for `doctor` that a name server, a service or the browser works."""
 
 import asyncio
 

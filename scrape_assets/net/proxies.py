@@ -1,4 +1,4 @@
-"""Outbound HTTP proxies. They are a route, never a way round a site's refusal."""
+"""Outbound HTTP proxies. A site keeps its proxy, so none is used to get round a block."""
 
 import asyncio
 import time

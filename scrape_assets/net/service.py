@@ -30,7 +30,7 @@ _LONGEST_WAIT_SECONDS = 300
 _ATTEMPTS = 5
 # Enough doublings to outlast a quota that is counted by the minute.
 _ATTEMPTS_WHEN_LIMITED = 7
-_PASSING_FAULTS = frozenset({500, 502, 503, 504})
+_TEMPORARY_STATUSES = frozenset({500, 502, 503, 504})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +56,7 @@ class ServiceReply:
             return None
 
 
-class _PassingFaultError(Exception):
+class _TemporaryError(Exception):
     def __init__(self, cause: str, *, wait: float = 0, attempts: int = _ATTEMPTS) -> None:
         super().__init__(cause)
         self.wait = wait
@@ -111,7 +111,7 @@ class ServiceClient:
         """The first reply that a retry would not change. `is_whole` can reject a broken 200."""
         self.check_reachable(url)
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(_PassingFaultError),
+            retry=tenacity.retry_if_exception_type(_TemporaryError),
             stop=lambda state: state.attempt_number >= _fault(state).attempts,
             wait=lambda state: max(_fault(state).wait, 2 ** (state.attempt_number - 1)),
             sleep=sleep,
@@ -119,7 +119,7 @@ class ServiceClient:
         )
         try:
             return retrying(self._attempt, method, url, is_whole, content)
-        except _PassingFaultError as fault:
+        except _TemporaryError as fault:
             raise self._failure(url, f"{fault}; try again later") from None
 
     def _attempt(
@@ -134,15 +134,15 @@ class ServiceClient:
             if usage:
                 usage.received_bytes += len(reply.body)
         limited_wait = self._service.limited_wait if reply.status == 429 else None
-        if limited_wait is not None or reply.status in _PASSING_FAULTS:
+        if limited_wait is not None or reply.status in _TEMPORARY_STATUSES:
             wait = retry_after(reply.headers, datetime.now(UTC)) or limited_wait or 0
             if wait > _LONGEST_WAIT_SECONDS:
                 raise self._failure(url, f"asks to be left alone for {wait / 60:.0f} minutes")
             attempts = _ATTEMPTS if limited_wait is None else _ATTEMPTS_WHEN_LIMITED
             cause = f"keeps answering HTTP {reply.status} {HTTPStatus(reply.status).phrase}"
-            raise _PassingFaultError(cause, wait=wait, attempts=attempts)
+            raise _TemporaryError(cause, wait=wait, attempts=attempts)
         if reply.status == 200 and not is_whole(reply):
-            raise _PassingFaultError("keeps sending something other than results")
+            raise _TemporaryError("keeps sending something other than results")
         return reply
 
     def _exchange(self, method: str, url: str, content: Mapping[str, Any]) -> ServiceReply:
@@ -160,9 +160,9 @@ class ServiceClient:
                         raise self._failure(url, "is too slow in sending its reply")
                 return ServiceReply(reply.status_code, reply.headers, bytes(body))
         except httpx.TimeoutException:
-            raise _PassingFaultError("does not answer in time") from None
+            raise _TemporaryError("does not answer in time") from None
         except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.DecodingError) as error:
-            raise _PassingFaultError(f"cannot be reached ({error})") from None
+            raise _TemporaryError(f"cannot be reached ({error})") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             # The text of these may quote a header.
             raise self._failure(url, f"cannot be asked ({type(error).__name__})") from None

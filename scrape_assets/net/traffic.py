@@ -1,4 +1,4 @@
-"""What a crawl's requests came to, in a form that processes can add up."""
+"""Request, error and latency counts, which can be summed across processes."""
 
 import json
 import math
@@ -37,7 +37,7 @@ class Traffic:
         return 0.0
 
     def figures(self) -> dict[str, int | float | str]:
-        """Its part of a run's report."""
+        """The counts as they appear in a run's report."""
         return {
             "requests": self.requests,
             "bytes_received": self.bytes_received,

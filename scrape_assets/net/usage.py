@@ -1,4 +1,4 @@
-"""Keeps every run on this machine, together, within what a service allows."""
+"""Rate limits and quotas for outside services, shared by every run on one data folder."""
 
 import math
 from collections.abc import Iterator

@@ -104,7 +104,7 @@ def restore_backup(path: Path, home: Home) -> Backup:
     """Unpack the archive as the data folder `home`, which must hold nothing yet."""
     if not path.is_file():
         raise InputError(f"there is no file {path}")
-    with home.sole_user("restore", "another restore into this data folder is running"):
+    with home.exclusive_lock("restore", "another restore into this data folder is running"):
         names = (entry.name for entry in home.root.iterdir())
         if any(name not in _NO_DATA and not name.startswith(_DRAFT_PREFIX) for name in names):
             raise InputError(

@@ -1,4 +1,4 @@
-"""The life of a run, whoever launched it: lock, progress, stop, publish, outcome."""
+"""What every run does, however it was launched: locking, progress, stopping and publishing."""
 
 import logging
 import sys
@@ -138,7 +138,7 @@ class CampaignRun:
         return len(self.instance.all_logs(self.record.run_id, of_type=kind))
 
     def _note_stop(self) -> None:
-        """Tell a stop that the user chose from one that `ui` should later resume."""
+        """Record whether the user stopped the run. If not, `ui` will resume it."""
         record = self._latest()
         run = self.instance.get_run_by_id(record.run_id)
         terminated = run is not None and run.status == dg.DagsterRunStatus.CANCELING

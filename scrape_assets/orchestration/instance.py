@@ -66,7 +66,7 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
 
 
 def fail_orphans(instance: dg.DagsterInstance, home: Home) -> None:
-    """End the runs that Dagster takes for alive although their process is gone."""
+    """Fail the runs that Dagster shows as started although their process is gone."""
     runs, campaigns = RunStore(home), Campaigns(home)
     runs.mark_dead_runs()
     alive = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])

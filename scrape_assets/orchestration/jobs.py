@@ -1,4 +1,4 @@
-"""The two jobs that every run is one of, whoever launches it."""
+"""The job that builds a campaign's leads, and the job that builds a catalogue."""
 
 import dagster as dg
 

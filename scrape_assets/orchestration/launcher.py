@@ -1,4 +1,4 @@
-"""The way into Dagster: runs a campaign's job here, or starts the webserver and the daemon."""
+"""Runs a campaign's job in this process, or starts the webserver and the daemon."""
 
 import os
 import subprocess

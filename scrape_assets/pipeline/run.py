@@ -1,4 +1,4 @@
-"""What every stage is given, and what it hands back."""
+"""The input that every stage shares, and the output that each returns."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Working a stage's shards side by side, in processes that cannot outlive the run.
+"""Runs a stage's shards in parallel, in processes that cannot outlive the run.
 
 A worker is this module run as a program. It reads its job from standard input, reports on standard
 output, and exits the moment that its input closes, as it does however the parent ends.
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 Tick = Callable[[int], None]
 """Takes the units finished since the last call. Work calls it often: it raises to stop the work."""
 ShardRunner = Callable[[Sequence[Shard], Callable[[int], None]], list[Result]]
-"""Works a stage's shards somewhere, as `work_shards` does on this machine."""
+"""Runs a stage's shards and reports progress, as `work_shards` does on this machine."""
 _Message = tuple[Literal["progress", "result", "error"], Any]
 
 _HEARTBEAT_SECONDS = 0.25
@@ -46,7 +46,7 @@ def worker_count(units: int, *, worth_a_process: int, wanted: int | None) -> int
 def work_shards(
     work: Callable[[Shard, Tick], Result], shards: Sequence[Shard], progress: Callable[[int], None]
 ) -> list[Result]:
-    """Work each shard, and give the results as they came. `progress` gets the units done so far.
+    """Run each shard; the results are in finishing order. `progress` gets the units done so far.
 
     This thread only waits, so an interrupt never lands inside the work, and stops all of it.
     """

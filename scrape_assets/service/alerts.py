@@ -1,4 +1,4 @@
-"""What a user can do about alerts."""
+"""Dismissing alerts, and sending those that belong to no campaign."""
 
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import InputError, NotFoundError
@@ -8,14 +8,14 @@ from scrape_assets.service.store import Store
 
 
 def dismiss_alert(store: Store, alert_id: int) -> Alert:
-    """Close it. Its cause raises no other until a run has been free of it."""
+    """Close an alert. Its cause raises no new one until a run has passed without that cause."""
     if (alert := store.alerts.dismiss(alert_id)) is None:
         raise NotFoundError(f"there is no alert {alert_id}")
     return alert
 
 
 def report_lost_daemon(store: Store, message: str) -> None:
-    """Log it and send it. It is no campaign's alert, so it is not stored or tried again."""
+    """Log and send that Dagster has stopped. No campaign owns this, so it is not stored."""
     store.log.write("dagster_stopped", message, level=Level.ERROR)
     for target in alert_targets(store.settings):
         if problem := target.send("scrape-assets: schedules have stopped", message):

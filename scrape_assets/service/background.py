@@ -1,7 +1,7 @@
 """Runs in the background: each in a process of its own, at most MAX_RUNS at once.
 
-No process owns the queue. Whoever adds to it or leaves it starts what there is room for, so it
-works without `ui`.
+No process owns the queue. Each process that adds or ends an entry starts those that there is room
+for, so it works without `ui`.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Lending this machine to a cluster."""
+"""Running this machine as a cluster's worker."""
 
 from pathlib import Path
 

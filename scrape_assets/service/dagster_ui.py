@@ -43,16 +43,18 @@ class DagsterServices:
         raise ScrapeAssetsError(f"Dagster did not start in {_START_SECONDS} s: see {self.log}")
 
 
-def sole_ui(store: Store) -> AbstractContextManager[None]:
-    return store.home.sole_user("ui", "`scrape-assets ui` is already running on this data folder")
+def ui_lock(store: Store) -> AbstractContextManager[None]:
+    return store.home.exclusive_lock(
+        "ui", "`scrape-assets ui` is already running on this data folder"
+    )
 
 
 @contextmanager
 def dagster_services(store: Store, port: int | None) -> Iterator[DagsterServices]:
-    """Start them, on `port` or else on a free one; on exit stop them and their runs."""
+    """Start the webserver, on `port` or a free one, and the daemon. Exit stops their runs too."""
     from scrape_assets.orchestration.launcher import start_services
 
-    with sole_ui(store):
+    with ui_lock(store):
         log, port = store.home.folder("logs") / "dagster.log", free_port(port, DEFAULT_PORT)
         # It may say why the last one stopped.
         with suppress(FileNotFoundError):
@@ -61,7 +63,7 @@ def dagster_services(store: Store, port: int | None) -> Iterator[DagsterServices
         try:
             yield DagsterServices(port, process, log)
         finally:
-            _stop_family(process)
+            _stop_process_tree(process)
 
 
 def free_port(asked: int | None, preferred: int) -> int:
@@ -72,7 +74,7 @@ def free_port(asked: int | None, preferred: int) -> int:
     raise InputError(f"port {asked} is in use or not allowed")
 
 
-def _stop_family(process: subprocess.Popen[bytes]) -> None:
+def _stop_process_tree(process: subprocess.Popen[bytes]) -> None:
     family = []
     with suppress(psutil.NoSuchProcess):
         parent = psutil.Process(process.pid)

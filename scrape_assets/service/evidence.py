@@ -1,4 +1,4 @@
-"""All that stands behind one lead."""
+"""The listings, pages, contacts and merges that one lead was built from."""
 
 import json
 from typing import Any

@@ -52,7 +52,7 @@ def export_file(store: Store, job_id: str) -> Path:
 
 def write_export(store: Store, job_id: str) -> None:
     jobs = ExportJobs(store.home)
-    # Under the lock, since the campaign may be deleted, or an earlier process be at this job.
+    # Under the lock, since the campaign may be deleted, or an earlier process still write this job.
     with exports_lock(store.home):
         if (job := jobs.get(job_id)) is None or job.ended_at:
             return

@@ -1,4 +1,4 @@
-"""Running a campaign, and what it came to."""
+"""Running a campaign in this process, and summarising the result."""
 
 import json
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class RunSummary:
 
 def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
     """Save the campaign and run it here, to its end. Raises unless it succeeds."""
-    with store.home.blaming_a_full_disk():
+    with store.home.explaining_full_disk():
         return _run_here(store, campaign, options)
 
 

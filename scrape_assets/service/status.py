@@ -1,4 +1,4 @@
-"""Where each campaign and run stands."""
+"""The status of each campaign and run."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""The settings and the data folder that they name, as every service function takes them."""
+"""The settings and the stores of their data folder, which service functions take."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What `ui` sees to while it is up: interrupted runs, the queue, unsent alerts, old files."""
+"""`ui`'s background upkeep: interrupted runs, the queue, unsent alerts, old files."""
 
 import threading
 import time
@@ -39,7 +39,7 @@ def resume_interrupted(store: Store) -> None:
 
 
 def stop_background_runs(store: Store) -> None:
-    """Interrupt them, for the next `ui` to resume. Those that wait stay in the queue."""
+    """Interrupt the runs, for the next `ui` to resume. Those that wait stay in the queue."""
     kill_at = time.monotonic() + _STOP_SECONDS
     # A process leaves the queue a moment before it ends.
     seen: set[QueuedRun] = set()

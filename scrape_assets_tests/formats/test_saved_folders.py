@@ -164,7 +164,7 @@ def test_a_stored_host_is_known_in_both_spellings_and_can_be_taken_off(version, 
 
 def test_an_upgrade_waits_for_the_earlier_release_to_stop(home, cli):
     unpack(1, home.root)
-    with home.sole_user("ui", ""):
+    with home.exclusive_lock("ui", ""):
         result = cli("campaign", "list")
     assert (result.status, "stop `scrape-assets ui`, and run again" in result.err) == (1, True)
     assert (home.root / "state/runs.sqlite").exists()

@@ -78,8 +78,8 @@ def test_a_file_whose_creation_was_cut_short_is_made_again(warehouse, size):
 
 def test_any_failure_on_a_full_disk_names_the_disk(home, monkeypatch):
     home.folder()
-    with pytest.raises(KeyError), home.blaming_a_full_disk():
+    with pytest.raises(KeyError), home.explaining_full_disk():
         raise KeyError
     monkeypatch.setattr("scrape_assets.core.home.FULL_DISK_BYTES", float("inf"))
-    with pytest.raises(StoreError, match="is full"), home.blaming_a_full_disk():
+    with pytest.raises(StoreError, match="is full"), home.explaining_full_disk():
         raise KeyError

@@ -50,7 +50,7 @@ class Campaigns:
 
     def running(self, slug: str) -> AbstractContextManager[None]:
         """Hold the campaign, or raise BusyError."""
-        return self._home.sole_user(_lock_name(slug), f"campaign {slug} is already running")
+        return self._home.exclusive_lock(_lock_name(slug), f"campaign {slug} is already running")
 
     def is_running(self, slug: str) -> bool:
         return self._home.is_locked(_lock_name(slug))

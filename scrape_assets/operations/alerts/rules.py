@@ -33,7 +33,7 @@ class Alert(Record):
 
 @dataclass(frozen=True, slots=True)
 class AlertFinding:
-    """What a run showed of one possible cause."""
+    """Whether a run had one possible cause of an alert."""
 
     kind: AlertKind
     subject: str | None

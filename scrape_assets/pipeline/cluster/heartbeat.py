@@ -1,4 +1,4 @@
-"""A task that is repeated beside the work, however long the work keeps its own thread busy."""
+"""Sends a heartbeat from a background thread."""
 
 import threading
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Heartbeat:
         self._thread.join()
 
     def check(self) -> None:
-        """Raise the error that ended the task, if one has."""
+        """Raise the error that stopped the heartbeat, if there was one."""
         if self._error:
             raise self._error
 

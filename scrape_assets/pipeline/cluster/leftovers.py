@@ -1,4 +1,4 @@
-"""A data folder's own part of the bucket, and clearing what a killed run left there."""
+"""A data folder's prefix in the bucket, and deleting the files that killed runs left under it."""
 
 from collections.abc import Callable
 from uuid import uuid4

@@ -1,4 +1,4 @@
-"""Whose turn it is at each host, shared by every machine and campaign that uses one Redis."""
+"""The per-host rate limit, shared by every machine and campaign that uses one Redis."""
 
 import hashlib
 import math
@@ -14,7 +14,7 @@ from scrape_assets.pipeline.cluster.registry import PREFIX, Round, RoundClosedEr
 _CONNECTIONS = 8
 _TIMEOUT_SECONDS = 120
 _POLL_MS = 50
-# A turn is a key that names its holder's sign of heartbeat, or is empty while the host rests. Redis
+# A turn is a key that names its holder's heartbeat key, or is empty while the host rests. Redis
 # expires it, so the machines' clocks need not agree. A restart that loses the turns also loses the
 # round, which is why that is checked here.
 _TAKE = """
@@ -40,7 +40,7 @@ class RedisPace:
         pool = BlockingConnectionPool.from_url(
             revealed(settings.redis_url),
             max_connections=_CONNECTIONS,
-            # A busy event loop must not pass for an outage, which the shard's pulse notices anyway.
+            # A busy event loop must not pass for an outage, which the heartbeat notices anyway.
             timeout=None,
             socket_timeout=_TIMEOUT_SECONDS,
             socket_connect_timeout=_TIMEOUT_SECONDS,

@@ -1,4 +1,4 @@
-"""What passes through the bucket: compressed JSON, behind a line that names the release."""
+"""The messages in the bucket: compressed JSON, after a line that names the release."""
 
 from importlib.metadata import version
 from typing import Self

@@ -1,4 +1,4 @@
-"""Who is at work, kept in Redis: each campaign's open round, and the shards that it has out.
+"""Keeps in Redis each campaign's open round, and which of its shards workers have claimed.
 
 Every entry expires unless its owner renews it, so a killed process leaves nothing standing.
 """
@@ -63,7 +63,7 @@ class ShardState(StrEnum):
     WORKING = "working"
     ENDED = "ended"
     LOST = "lost"
-    """Its worker fell silent."""
+    """Its worker's heartbeat stopped."""
 
 
 class RoundClosedError(ClusterError):
@@ -72,7 +72,7 @@ class RoundClosedError(ClusterError):
 
 
 class Registry:
-    """Threads may share it."""
+    """The rounds and claims in Redis. Threads may share it."""
 
     def __init__(self, settings: Settings) -> None:
         self._redis: Any = redis.Redis.from_url(

@@ -82,7 +82,7 @@ class Rounds:
                 setback = self._send_out(shards) or setback
             except ClusterError as error:
                 setback = str(error)
-                self._outwait_outage()
+                self._wait_out_outage()
             left = len(self._work.remaining())
             fruitless = fruitless + 1 if left == len(sites) else 0
             if fruitless == _FRUITLESS_ROUNDS:
@@ -158,7 +158,7 @@ class Rounds:
         self._registry.close(self._owner)
         self._bucket.delete(self._bucket.names(self._owner))
 
-    def _outwait_outage(self) -> None:
+    def _wait_out_outage(self) -> None:
         give_up_at = time.monotonic() + OUTAGE_SECONDS
         while True:
             try:

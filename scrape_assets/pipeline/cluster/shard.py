@@ -102,7 +102,7 @@ def work_shard(settings: Settings, round_: Round, number: int) -> int:
 
                 if order.crawl:
                     pace = RedisPace(settings, round_, number)
-                    report = _crawl(_as_set_here(order.crawl, settings), sites, pace, tick)
+                    report = _crawl(_with_local_settings(order.crawl, settings), sites, pace, tick)
                 elif order.reading:
                     _read(order.reading, sites, outbox, tick)
             outbox.send(report=report)
@@ -115,8 +115,8 @@ def work_shard(settings: Settings, round_: Round, number: int) -> int:
     return outbox.sent
 
 
-def _as_set_here(shard: CrawlShard, settings: Settings) -> CrawlShard:
-    """How a machine reaches the web, and what it may reach, is for its own settings to say."""
+def _with_local_settings(shard: CrawlShard, settings: Settings) -> CrawlShard:
+    """A worker uses its own DNS servers, proxies, allowed networks and connection limits."""
     config = replace(
         shard.http.config,
         dns=replace(shard.http.config.dns, servers=settings.dns_servers),

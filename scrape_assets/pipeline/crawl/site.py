@@ -1,4 +1,4 @@
-"""One site's pages during a visit: asking for each, and noting what came of it."""
+"""Fetches one site's pages during a visit, and records the outcome of each."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ _REFUSALS = frozenset({"challenge", "http_429", "retry_after"})
 
 @dataclass(slots=True)
 class Visited:
-    """What a visit leaves to be stored."""
+    """The result of a visit, for the crawl store."""
 
     record: SiteRecord
     failed_before: bool
@@ -40,7 +40,7 @@ class Visited:
 
 @dataclass(slots=True)
 class UrlVeto:
-    """Says why a URL is not to be asked for, if it is not."""
+    """Returns the reason not to fetch a URL, or None if it may be fetched."""
 
     deadline: Deadline
     social_hosts: frozenset[str]
@@ -86,7 +86,7 @@ class SiteVisit:
         return self._store.copy(self.record.site, key) if key in self.record.pages else None
 
     async def read(self, key: str, url: str | None = None) -> None:
-        """Fetch and keep a page, unless its stored outcome stands."""
+        """Fetch and keep a page, unless its stored outcome is still fresh."""
         if not self.rules.is_settled(key, self.record.pages.get(key)):
             await self.keep(key, await self.get(key, url or key))
 

@@ -104,7 +104,7 @@ def crawl_rules(run: RunContext) -> CrawlRules:
 def plan_crawl(
     run: RunContext, sites: pl.DataFrame, rules: CrawlRules, http: HttpClients
 ) -> list[CrawlShard]:
-    """Split the sites that the store cannot answer for into shards, by their hosts' buckets."""
+    """Split the sites that need fetching into shards, by their hosts' buckets."""
     due, last_working_url = [], None
     with CrawlStore(pages_folder(run.home)) as store:
         for task in _tasks(sites):

@@ -43,7 +43,7 @@ SCHEMA = (
 
 
 class PageOutcome(NamedTuple):
-    """What came of last asking for a page. Times are seconds since the epoch."""
+    """The outcome of the last request for a page. Times are seconds since the epoch."""
 
     status: str
     fetched_at: float

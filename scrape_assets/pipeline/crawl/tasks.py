@@ -1,4 +1,4 @@
-"""What a shard of the crawl is asked to do, and when a stored page makes asking needless."""
+"""A crawl shard's input, and the rules for when a stored page is fresh enough to reuse."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +28,7 @@ class CrawlRules:
     forgotten: Blocklist
 
     def is_settled(self, key: str, page: PageOutcome | None) -> bool:
-        """Whether the stored outcome stands, so that the page is not asked for."""
+        """Whether the stored outcome is reused, so that the page is not fetched."""
         if page is None:
             return False
         if page.fetched_at >= self.started_at:

@@ -1,4 +1,4 @@
-"""The import stage: every source of a campaign, normalised and laid over its stored listings."""
+"""The import stage: reads a campaign's sources, and merges the rows into its stored listings."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The catalogue stage: a harvest laid over the items that the campaign already has."""
+"""The catalogue stage: merges a harvest into the items that the campaign already has."""
 
 import json
 from collections import Counter

@@ -29,7 +29,7 @@ _TICK_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Harvest:
-    """What a source came to. Its items stay in the store until they are asked for."""
+    """The result of harvesting one source. Its items stay in the store until they are asked for."""
 
     plan: Plan
     outcome: HarvestOutcome

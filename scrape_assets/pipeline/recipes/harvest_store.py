@@ -34,7 +34,7 @@ SCHEMA = (
 
 @dataclass(frozen=True, kw_only=True)
 class Visit:
-    """What came of one discovered page. After a failure, it still has its last good items."""
+    """The outcome of fetching one page. After a failure, it still has its last good items."""
 
     url: str
     version: str | None

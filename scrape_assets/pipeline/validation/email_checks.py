@@ -39,7 +39,7 @@ Lookup = Callable[[str], Awaitable[Verdict]]
 
 
 class EmailChecker:
-    """Gives the evidence on domains and mailboxes for one run. Offline, it asks nobody."""
+    """Gives the evidence on domains and mailboxes for one run. Offline, it sends no query."""
 
     def __init__(self, run: RunContext, resolver: Resolver) -> None:
         self.asked: Counter[Check] = Counter()

@@ -1,4 +1,4 @@
-"""Asking a mail server whether a mailbox exists. The talk ends before any mail could be sent."""
+"""Asks a mail server over SMTP whether a mailbox exists. It quits before any mail is sent."""
 
 import asyncio
 import re
