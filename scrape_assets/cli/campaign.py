@@ -63,12 +63,13 @@ def edit(
     ] = None,
 ) -> None:
     """Change a campaign's keys from its next run on, and show its file."""
+    from scrape_assets.core.campaign.yaml_file import read_text
     from scrape_assets.service import editing
 
     store, changes = open_store(), {**dict.fromkeys(unset or ()), **_parsed(settings)}
     editing.replace_campaign(store, slug, editing.with_changes(store.campaigns.load(slug), changes))
     path = store.campaigns.path(slug)
-    say(f"# {path}\n{path.read_text('utf-8-sig', 'replace').rstrip()}")
+    say(f"# {path}\n{read_text(path, 'campaign').rstrip()}")
 
 
 @app.command("list")

@@ -89,7 +89,7 @@ def check_sources(settings: Settings, campaign: Campaign) -> None:
     """Refuse, before a run starts, an input that it could not read."""
     for source in campaign.sources:
         if isinstance(source, FileSource):
-            preview_file(source)
+            preview_file(source, region=campaign.region)
         elif isinstance(source, RecipeSource):
             recipe = load_recipe(source.recipe)
             with blaming("base_url"):

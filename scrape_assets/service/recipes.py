@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.campaign.sources import RecipeSource
+from scrape_assets.core.campaign.yaml_file import read_text
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.models import Record
 from scrape_assets.net.bodies import gunzipped
@@ -49,7 +50,7 @@ class ShippedRecipe(Record):
 
 def recipe_text(recipe: str) -> str:
     load_recipe(recipe)
-    return recipe_path(recipe).read_text("utf-8-sig", "replace")
+    return read_text(recipe_path(recipe), "recipe")
 
 
 def list_recipes() -> list[ShippedRecipe]:

@@ -33,6 +33,11 @@ def test_a_file_as_people_save_it_is_the_same_campaign(home, saved):
     assert load(home, saved) == load(home, CLEAN)
 
 
+def test_the_region_gives_the_code_page(home):
+    campaign = load(home, "sources: [{find: piekarnia, in: Łódź}]\nregion: PL".encode("cp1250"))
+    assert campaign.sources[0].places == ("Łódź",)
+
+
 def test_a_relative_path_starts_at_the_campaign_file(home):
     assert load(home, CLEAN).sources[0].file == home.root / "campaigns" / "bäcker.csv"
 
@@ -45,6 +50,7 @@ def test_norway_is_not_false(home):
     ("content", "message"),
     [
         ("", "mapping with a `sources` key"),
+        (CLEAN.encode() + b"# caf\xe9\n", "save it as UTF-8"),
         ("sources: [", "line 1: not valid YAML"),
         ("crawl:\n\tmax_pages: 3", "line 2: not valid YAML: indent with spaces"),
         ("region: US", "sources: Field required"),

@@ -1,14 +1,16 @@
-"""Reads a campaign or recipe file as its author saved it."""
+"""Reads the YAML of a campaign or recipe file."""
 
-import codecs
+import io
 import re
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from scrape_assets.core.campaign.sources import is_recipe_file
+from scrape_assets.core.encoding import code_pages, detect_encoding
 from scrape_assets.core.errors import InputError
 
 MAX_CAMPAIGN_BYTES = 1_000_000
@@ -16,6 +18,7 @@ MAX_CAMPAIGN_BYTES = 1_000_000
 _PATH_KEYS = frozenset({"file", "crm_file"})
 # Text copied from a web page has no-break spaces, which YAML would read as part of a key.
 _PASTED_SPACES = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
+_REGION = re.compile(rb"^region:\W*([A-Za-z]{2})\b", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):
@@ -42,8 +45,8 @@ def read_campaign_fields(path: Path) -> dict[str, Any]:
     return anchored
 
 
-def read_mapping(path: Path, kind: str, *, key: str) -> dict[str, Any]:
-    """The keys of a YAML file. Errors call it a `kind` file, which should have `key`."""
+def read_text(path: Path, kind: str) -> str:
+    """The text of a YAML file. Errors call it a `kind` file."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CAMPAIGN_BYTES + 1)
@@ -51,8 +54,20 @@ def read_mapping(path: Path, kind: str, *, key: str) -> dict[str, Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_CAMPAIGN_BYTES:
         raise InputError(f"{path} is over {MAX_CAMPAIGN_BYTES:,} bytes: not a {kind} file")
+    region = _REGION.search(data)
+    # Only editors on Windows still save in a code page.
+    windows_page = code_pages(region[1].decode().upper() if region else None)[:1]
+    if encoding := detect_encoding(io.BytesIO(data), windows_page):
+        with suppress(UnicodeError):
+            return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+    raise InputError(f"{path}: is not text in one known encoding; save it as UTF-8")
+
+
+def read_mapping(path: Path, kind: str, *, key: str) -> dict[str, Any]:
+    """The keys of a YAML file. Errors call it a `kind` file, which should have `key`."""
+    text = _PASTED_SPACES.sub(lambda pasted: " " * len(pasted[0]), read_text(path, kind))
     try:
-        fields = yaml.load(_PASTED_SPACES.sub(_spaces, _decoded(data)), _Loader)  # noqa: S506
+        fields = yaml.load(text, _Loader)  # noqa: S506
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
@@ -62,19 +77,6 @@ def read_mapping(path: Path, kind: str, *, key: str) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise InputError(f"{path}: a {kind} file is a mapping with a `{key}` key")
     return fields
-
-
-def _spaces(pasted: re.Match[str]) -> str:
-    return " " * len(pasted[0])
-
-
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 def names_a_file(key: object, value: object) -> bool:

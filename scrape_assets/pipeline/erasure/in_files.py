@@ -13,6 +13,7 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, BadZipFile, ZipFile
 
 import polars as pl
 
+from scrape_assets.core.encoding import detect_encoding
 from scrape_assets.core.files import replacing
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, redact_json, redact_value
@@ -23,6 +24,7 @@ _ZIP, _GZIP, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"PAR1"
 _OPAQUE = re.compile(
     rb"\xd0\xcf\x11\xe0|.{4}\n\tOSMHeader|BZh9|\xfd7zXZ|7z\xbc|\x28\xb5/\xfd", re.S
 )
+_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _LINE = re.compile(r"([^\n]+)")
 _CELL = re.compile(r'([^,;\t"\r\n]+)')
 # An element's text, or an attribute that could be a link and not a row number.
@@ -48,7 +50,7 @@ def erase_in_file(path: Path, contacts: Blocklist) -> None:
 
 
 def _head(file: IO[bytes]) -> bytes:
-    head = file.read(256)
+    head = file.read(4096)
     file.seek(0)
     return head
 
@@ -125,14 +127,10 @@ def _copy_parquet(source: IO[bytes], target: IO[bytes], contacts: Blocklist) -> 
 
 def _encoding(head: bytes) -> tuple[str, str]:
     """A codec and error handler that give back every byte as it was, whatever the code page."""
-    wide = {
-        "utf-32-le": rb"\xff\xfe\0\0",
-        "utf-32-be": rb"\0\0\xfe\xff",
-        "utf-16-le": rb"\xff\xfe|(?:[ -~]\0){4}",
-        "utf-16-be": rb"\xfe\xff|(?:\0[ -~]){4}",
-    }
-    name = next((name for name, mark in wide.items() if re.match(mark, head)), None)
-    return (name, "surrogatepass") if name else ("utf-8", "surrogateescape")
+    # chardet does not say which byte order a mark stands for.
+    marked = (name for name in _WIDE if head.startswith("\ufeff".encode(name)))
+    name = next(marked, None) or detect_encoding(io.BytesIO(head), pages=())
+    return (name, "surrogatepass") if name in _WIDE else ("utf-8", "surrogateescape")
 
 
 def _opening(head: bytes) -> str:

@@ -1,11 +1,14 @@
 """A file of contacts to suppress: a bare list, or any table that has some in its cells."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.listings.files.cells import read_cells
+from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
+from scrape_assets.pipeline.listings.files.limits import naming
+from scrape_assets.pipeline.listings.files.text import numbered_lines, open_text
 from scrape_assets.suppression.contacts import (
     Contact,
     NoCountryError,
@@ -38,7 +41,9 @@ class SuppressionFile:
 def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
     contacts: list[Contact] = []
     problems = []
-    for cell in dict.fromkeys(read_cells(path)):
+    with naming(path):
+        cells = dict.fromkeys(cell.strip(" \r\n\ufeff\"'") for cell in _cells(path, region))
+    for cell in filter(None, cells):
         text = _SPREADSHEET_TEXT.sub("", _COMMENT.sub("", cell).strip())
         if _DATE_OR_DECIMAL.fullmatch(text):
             continue
@@ -57,6 +62,21 @@ def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
         cause = f" ({problems[0]})" if problems else ""
         raise InputError(f"{path}: holds no email address, domain or phone number{cause}")
     return SuppressionFile(contacts, problems)
+
+
+def _cells(path: Path, region: str | None) -> Iterator[str]:
+    """The cells of a text file, or of every sheet of a workbook, headers included."""
+    if checked_head(path).startswith(ZIP_MARK):
+        from scrape_assets.pipeline.listings.files.xlsx import open_xlsx
+
+        with open_xlsx(path) as book:
+            for sheet in book.sheets:
+                for _, cells in book.rows(sheet):
+                    yield from cells
+    else:
+        with open_text(path, region) as file:
+            for _, line in numbered_lines(file):
+                yield from re.split("[,;\t|]", line)
 
 
 def _contacts_in(text: str, region: str | None) -> list[Contact]:

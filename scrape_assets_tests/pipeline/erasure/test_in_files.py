@@ -44,6 +44,20 @@ def test_a_csv_loses_only_the_contacts_whatever_its_encoding(home, erased, codec
     assert path.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1251"])
+@pytest.mark.parametrize(
+    "start", ["Имя", "name", "\ufeff\ud83d"], ids=["other", "ascii", "damaged"]
+)
+def test_every_other_byte_stays_however_the_file_starts(home, erased, codec, start):
+    def saved(email):
+        errors = "replace" if codec == "cp1251" else "surrogatepass"
+        return f"{start},email\nКафе,{email}\n".encode(codec, errors)
+
+    path = home.folder("uploads") / "shops.csv"
+    path.write_bytes(saved(JANE))
+    assert erased(path).read_bytes() == saved("")
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 def test_json_stays_valid_even_packed(home, erased, indent):
     rows = [

@@ -38,9 +38,16 @@ def test_a_list_is_read_as_people_save_it(tmp_path, text, codec):
     assert read_suppression_file(path, "US").problems == []
 
 
-def test_a_workbook_is_read(tmp_path):
+def test_the_region_gives_the_code_page(tmp_path):
+    path = tmp_path / "optouts.txt"
+    path.write_bytes("michał@acme.example\n".encode("cp1250"))
+    assert values(path, region="PL") == ["michał@acme.example"]
+
+
+def test_every_sheet_of_a_workbook_is_read(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(["a@b.example c@d.example", "Beta Ltd", 12025550188])
+    book.active.append(["a@b.example c@d.example", "Beta Ltd"])
+    book.create_sheet().append([12025550188])
     book.save(tmp_path / "optouts.xlsx")
     assert values(tmp_path / "optouts.xlsx") == ["a@b.example", "c@d.example", "+12025550188"]
 

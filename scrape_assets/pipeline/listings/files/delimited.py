@@ -12,8 +12,9 @@ import polars as pl
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.normalise.websites import entries_of
 from scrape_assets.pipeline.listings.files import limits, table
-from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
+from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import Batch, Header, Row
+from scrape_assets.pipeline.listings.files.text import numbered_lines
 
 _FORMATS = {
     ",": "CSV",
@@ -24,15 +25,6 @@ _FORMATS = {
 _SEP_LINE = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*\s*$')
 _NO_DELIMITER = "\x1f"
 _REREAD_ALLOWANCE = 200_000
-
-
-def numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:
-    number = 0
-    while line := file.readline(limits.ROW_CHARS + 1):
-        number += 1
-        if len(line) > limits.ROW_CHARS:
-            raise past_limit("the line", limits.ROW_CHARS, "characters", number)
-        yield number, line
 
 
 def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Iterator[Batch]]:

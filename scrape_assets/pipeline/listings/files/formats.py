@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import TextIO
 
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.listing import Listing, RejectedRow
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.delimited import read_delimited
-from scrape_assets.pipeline.listings.files.encoding import detect_encoding, open_text
 from scrape_assets.pipeline.listings.files.json_text import JsonRecords, looks_like_json
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.records import (
@@ -21,6 +21,7 @@ from scrape_assets.pipeline.listings.files.records import (
     row_batches,
 )
 from scrape_assets.pipeline.listings.files.table import Batch
+from scrape_assets.pipeline.listings.files.text import open_text
 
 ZIP_MARK = b"PK\x03\x04"
 _PBF_MARK = b"\x0a\x09OSMHeader"
@@ -42,6 +43,8 @@ class Tabular:
 
     format: str
     batches: Iterator[Batch]
+    encoding: str | None = None
+    """None for a workbook or a Parquet file."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,7 @@ def open_format(source: FileSource, region: str | None, stack: ExitStack) -> Tab
         from scrape_assets.pipeline.listings.files.workbook import read_workbook
 
         return Tabular(*read_workbook(source, stack))
-    try:
-        return _text(source, region, stack)
-    except UnicodeError:
-        raise UnreadableError(f"is not in the encoding {source.encoding}") from None
+    return _text(source, stack.enter_context(open_text(path, region, source.encoding)))
 
 
 def checked_head(path: Path) -> bytes:
@@ -109,17 +109,15 @@ def _parquet(path: Path, stack: ExitStack) -> Tabular | Native:
     return Tabular("Parquet", record_batches(read_records(stack.enter_context(path.open("rb")))))
 
 
-def _text(source: FileSource, region: str | None, stack: ExitStack) -> Tabular | Native:
-    encoding = source.encoding or detect_encoding(source.file, region)
-    file = stack.enter_context(open_text(source.file, encoding))
+def _text(source: FileSource, file: TextIO) -> Tabular | Native:
+    encoding = file.encoding
     head = file.read(4096)
     file.seek(0)
-    saved_as = "" if encoding.startswith("utf-8") else f", {encoding}"
     if head.lstrip("\ufeff \t\r\n").lower().startswith(_MARKUP):
         raise UnreadableError("is an HTML or XML document; save the list as CSV, XLSX or JSON")
     if not looks_like_json(head):
         name, batches = read_delimited(file, source.columns)
-        return Tabular(name + saved_as, batches)
+        return Tabular(name, batches, encoding)
     document = JsonRecords(file)
     rest = iter(document)
     top = list(islice(rest, 1))
@@ -134,9 +132,9 @@ def _text(source: FileSource, region: str | None, stack: ExitStack) -> Tabular |
         return Native("Overpass reply", "osm", iter(read_elements(_elements(records, document))))
     if isinstance(first, list):
         names = document.envelope.get("columns")
-        return Tabular("JSON" + saved_as, row_batches(records, names, source.columns))
+        return Tabular("JSON", row_batches(records, names, source.columns), encoding)
     name = "GeoJSON" if is_feature(first) else "JSON Lines" if document.is_lines else "JSON"
-    return Tabular(name + saved_as, record_batches(records))
+    return Tabular(name, record_batches(records), encoding)
 
 
 def _elements(

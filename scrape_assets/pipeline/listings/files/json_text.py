@@ -8,10 +8,10 @@ from typing import TextIO
 
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.pipeline.listings.files import limits
-from scrape_assets.pipeline.listings.files.delimited import numbered_lines
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.records import Record
 from scrape_assets.pipeline.listings.files.table import header_score
+from scrape_assets.pipeline.listings.files.text import numbered_lines
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
 
 _DECODER = json.JSONDecoder(strict=False)

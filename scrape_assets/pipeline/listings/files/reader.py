@@ -27,7 +27,9 @@ class ListingsFile:
     def __init__(self, source: FileSource, content: Tabular | Native) -> None:
         self._source = source
         self._content = content
-        self.format = content.format
+        self._encoding = (content.encoding if isinstance(content, Tabular) else None) or "utf-8"
+        is_utf8 = self._encoding.startswith("utf-8")
+        self.format = content.format if is_utf8 else f"{content.format}, {self._encoding}"
         self.layout = content.source if isinstance(content, Native) else None
         """The tool or project whose export this is."""
         self.columns = ColumnMap(PLAIN, {}, [], [])
@@ -69,6 +71,11 @@ class ListingsFile:
         """Lines that show the user how the file is being read."""
         layout = f", {self.layout} layout" if self.layout else ""
         lines = [f"Reading {self._source.file.name} ({self.format}{layout})"]
+        if not self._source.encoding and not self._encoding.startswith("utf"):
+            lines.append(
+                f"The file is not Unicode, and was taken to be {self._encoding}."
+                " If letters look wrong, --region or --encoding settles it"
+            )
         columns = self.columns
         if columns.fields:
             pairs = (f"{name} <- {_few(headers)}" for name, headers in columns.fields.items())

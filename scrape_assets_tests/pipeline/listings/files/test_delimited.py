@@ -1,7 +1,6 @@
 import pytest
 
 from scrape_assets.pipeline.listings.files import limits, table
-from scrape_assets.pipeline.listings.files.cells import read_cells
 
 
 def test_a_bad_row_is_kept_with_its_line_and_costs_no_other(read):
@@ -95,9 +94,3 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, content, cause
 
 def test_quotes_that_never_balance_are_refused_rather_than_reread_for_ever(read):
     assert "a quote is never closed" in read.refusal("name,city\n" + 'x","y\n' * 3000)
-
-
-def test_the_cells_of_a_plain_list(read):
-    content = 'Email;Phone\r\n"a@acme.example"; +44 20 7946 0018\r\n\r\n'.encode("utf-16")
-    cells = list(read_cells(read.source(content).file))
-    assert cells == ["Email", "Phone", "a@acme.example", "+44 20 7946 0018"]

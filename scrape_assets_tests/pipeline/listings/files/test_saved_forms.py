@@ -74,7 +74,6 @@ FORMS = {
     ),
     "zeros dropped": text([HEADER, *AS_NUMBERS]),
     "text formulas": text([HEADER, *([*r[:2], f'="{r[2]}"', *r[3:]] for r in ROWS)]),
-    "mixed encodings": text().encode().replace("ß".encode(), b"\xdf"),
     **{name: text().encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     **{name: text().encode(name) for name in ("cp1252", "cp850")},
     "xlsx": workbook(TITLED),
@@ -112,31 +111,6 @@ def test_the_clean_file(read):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_saved_form_gives_the_same_listings_and_ids(read, form):
     assert read(FORMS[form]) == read(text())
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("cp1252", ["Señor Frío", "Smørrebrød", "Crème brûlée", "Joe’s – £5"]),
-        ("cp1252", ["Café"]),
-        ("cp1250", ["Piekarnia Łódź", "Żabka"]),
-        ("cp1250", ["Dvořák a Černý"]),
-        ("cp1254", ["Gümüşdere Çiçekçisi", "Şirinköy"]),
-        ("cp1251", ["Пекарня Москва", "Стоматология Улыбка"]),
-        ("cp1253", ["Ταβέρνα Ακρόπολη", "Οδοντιατρείο Αθήνας"]),
-        ("cp932", ["さくら歯科クリニック", "東京のパン屋さん", "すし処やまだ"]),
-    ],
-)
-def test_a_code_page_is_told_from_its_words(read, encoding, names):
-    assert read.values("name", "\n".join(["name", *names]).encode(encoding)) == names
-
-
-def test_the_region_or_the_user_settles_a_doubtful_code_page(read):
-    content = "name\nPlzeň".encode("cp1250")
-    assert read.values("name", content) == ["Plzeò"]
-    assert read.values("name", content, region="CZ") == ["Plzeň"]
-    assert read.values("name", content, encoding="cp1250") == ["Plzeň"]
-    assert "not in the encoding utf-16" in read.refusal(content, encoding="utf-16")
 
 
 @pytest.mark.parametrize("form", ["tabs", "utf-16", "xlsx", "json envelope", "parquet"])

@@ -6,7 +6,6 @@ import pytest
 import xlsxwriter
 
 from scrape_assets.pipeline.listings.files import limits
-from scrape_assets.pipeline.listings.files.cells import read_cells
 
 LIST = [["name", "city"], ["Acme", "York"]]
 
@@ -57,7 +56,6 @@ def test_two_lists_need_a_choice(read):
     assert "('North', 'South'). Choose one with --sheet" in read.refusal(content)
     assert read.values("name", content, sheet="south") == ["Bee"]
     assert "has no sheet 'East'" in read.refusal(content, sheet="East")
-    assert {"Acme", "Bee"} < set(read_cells(read.source(content).file))
 
 
 def test_sheets_without_a_header(read):

@@ -1,0 +1,89 @@
+"""Detects the text encoding of a user's file."""
+
+import codecs
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import IO
+
+_UNICODE = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+)
+_WESTERN = ("cp1252", "mac-roman", "cp850")
+_REGIONS_BY_CODE_PAGES = {
+    # English has too few accents to tell cp1252 from the Mac and DOS pages.
+    ("cp1252",): "AU GB IE IN NZ US ZA",
+    ("cp1250",): "AL CZ HR HU MD PL RO SI SK",
+    ("cp1250", "cp1251"): "BA ME RS",
+    ("cp1254",): "AZ TR",
+    ("cp1257",): "EE LT LV",
+    # A list of these countries that was made abroad is often in cp1252.
+    ("cp1251", "cp1252"): "BG BY KG KZ MK MN RU TJ UA UZ",
+    ("cp1253", "cp1252"): "CY GR",
+    ("cp1255", "cp1252"): "IL",
+    ("cp1256", "cp1252"): "AE BH DZ EG IQ IR JO KW LB LY MA OM PK PS QA SA SD SY TN YE",
+    ("cp874", "cp1252"): "TH",
+    ("cp932", "cp1252"): "JP",
+    ("cp949", "cp1252"): "KR",
+    ("gb18030", "cp1252"): "CN SG",
+    ("big5hkscs", "cp1252"): "HK MO TW",
+}
+# cp1250, cp1254 and cp1257 are left out: chardet would take some Western files for them.
+_WITHOUT_REGION = (
+    *_WESTERN,
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
+_CHUNK_BYTES = 1 << 20
+_SAMPLE_BYTES = 1 << 17
+_SCAN_BYTES = 256 << 20
+
+
+def code_pages(region: str | None) -> tuple[str, ...]:
+    """The legacy encodings that a file from `region` may be in, its Windows code page first."""
+    if region is None:
+        return _WITHOUT_REGION
+    found = (
+        pages for pages, regions in _REGIONS_BY_CODE_PAGES.items() if region in regions.split()
+    )
+    return next(found, _WESTERN)
+
+
+def detect_encoding(file: IO[bytes], pages: Sequence[str]) -> str | None:
+    """A Unicode encoding or one of `pages`. None for a binary file."""
+    import chardet
+
+    sample = _sample(file)
+    encoding = chardet.detect(
+        sample,
+        include_encodings=(*_UNICODE, *pages),
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )["encoding"]
+    # A code page would garble every accent without an error. UTF-8 fails at the damaged line.
+    return "utf-8" if encoding in pages and _is_damaged_utf8(sample) else encoding
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The lines that are not ASCII: chardet reads only the start of what it is given."""
+    sample = b""
+    if b"\0" in (head := file.read(4096)):
+        # UTF-16 and UTF-32 cannot be split into lines as bytes.
+        return head
+    file.seek(0)
+    while len(sample) < _SAMPLE_BYTES and file.tell() < _SCAN_BYTES:
+        if not (chunk := file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES)):
+            break
+        if not chunk.isascii():
+            # JSON may have all its records on one line.
+            lines = chunk.replace(b"},", b"}\n").splitlines(keepends=True)
+            sample += b"".join(line for line in lines if not line.isascii())
+    # The header helps to tell the language. Without the line end, an accent in the last byte
+    # would pass for the start of a UTF-8 sequence.
+    header = bytes(takewhile(lambda byte: byte < 0x80, head[:200]))
+    return sample and header + sample + b"\n"
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    text = sample.decode(errors="replace")
+    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return sample.startswith(codecs.BOM_UTF8) or 2 * text.count("\ufffd") <= non_ascii
