@@ -1,4 +1,8 @@
-"""JSON, JSON Lines and GeoJSON, read a record at a time."""
+"""JSON, JSON Lines and GeoJSON, read a record at a time.
+
+The standard library decodes every key and record. This module only steps from one to the next,
+so that a large file is never loaded whole and each record keeps its line number.
+"""
 
 import json
 import re
@@ -20,16 +24,16 @@ _LIST_KEYS = frozenset(
     {"features", "elements", "data", "results", "items", "records", "rows", "places"}
     | {"businesses", "listings", "leads", "companies"}
 )
-_ASIDE_KEYS = frozenset({"columns", "fields", "errors", "warnings", "links"})
+_METADATA_KEYS = frozenset({"columns", "fields", "errors", "warnings", "links"})
 # Comments, and the fence around a block copied from a chat or a README.
-_ASIDES = ("#", "//", "```")
+_COMMENT_MARKS = ("#", "//", "```")
 _START = re.compile(
     r"(?:[\s\ufeff\x1e]|(?:#|//|```)[^\r\n]*+)*+"
     r"""(?:\{\s*(?:["}'/]|$)|\[\s*(?:[\[\]{"/]|$|(?:null|[0-9]+)\s*[,\]]))"""
 )
-_SPACE = re.compile(r"(?:[\s\ufeff\x1e\x1a]+|(?:#|//?|`)[^\r\n]*)*")
-_FIRST_INSIDE = re.compile(r"\[\s*(\S)")
-_CHUNK_CHARS = 1 << 18
+_SPACE = re.compile(r"(?:[\s\ufeff\x1e\x1a]+|(?:#|//?|`)[^\r\n]*)+")
+# A list that starts with objects or rows, or is empty.
+_LIST_OF_RECORDS = re.compile(r"\[\s*([{\[]|\])")
 
 
 def looks_like_json(head: str) -> bool:
@@ -37,14 +41,14 @@ def looks_like_json(head: str) -> bool:
 
 
 class JsonRecords:
-    """The records of a file: a list, lists in a list, a list in an object, or one a line."""
+    """The records of a file: a list, a list of pages, a list in an object, or JSON Lines."""
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self._text = ""
         self._at = 0
         self._line = 1
-        self.is_lines = self._has_one_a_line()
+        self.is_lines = self._is_json_lines()
         self.envelope: dict[str, object] = {}
         """The members, read so far, of the object around the records."""
 
@@ -61,12 +65,12 @@ class JsonRecords:
             else:
                 raise self._invalid("expected a list or an object")
 
-    def _has_one_a_line(self) -> bool:
+    def _is_json_lines(self) -> bool:
         self._file.seek(0)
         raw = iter(lambda: self._file.readline(limits.ROW_CHARS), "")
         lines = (line.strip("\ufeff\x1e \t") for line in raw)
         top = list(islice((line.strip() for line in lines if _is_content(line)), 3))
-        whole = [isinstance(value, dict) and not _lists_in(value) for value in map(_parsed, top)]
+        whole = [isinstance(value, dict) and not _is_page(value) for value in map(_parsed, top)]
         # A broken first line does not make it another format.
         return len(top) > 1 and (whole[0] or (all(whole[1:]) and not _opens_document(top[0])))
 
@@ -82,14 +86,14 @@ class JsonRecords:
 
     def _array(self, depth: int) -> Iterator[Record]:
         for _ in self._members("]", depth):
-            if self._peek() == "[" and self._first_inside() in ("{", "[", "]"):
+            if self._peek() == "[" and _LIST_OF_RECORDS.match(self._text, self._at):
                 yield from self._array(depth + 1)
             elif (record := (self._line, self._value()))[1] is not None:
                 yield record
 
     def _object(self, depth: int) -> Iterator[Record]:
         """The records inside an object, or the object itself if it holds none."""
-        line, members, wraps = self._line, dict[str, object](), False
+        line, members, is_envelope = self._line, dict[str, object](), False
         if depth == 1:
             self.envelope = members
         for _ in self._members("}", depth):
@@ -98,32 +102,28 @@ class JsonRecords:
                 raise self._invalid("expected a key and a colon")
             self._skip(1)
             if key in _LIST_KEYS and self._peek() == "{":
-                wraps = True
+                is_envelope = True
                 yield from self._object(depth + 1)
             elif self._peek() == "[" and self._holds_records(key, members):
-                wraps = True
+                is_envelope = True
                 yield from self._array(depth + 1)
             else:
                 members[key] = self._value()
-        if not wraps:
-            yield from ((line, value) for value in _inside(members))
+        if not is_envelope:
+            yield from ((line, value) for value in _records_in(members))
 
     def _holds_records(self, key: str, earlier: dict[str, object]) -> bool:
+        """Whether the list that starts here, under `key`, holds the file's records."""
+        start = _LIST_OF_RECORDS.match(self._text, self._at)
+        if key in _LIST_KEYS:
+            return bool(start)
         # In a record of its own, a list would be its reviews or its opening hours.
-        if key not in _LIST_KEYS and any(map(_is_name, earlier)):
+        if any(map(_is_name, earlier)):
             return False
         if key.lower() in ("urls", "domains", "websites") and not earlier:
             return True
-        inside = self._first_inside()
-        if key in _LIST_KEYS:
-            return inside in ("{", "[", "]")
-        return inside in ("{", "[") and not meaning_of(key) and key not in _ASIDE_KEYS
-
-    def _first_inside(self) -> str:
-        """The first character in the list that starts here."""
-        while not (match := _FIRST_INSIDE.match(self._text, self._at)) and self._read():
-            pass
-        return match[1] if match else ""
+        is_field = meaning_of(key) or key in _METADATA_KEYS
+        return bool(start and start[1] != "]") and not is_field
 
     def _members(self, closer: str, depth: int) -> Iterator[None]:
         """Stop at each member of the list or object that starts here."""
@@ -140,23 +140,24 @@ class JsonRecords:
 
     def _value(self) -> object:
         self._peek()
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
-            except json.JSONDecodeError as error:
-                cut_short = "Unterminated" in error.msg or error.pos > len(self._text) - 16
-                if cut_short and self._read():
-                    continue
-                self._skip(error.pos - self._at)
-                raise self._invalid(error.msg.lower().removesuffix(" at")) from None
-            except RecursionError:
-                raise past_limit("nesting", limits.NESTING, "levels", self._line) from None
-            except ValueError:
-                raise self._invalid("a number is too long") from None
-            # A number at the very end may go on in the next chunk.
-            if end < len(self._text) - 2 or not self._read():
-                self._skip(end - self._at)
-                return value
+        try:
+            value, end = _DECODER.raw_decode(self._text, self._at)
+        except json.JSONDecodeError as error:
+            reached = len(self._text) if "Unterminated" in error.msg else error.pos
+            self._check_length(reached)
+            self._skip(error.pos - self._at)
+            raise self._invalid(error.msg.lower().removesuffix(" at")) from None
+        except RecursionError:
+            raise past_limit("nesting", limits.NESTING, "levels", self._line) from None
+        except ValueError:
+            raise self._invalid("a number is too long") from None
+        self._check_length(end)
+        self._skip(end - self._at)
+        return value
+
+    def _check_length(self, end: int) -> None:
+        if end - self._at > limits.ROW_CHARS:
+            raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
 
     def _invalid(self, cause: str) -> UnreadableError:
         if not self._peek():
@@ -166,29 +167,22 @@ class JsonRecords:
     def _peek(self) -> str:
         """The next character that is not white space; empty at the end."""
         while True:
-            space = _SPACE.match(self._text, self._at)
-            end = space.end() if space else self._at
-            if end < len(self._text) or not self._read():
-                self._skip(end - self._at)
+            # The longest record allowed always lies ahead whole.
+            while len(self._text) - self._at <= limits.ROW_CHARS and (
+                more := self._file.read(limits.ROW_CHARS // 4)
+            ):
+                self._text, self._at = self._text[self._at :] + more, 0
+            if not (space := _SPACE.match(self._text, self._at)):
                 return self._text[self._at : self._at + 1]
+            self._skip(len(space[0]))
 
     def _skip(self, count: int) -> None:
         self._line += self._text.count("\n", self._at, self._at + count)
         self._at += count
 
-    def _read(self) -> bool:
-        """At least double the unread text. False at the end of the file."""
-        unread = len(self._text) - self._at
-        if unread > limits.ROW_CHARS:
-            raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
-        chunk = self._file.read(max(_CHUNK_CHARS, unread))
-        if chunk:
-            self._text, self._at = self._text[self._at :] + chunk, 0
-        return bool(chunk)
-
 
 def _is_content(line: str) -> bool:
-    return bool(line.strip()) and not line.startswith(_ASIDES)
+    return bool(line.strip()) and not line.startswith(_COMMENT_MARKS)
 
 
 def _opens_document(line: str) -> bool:
@@ -196,17 +190,12 @@ def _opens_document(line: str) -> bool:
     return whole or line.startswith("[") or line.endswith(("[", "{", ":", "},"))
 
 
-def _inside(members: dict[str, object]) -> list[object]:
+def _records_in(members: dict[str, object]) -> list[object]:
     """The records in an object without a list of them: by id, by column, or just itself."""
-    # A titled list, which is told from a business with its reviews by having no contact.
+    # A list with a title. Unlike a business with a list of reviews, it has no contact fields.
     if header_score(list(members), {}) <= 1:
-        for value in members.values():
-            first = value[0] if isinstance(value, list) and value else None
-            if (
-                isinstance(value, list)
-                and isinstance(first, dict)
-                and header_score(list(first), {}) > 1
-            ):
+        for value in (each for each in members.values() if isinstance(each, list) and each):
+            if isinstance(value[0], dict) and header_score(list(value[0]), {}) > 1:
                 return value
     parts = [value for value in members.values() if isinstance(value, dict | list)]
     if len(parts) < len(members):
@@ -234,7 +223,7 @@ def _parsed(text: str) -> object:
         return None
 
 
-def _lists_in(record: dict[str, object]) -> bool:
+def _is_page(record: dict[str, object]) -> bool:
     """Whether `record` is a page of records rather than one."""
     lists = (record.get(key) for key in _LIST_KEYS)
     has_list = any(isinstance(each, list) and each and isinstance(each[0], dict) for each in lists)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_assets.pipeline.listings.files import json_text, limits, records
+from scrape_assets.pipeline.listings.files import limits, records
 from scrape_assets.pipeline.listings.files.json_text import JsonRecords
 from scrape_assets_tests.pipeline.listings.osm.test_pbf import TOWN, write_pbf
 
@@ -18,12 +18,23 @@ _VALUES = st.recursive(
 )
 
 
-@given(st.lists(st.fixed_dictionaries({"name": _VALUES})), st.integers(1, 9), st.booleans())
-def test_streaming_agrees_with_loading_wherever_a_chunk_ends(values, chunk, indented):
+@given(st.lists(st.fixed_dictionaries({"name": _VALUES})), st.integers(0, 40), st.booleans())
+def test_streaming_agrees_with_loading_wherever_a_chunk_ends(values, slack, indented):
     text = json.dumps({"n": 12345.5, "data": values}, indent=1 if indented else None)
+    # The smallest window that holds every record, with its indentation.
+    window = 20 + slack + 3 * max((len(json.dumps(each, indent=1)) for each in values), default=0)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_text, "_CHUNK_CHARS", chunk)
-        assert [value for _, value in JsonRecords(io.StringIO(text))] == values
+        patch.setattr(limits, "ROW_CHARS", window)
+        document = JsonRecords(io.StringIO(text))
+        document.is_lines = False
+        assert [value for _, value in document] == values
+
+
+@pytest.mark.parametrize("value", ['"' + "x" * 110 + '"', '"' + "x" * 900 + '"', str([1] * 300)])
+def test_a_record_past_the_limit_is_refused(read, monkeypatch, value):
+    monkeypatch.setattr(limits, "ROW_CHARS", 100)
+    content = f'[\n{{"name": "A"}},\n{{"name": "B", "note": {value}}}]'
+    assert "line 3: the record is over the limit of 100" in read.refusal(content)
 
 
 def test_values_of_every_kind_become_text(read):
