@@ -1,11 +1,24 @@
-"""Points, boxes and circles on the globe."""
+"""Region codes, and points, boxes and circles on the globe."""
 
 import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from scrape_assets.core.errors import InputError
+
 _EARTH_RADIUS_KM = 6371.0
 _KM_PER_DEGREE = math.radians(_EARTH_RADIUS_KM)
+
+
+def parse_region(text: str) -> str:
+    """The two-letter code of a country that has a numbering plan."""
+    from phonenumbers import SUPPORTED_REGIONS
+
+    code = text.strip().upper()
+    code = "GB" if code == "UK" else code
+    if code not in SUPPORTED_REGIONS:
+        raise InputError(f"{text!r} is not a two-letter country code such as US or DE")
+    return code
 
 
 class Point(NamedTuple):

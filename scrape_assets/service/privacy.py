@@ -9,6 +9,7 @@ import polars as pl
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.geography import parse_region
 from scrape_assets.pipeline.erasure.forgetting import Erasure, erase_forgotten, is_in_data_folder
 from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
 from scrape_assets.pipeline.erasure.in_folders import files_with
@@ -23,7 +24,6 @@ from scrape_assets.suppression.contacts import (
     blocklist_of,
     is_shared_domain,
     parse_contact,
-    parse_region,
 )
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.privacy import SUPPRESSIONS

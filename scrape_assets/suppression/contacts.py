@@ -57,14 +57,6 @@ def parse_contact(text: str, region: str | None = None) -> Contact:
     return contact
 
 
-def parse_region(text: str) -> str:
-    code = text.strip().upper()
-    code = "GB" if code == "UK" else code
-    if code not in phonenumbers.SUPPORTED_REGIONS:
-        raise InputError(f"{text!r} is not a two-letter country code such as US or DE")
-    return code
-
-
 def is_shared_domain(contact: Contact) -> bool:
     """Whether it is a free-mail provider or a platform, and so no one business."""
     from scrape_assets.core.free_mail import is_freemail

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import phonenumbers
 from anyascii import anyascii
 from pydantic import Discriminator, Field, Tag, ValidationError, field_validator
 
@@ -23,6 +22,7 @@ from scrape_assets.core.campaign.options import (
 )
 from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.errors import FieldError, InputError
+from scrape_assets.core.geography import parse_region
 from scrape_assets.core.models import Section
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
@@ -78,11 +78,10 @@ class Campaign(Section):
         if region is None:
             return None
         # YAML reads Norway's unquoted code as false.
-        code = "NO" if region is False else str(region).strip().upper()
-        code = "GB" if code == "UK" else code
-        if code not in phonenumbers.SUPPORTED_REGIONS:
-            raise ValueError(f"{region!r} is not a two-letter country code such as US or DE")
-        return code
+        try:
+            return parse_region("NO" if region is False else str(region))
+        except InputError as error:
+            raise ValueError(str(error)) from None
 
 
 @dataclass(frozen=True, slots=True)

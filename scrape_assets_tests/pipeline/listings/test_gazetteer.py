@@ -24,6 +24,10 @@ from scrape_assets.pipeline.listings.geocoding.gazetteer import locate
         ("Washington, D.C.", None, "Washington, DC, US"),
         ("Singapore", None, "Singapore, SG"),
         ("Marfa, TX", None, "Marfa, TX, US"),
+        ("Newport, Wales", None, "Newport, WLS, GB"),
+        ("Cork, Republic of Ireland", None, "Cork, IE"),
+        ("Palestine", "US", "Palestine, TX, US"),
+        ("Granada", "ES", "Granada, ES"),
     ],
 )
 def test_a_town_is_found_as_people_write_it(place, region, expected):
@@ -51,6 +55,7 @@ def test_each_candidate_of_an_ambiguous_name_can_be_given_back():
         ("Austn, TX", "did you mean 'Austin, TX, US'"),
         ("Austin, France", "unknown place 'Austin, France'"),
         ("Florida", "is a country or state"),
+        ("Holland", "is a country or state"),
         ('.*"(', "unknown place"),
     ],
 )
