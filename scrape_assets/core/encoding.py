@@ -1,8 +1,8 @@
 """Detects the text encoding of a user's file."""
 
 import codecs
+import re
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import IO
 
 _UNICODE = (
@@ -79,7 +79,7 @@ def _sample(file: IO[bytes]) -> bytes:
             sample += b"".join(line for line in lines if not line.isascii())
     # The header helps to tell the language. Without the line end, an accent in the last byte
     # would pass for the start of a UTF-8 sequence.
-    header = bytes(takewhile(lambda byte: byte < 0x80, head[:200]))
+    header = re.split(rb"[\x80-\xff]", head[:200])[0]
     return sample and header + sample + b"\n"
 
 

@@ -89,7 +89,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Area:
-    """Where to search: a circle, a box, or a box that a circle has begun to outgrow."""
+    """Where to search: a circle, a box, or both once a box has been widened."""
 
     name: str
     centre: Point

@@ -15,7 +15,7 @@ from scrape_assets.core.campaign.sources import FileSource, RecipeSource, Search
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields, with_absolute_paths
 from scrape_assets.core.errors import InputError, blaming
 from scrape_assets.core.settings import Settings
-from scrape_assets.pipeline.listings.files.preview import preview_file
+from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.pipeline.listings.search import check_search
 from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
 from scrape_assets.pipeline.recipes.site import RecipeSite

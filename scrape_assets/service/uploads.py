@@ -13,7 +13,7 @@ from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
 from scrape_assets.core.models import Record
 from scrape_assets.operations.uploads import Uploads
-from scrape_assets.pipeline.listings.files.preview import preview_file
+from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.service.store import Store
 
 _KEEP_UNUSED_SECONDS = 24 * 3600

@@ -63,7 +63,7 @@ class Campaign(Section):
     quality: QualityOptions = QualityOptions()
     alerts: AlertOptions = AlertOptions()
     copied_from: Path | None = None
-    """The user's own file that this is a copy of, which may therefore replace it."""
+    """The user's file that this campaign was copied from. Running that file may replace it."""
 
     @field_validator("name")
     @classmethod

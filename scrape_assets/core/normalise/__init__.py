@@ -1,1 +1,1 @@
-"""The rules that give every source's values one spelling."""
+"""Normalises every source's values to one format."""

@@ -35,7 +35,7 @@ _ENDS_IN_STREET = (
 
 
 def tidy_address(text: pl.Expr) -> pl.Expr:
-    """One line, its parts set off by single commas."""
+    """The address on one line, with single commas between its parts."""
     parted = text.str.replace_all(r"\s*(?:[\r\n]|<br ?/?>|,\s)[\s,]*", ", ")
     return parted.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars(", ").replace("", None)
 
@@ -74,7 +74,7 @@ def fill_from_address(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def split_postcode_from_city(rows: pl.DataFrame) -> pl.DataFrame:
-    """Part `01067 Dresden`, as a column such as "PLZ/Ort" holds it."""
+    """Split `01067 Dresden`, as a column such as "PLZ/Ort" holds it."""
     pattern = r"^(?:[A-Z]{1,2}-)?([0-9]{4} ?[A-Z]{2}|[0-9]{4,5}) (\p{L}.*)$"
     postcode, city = (pl.col("city").str.extract(pattern, group) for group in (1, 2))
     return rows.with_columns(

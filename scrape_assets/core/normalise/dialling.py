@@ -1,8 +1,8 @@
-"""One written number as E.164.
+"""Converts a written phone number to E.164.
 
 `phonenumbers` takes tens of microseconds a number, which is most of a large import. Numbers that
 are only digits and punctuation are therefore checked against its own numbering plans, compiled to
-one pattern a region; whatever is less plain goes to the library.
+one pattern per region; any other number goes to the library.
 """
 
 import re
@@ -22,7 +22,7 @@ _CALLING_CODES = frozenset(map(str, COUNTRY_CODE_TO_REGION_CODE))
 _NEVER = "(?!)"
 
 
-class _NotPlainError(Exception):
+class _NeedsLibraryError(Exception):
     """The number needs the library's full rules."""
 
 
@@ -40,7 +40,7 @@ class _Plan:
 def _metadata(code: int, region: str) -> PhoneMetadata:
     metadata = PhoneMetadata.metadata_for_region_or_calling_code(code, region)
     if metadata is None or metadata.general_desc is None:
-        raise _NotPlainError
+        raise _NeedsLibraryError
     return metadata
 
 
@@ -91,36 +91,36 @@ def _national(digits: str, plan: _Plan) -> str | None:
     if trunk:
         rest = digits[trunk.end() :]
         if trunk.lastindex or plan.general.fullmatch(digits):
-            raise _NotPlainError
+            raise _NeedsLibraryError
         if not plan.valid.match(rest) and not plan.valid.match(digits):
             return None
         if len(rest) not in plan.lengths:
-            raise _NotPlainError
+            raise _NeedsLibraryError
         digits = rest
     return f"+{plan.calling_code}{digits}" if plan.valid.match(digits) else None
 
 
 def _plain_e164(text: str, region: str | None) -> str | None:
     if not _PLAIN.fullmatch(text):
-        raise _NotPlainError
+        raise _NeedsLibraryError
     digits = text.translate(_PUNCTUATION)
     if text[0] == "+":
         for size in (1, 2, 3):
             if digits[:size] in _CALLING_CODES:
                 return _national(digits[size:], _plan(digits[:size]))
-        raise _NotPlainError
+        raise _NeedsLibraryError
     if region not in phonenumbers.SUPPORTED_REGIONS:
         return None
     plan = _plan(region)
     if plan.exit_prefix.match(digits):
-        raise _NotPlainError
+        raise _NeedsLibraryError
     if not digits.startswith(plan.calling_code):
         return _national(digits, plan)
     rest = digits[len(plan.calling_code) :]
     if plan.general.fullmatch(digits) or plan.trunk_prefix.match(rest):
-        raise _NotPlainError
+        raise _NeedsLibraryError
     if not (plan.general.fullmatch(rest) and plan.valid.match(rest)):
-        raise _NotPlainError
+        raise _NeedsLibraryError
     return f"+{digits}"
 
 
@@ -138,5 +138,5 @@ def e164(text: str, region: str | None) -> str | None:
     """`text` as dialled in `region`, or None if it is no valid number."""
     try:
         return _plain_e164(text, region)
-    except _NotPlainError:
+    except _NeedsLibraryError:
         return library_e164(text, region)

@@ -1,4 +1,4 @@
-"""Listings as their source gives them, in columns: what the normaliser takes."""
+"""The normaliser's input: listings in columns, with the values as their source gave them."""
 
 import json
 from collections.abc import Iterable, Iterator

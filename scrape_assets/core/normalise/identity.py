@@ -1,4 +1,4 @@
-"""Which rows are one listing, and what its id is."""
+"""Assigns listing ids, and merges the rows that share one."""
 
 import polars as pl
 

@@ -1,4 +1,4 @@
-"""A batch of listings as given -> the same listings in one spelling."""
+"""Normalises a batch of listings."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -15,7 +15,7 @@ from scrape_assets.core.urls import is_social, site_of
 
 CONTACTS = ("phone", "website", "email")
 _NUMBERS = ("rating", "review_count", "latitude", "longitude")
-_SINGLE_LINES = (
+_SINGLE_LINE = (
     "source_id",
     "licence",
     "name",
@@ -27,10 +27,10 @@ _SINGLE_LINES = (
 )
 # Full-width digits in these are read as plain ones.
 _FIGURES = ("postcode", *_NUMBERS)
-_MANY_LINES = (*CONTACTS, "address", "query")
+_MULTI_LINE = (*CONTACTS, "address", "query")
 _EMAIL = r"""[^\s@<>()\[\],;:|"'/=?][^\s@<>()\[\],;:|"/=?]*@[^\s@<>()\[\],;:|"'/?]*[\p{L}0-9]"""
 _ONLY_EMAIL = rf"^(?:mailto:)?{_EMAIL}$"
-_NOTHING_TO_FIND = "no name, and no usable website, phone or email"
+_NO_NAME_OR_CONTACT = "no name, and no usable website, phone or email"
 
 
 def normalise(
@@ -70,13 +70,13 @@ def digests(keys: Iterable[str]) -> pl.Series:
 
 
 def _cleaned(given: pl.DataFrame) -> pl.DataFrame:
-    texts = pl.col(*_SINGLE_LINES, *_FIGURES, *_MANY_LINES)
+    texts = pl.col(*_SINGLE_LINE, *_FIGURES, *_MULTI_LINE)
     misplaced = pl.col("website").str.contains(_ONLY_EMAIL)
     return (
         given.with_columns(
-            *(text.tidy(given[name]) for name in _SINGLE_LINES),
+            *(text.tidy(given[name]) for name in _SINGLE_LINE),
             *(text.tidy(given[name], form="NFKC") for name in _FIGURES),
-            *(text.tidy(given[name], keep_lines=True) for name in _MANY_LINES),
+            *(text.tidy(given[name], keep_lines=True) for name in _MULTI_LINE),
         )
         .with_columns(addresses.tidy_address(pl.col("address")))
         .with_columns(text.blank_to_null(texts))
@@ -204,7 +204,7 @@ def _with_warnings(rows: pl.DataFrame, cleaned: pl.DataFrame) -> pl.DataFrame:
 
 
 def _fingerprints(cleaned: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
-    """A name at a numbered address is a business; short of that, every contact counts.
+    """Hash the name and address; without a name or house number, the contacts too.
 
     Nothing that depends on the campaign goes in, so setting its region changes no id.
     """
@@ -235,4 +235,4 @@ def _joined(rows: pl.DataFrame, parts: list[pl.Expr]) -> pl.Series:
 def _rejection(row: dict[str, object]) -> RejectedRow:
     line, extra = row.pop("line"), row.pop("extra")
     content = json.loads(str(extra or "{}")) | {name: cell for name, cell in row.items() if cell}
-    return RejectedRow(_NOTHING_TO_FIND, content, line if isinstance(line, int) else None)
+    return RejectedRow(_NO_NAME_OR_CONTACT, content, line if isinstance(line, int) else None)

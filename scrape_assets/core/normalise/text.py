@@ -40,7 +40,7 @@ def blank_to_null(text: pl.Expr) -> pl.Expr:
 
 
 def no_value_to_null(text: pl.Expr) -> pl.Expr:
-    """For fields in which, unlike in a name, "none" or "NA" cannot be meant as written."""
+    """Blank out words such as "none" and "NA". Not for names, where they may be real."""
     return pl.when(~text.str.contains(_NO_VALUE)).then(text)
 
 

@@ -167,7 +167,7 @@ def _copy_text(source: IO[bytes], target: IO[bytes], head: bytes, contacts: Bloc
     for block in _blocks(source, head):
         if holding(_series([block]), contacts).any():
             block = _redact_pieces(block, pattern, redact, contacts)
-            # The syntax was a guess, and a contact must not outlive a wrong one.
+            # The syntax was guessed, so a plain-text pass removes any contact that is left.
             if pattern is not _XML_TEXT:
                 block = _redact_pieces(block, _LINE, contacts.redact, contacts)
         target.write(block.encode(*_encoding(head)))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
-from scrape_assets.pipeline.listings.files.limits import naming
+from scrape_assets.pipeline.listings.files.limits import errors_naming
 from scrape_assets.pipeline.listings.files.text import numbered_lines, open_text
 from scrape_assets.suppression.contacts import (
     Contact,
@@ -41,7 +41,7 @@ class SuppressionFile:
 def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
     contacts: list[Contact] = []
     problems = []
-    with naming(path):
+    with errors_naming(path):
         cells = dict.fromkeys(cell.strip(" \r\n\ufeff\"'") for cell in _cells(path, region))
     for cell in filter(None, cells):
         text = _SPREADSHEET_TEXT.sub("", _COMMENT.sub("", cell).strip())

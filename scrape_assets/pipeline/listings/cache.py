@@ -1,4 +1,4 @@
-"""What the listing services answered, kept on disk."""
+"""A disk cache of the search services' replies."""
 
 import hashlib
 import json

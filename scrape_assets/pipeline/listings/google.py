@@ -23,7 +23,7 @@ _DOLLARS_PER_REQUEST = 0.035
 _PAGE_SIZE = 20
 _PAGES = 3
 _BUSINESSES_PER_REQUEST = 10
-"""Fewer than a page, as a cell that is split is paid for again."""
+"""For the cost estimate. Less than a full page, since a split cell is requested again."""
 _SMALLEST_CELL_KM = 0.05
 _FIELDS = (
     "id", "displayName", "formattedAddress", "addressComponents", "location", "primaryType",
@@ -76,7 +76,7 @@ class GooglePlaces:
             return
         places = []
         paging: dict[str, str] = {}
-        # A page may come short and still have a successor; the bound stops endless tokens.
+        # A short page may still have a next one. The bound guards against endless paging.
         for _ in range(_PAGES * _PAGE_SIZE):
             page = self._ask({**request, **paging})
             places += page.get("places", ())

@@ -1,4 +1,4 @@
-"""Gathers what a source has in some areas, and widens them ring by ring."""
+"""Collects a source's listings in an area, and widens the area ring by ring."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ Finder = Callable[[Sequence[Box]], Iterable[tuple[Trade, Listing]]]
 
 @dataclass
 class Rings:
-    """One place's search. A wider ring asks only for the ground that it adds."""
+    """One place's search. A wider ring requests only the area that it adds."""
 
     area: Area
     _searched: list[Box] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Rings:
         self._searched = boxes
 
     def widen(self, limit_km: float) -> bool:
-        """Whether there was room to."""
+        """Widen the area. False if it is already at the limit."""
         narrower, self.area = self.area, self.area.widened(limit_km)
         return self.area != narrower
 
@@ -55,7 +55,7 @@ class Rings:
         return self.area.contains(Point(listing.latitude, listing.longitude))
 
     def _likely_country(self, listing: Listing) -> str | None:
-        """The place's own, unless a phone number shows that the business is over the border."""
+        """The searched place's country, unless a phone number is from another."""
         if not self.area.country:
             return None
         prefix = f"+{phonenumbers.country_code_for_region(self.area.country)}"

@@ -1,1 +1,1 @@
-"""Listings from whatever file a user has."""
+"""Reads listings from CSV, XLSX, JSON, Parquet and map files."""

@@ -37,11 +37,11 @@ def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Ite
         lines = islice(numbered_lines(file), 1 if declared else 0, None)
         return _unwrapped(_rows(lines, delimiter), delimiter, width)
 
-    tops = {each: _top(rows(each)) for each in ([declared[1]] if declared else _FORMATS)}
+    tops = {each: _first_rows(rows(each)) for each in ([declared[1]] if declared else _FORMATS)}
     if not any(cell.strip(" ,;\t|") for top in tops.values() for _, row in top for cell in row):
         raise table.no_header([])
     headers = {each: table.find_header(top, overrides) for each, top in tops.items()}
-    delimiter = max(tops, key=lambda each: _fit(headers[each], tops[each]))
+    delimiter = max(tops, key=lambda each: _delimiter_score(headers[each], tops[each]))
     header = headers[delimiter]
     if header is None:
         raise table.no_header(tops[delimiter])
@@ -51,10 +51,12 @@ def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Ite
     # With one column, a comma can only be part of the value.
     body = rows(delimiter if len(header.cells) > 1 else _NO_DELIMITER, len(header.cells))
     body = dropwhile(lambda row: _line_of(row) <= header.line, body)
-    return _FORMATS.get(delimiter, "CSV"), map(_unguarded, table.batches(header.cells, body))
+    return _FORMATS.get(delimiter, "CSV"), map(
+        _without_text_marks, table.batches(header.cells, body)
+    )
 
 
-def _fit(header: Header | None, top: list[Row]) -> tuple[int, int]:
+def _delimiter_score(header: Header | None, top: list[Row]) -> tuple[int, int]:
     if header:
         return header.score, len(header.cells)
     return -1, max((len(cells) for _, cells in top[:10]), default=0)
@@ -64,7 +66,7 @@ def _line_of(row: Row | RejectedRow) -> int:
     return row.line or 0 if isinstance(row, RejectedRow) else row[0]
 
 
-def _top(rows: Iterator[Row | RejectedRow]) -> list[Row]:
+def _first_rows(rows: Iterator[Row | RejectedRow]) -> list[Row]:
     top: list[Row] = []
     try:
         for row in islice(rows, 50 * table.HEADER_SEARCH_ROWS):
@@ -111,7 +113,7 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | Re
                 raise UnreadableError(f"line {number}: a quote is never closed") from None
             again.extendleft(reversed(taken[1:]))
             taken.clear()
-            yield _mended(number, line.rstrip("\r\n"), delimiter)
+            yield _split_leniently(number, line.rstrip("\r\n"), delimiter)
         else:
             return
 
@@ -129,8 +131,8 @@ def _unwrapped(
         yield row
 
 
-def _mended(number: int, line: str, delimiter: str) -> Row | RejectedRow:
-    """A line whose quotes break the rules but whose meaning is plain."""
+def _split_leniently(number: int, line: str, delimiter: str) -> Row | RejectedRow:
+    """Split a line with invalid quoting, provided that its quotes are balanced."""
     if line.replace('\\"', "").count('"') % 2:
         return RejectedRow("has a quote that is never closed", {"text": line}, number)
     pieces: list[list[str]] = []
@@ -145,7 +147,7 @@ def _mended(number: int, line: str, delimiter: str) -> Row | RejectedRow:
     return number, [cell.replace("\0", '"') for cell in unquoted]
 
 
-def _unguarded(batch: Batch) -> Batch:
+def _without_text_marks(batch: Batch) -> Batch:
     """Undo the two ways of telling a spreadsheet that a cell is text: `'=1+1` and `="01234"`."""
 
     def plain(cells: pl.Series) -> pl.Series:

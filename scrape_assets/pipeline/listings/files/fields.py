@@ -1,4 +1,4 @@
-"""A batch of cells and its column map -> listings as given."""
+"""Builds listings in `GIVEN_SCHEMA` from a batch of cells and its column map."""
 
 import json
 from collections.abc import Mapping
@@ -13,8 +13,8 @@ from scrape_assets.pipeline.listings.files.mapping import ColumnMap
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import header_key, meaning_of
 
-_SEVERAL = ("phone", "website", "email", "query")
-_FOR_GOOD = (
+_MULTI_VALUED = ("phone", "website", "email", "query")
+_PERMANENTLY_CLOSED = (
     r"(?i)permanently[ _-]?closed|closed[ _-]?(?:permanently|down|for good)|out of business"
     r"|ceased trading|(?:dauerhaft|endgültig) geschlossen|définitivement fermé|fermé définitivement"
     r"|(?:cerrado|fechado|encerrado) permanentemente|chiuso definitivamente|permanent gesloten"
@@ -25,11 +25,11 @@ _PAIR = r"^[^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[,; ][^0-9-]*(-?[0-9]+(?:[.,][0-9]+)
 _ROW_NUMBER = r"^0*[0-9]{1,7}(?:[.,]0+)?$"
 # Under a plain "ID", even "C-1042" may be given to another business in the next file.
 _ANY_COUNTER = r"^[^0-9]*[0-9 _.,/-]*$"
-_NOTHING = pl.lit(None, pl.String)
+_NULL = pl.lit(None, pl.String)
 
 
 class _Cells:
-    """A batch's columns by header. Polars would take some headers for patterns."""
+    """A batch's columns by header. They are renamed: Polars reads some headers as patterns."""
 
     def __init__(self, batch: Batch, columns: ColumnMap) -> None:
         self._names = {header: f"c{index}" for index, header in enumerate(batch.columns)}
@@ -40,10 +40,10 @@ class _Cells:
         )
 
     def __getitem__(self, header: str) -> pl.Expr:
-        return pl.col(self._names[header]) if header in self._names else _NOTHING
+        return pl.col(self._names[header]) if header in self._names else _NULL
 
     def each(self, field: str) -> list[pl.Expr]:
-        return [blank_to_null(self[header]) for header in self._fields.get(field, ())] or [_NOTHING]
+        return [blank_to_null(self[header]) for header in self._fields.get(field, ())] or [_NULL]
 
     def first(self, field: str) -> pl.Expr:
         return pl.coalesce(self.each(field))
@@ -56,7 +56,7 @@ def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str
     """The batch in `GIVEN_SCHEMA`."""
     cells, layout = _Cells(batch, columns), columns.layout
     values = {name: cells.first(name) for name in GIVEN_SCHEMA}
-    values |= {name: cells.joined(name, "\n") for name in _SEVERAL}
+    values |= {name: cells.joined(name, "\n") for name in _MULTI_VALUED}
     values |= {
         "source": pl.lit(layout.source),
         "source_id": _source_id(cells, columns, chosen="source_id" in overrides),
@@ -80,8 +80,8 @@ def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str
 
 
 def _source_id(cells: _Cells, columns: ColumnMap, *, chosen: bool) -> pl.Expr:
-    """The first id that is whole and does not merely count rows."""
-    candidates = [_NOTHING]
+    """The first id that is not rounded, masked or a row number."""
+    candidates = [_NULL]
     for header in columns.fields.get("source_id", ()):
         value = blank_to_null(cells[header])
         # Rounded by a spreadsheet, or masked by a scraper's free version.
@@ -104,9 +104,9 @@ def _closed(cells: _Cells, columns: ColumnMap) -> pl.Expr:
     flag, status = cells.first("closed"), cells.first("status")
     today = datetime.now(UTC).date().isoformat()
     signs = [
-        flag.str.contains(f"{_FOR_GOOD}|{_YES}"),
+        flag.str.contains(f"{_PERMANENTLY_CLOSED}|{_YES}"),
         flag.str.contains(r"^[0-9]{4}(?:-[0-9]{2}|$)") & (flag.str.head(10) <= today),
-        status.str.contains(_FOR_GOOD),
+        status.str.contains(_PERMANENTLY_CLOSED),
     ]
     # Under a bare "Status", "Closed" may be tonight's hours or a finished deal.
     if any(header_key(header) != "status" for header in columns.fields.get("status", ())):
@@ -127,7 +127,7 @@ def _extra(cells: _Cells, columns: ColumnMap) -> pl.Expr:
     values = {header: cells[header] for header in columns.carried}
     if columns.layout is layouts.PLAIN:
         for name, headers in columns.fields.items():
-            for header in headers[1:] if name not in (*_SEVERAL, "address2") else ():
+            for header in headers[1:] if name not in (*_MULTI_VALUED, "address2") else ():
                 lost = cells[header] != cells.first(name)
                 values.setdefault(header, pl.when(lost).then(cells[header]))
     if columns.layout is layouts.OWN_EXPORT:
@@ -139,5 +139,5 @@ def _extra(cells: _Cells, columns: ColumnMap) -> pl.Expr:
         )
         for header, value in values.items()
     ]
-    body = pl.concat_str(members or [_NOTHING], separator=",", ignore_nulls=True)
+    body = pl.concat_str(members or [_NULL], separator=",", ignore_nulls=True)
     return pl.when(body != "").then(pl.lit("{") + body + pl.lit("}"))

@@ -1,4 +1,4 @@
-"""Tells a file's format from its content, and opens it."""
+"""Detects a file's format from its content, and opens it."""
 
 import stat
 from collections.abc import Iterator, Mapping
@@ -49,7 +49,7 @@ class Tabular:
 
 @dataclass(frozen=True)
 class Native:
-    """A map project's own format, which its reader knows how to turn into listings."""
+    """An OpenStreetMap or Overture file, whose fields are fixed."""
 
     format: str
     source: str

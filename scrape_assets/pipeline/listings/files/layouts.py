@@ -1,4 +1,4 @@
-"""The exports of known tools, where they depart from ordinary headers."""
+"""Column layouts of known tools' exports, where their headers are not the usual ones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,31 +13,31 @@ _GOOGLE_IDS = "place_id data_id google_id fid cid"
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     source: str
-    signs: Sequence[str] = ()
+    signatures: Sequence[str] = ()
     """Sets of headers, any one of which marks the layout."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """Field -> its headers, best first. Other fields are found by their ordinary names."""
     licence: str | None = None
     left_out: str = ""
-    """Columns that are not carried to the export: bulky, about reviewers, or made anew."""
-    packed: str = ""
+    """Columns that are not carried to the export: bulky, about reviewers, or recomputed."""
+    json_column: str = ""
     """A column that holds a JSON object in a text file."""
 
 
 PLAIN = Layout(source=PLAIN_FILE)
 OWN_EXPORT = Layout(
     source="scrape-assets",
-    signs=("lead_id listing_ids", "lead_id organisation_id", "lead_id site_status"),
+    signatures=("lead_id listing_ids", "lead_id organisation_id", "lead_id site_status"),
     fields={"source_id": "lead_id", "query": "queries", "licence": "licences", "status": ""},
     left_out="""lead_id listing_ids organisation_id campaign site trade first_seen last_seen
         site_status no_email_reason email_status email_source_url score phone_is_shared sources
         field_sources duplicate_of email_confidence email_kind email_is_freemail no_solicitation
         phone_source_url social_links contact_form_url score_parts completeness tier""",
-    packed="extra",
+    json_column="extra",
 )
 GOSOM = Layout(
     source="gosom",
-    signs=("input_id title", "title data_id review_rating"),
+    signatures=("input_id title", "title data_id review_rating"),
     fields={
         "name": "title",
         "address": "complete_address/street address",
@@ -47,11 +47,15 @@ GOSOM = Layout(
     licence=_GOOGLE,
     left_out="""input_id popular_times reviews_per_rating images about user_reviews owner
         user_reviews_extended reservations order_online menu thumbnail""",
-    packed="complete_address",
+    json_column="complete_address",
 )
 _OMKARCLOUD = Layout(
     source="omkarcloud",
-    signs=("main_category place_id", "main_category kgmid", "title number_of_reviews img_link"),
+    signatures=(
+        "main_category place_id",
+        "main_category kgmid",
+        "title number_of_reviews img_link",
+    ),
     fields={
         "name": "name title",
         "website": "website",
@@ -61,11 +65,11 @@ _OMKARCLOUD = Layout(
     left_out="""featured_reviews detailed_reviews popular_times most_popular_times images about
         featured_images competitors owner_posts reviews_per_rating review_keywords
         customer_updates featured_question on_site_places""",
-    packed="detailed_address",
+    json_column="detailed_address",
 )
 _OUTSCRAPER = Layout(
     source="outscraper",
-    signs=("name google_id subtypes", "name google_id photos_count", "name name_for_emails"),
+    signatures=("name google_id subtypes", "name google_id photos_count", "name name_for_emails"),
     fields={
         "name": "name",
         "address": "street full_address address",
@@ -78,7 +82,7 @@ _OUTSCRAPER = Layout(
 )
 _APIFY = Layout(
     source="apify",
-    signs=("title categoryName", "title totalScore", "title placeId searchString"),
+    signatures=("title categoryName", "title totalScore", "title placeId searchString"),
     fields={
         "name": "title",
         "website": "website",
@@ -91,14 +95,14 @@ _APIFY = Layout(
 )
 FOURSQUARE = Layout(
     source="foursquare",
-    signs=("fsq_place_id fsq_category_labels", "fsq_place_id date_refreshed"),
+    signatures=("fsq_place_id fsq_category_labels", "fsq_place_id date_refreshed"),
     fields={"category": "fsq_category_labels", "source_id": "fsq_place_id"},
     licence="Apache-2.0",
     left_out="geom bbox",
 )
 ALL_THE_PLACES = Layout(
     source="alltheplaces",
-    signs=("@spider",),
+    signatures=("@spider",),
     fields={
         "name": "name brand operator",
         "address": "addr:street_address addr:street addr:full",
@@ -117,6 +121,8 @@ def layout_of(headers: Sequence[str]) -> Layout:
     if "@spider" not in headers:
         keys.discard("spider")
     for layout in _LAYOUTS:
-        if any(keys.issuperset(map(header_key, sign.split())) for sign in layout.signs):
+        if any(
+            keys.issuperset(map(header_key, signature.split())) for signature in layout.signatures
+        ):
             return layout
     return PLAIN

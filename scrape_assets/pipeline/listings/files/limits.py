@@ -17,11 +17,11 @@ NESTING = 64
 
 
 class UnreadableError(InputError):
-    """What is wrong with a file. `naming` adds which file."""
+    """A fault in a file. `errors_naming` adds the file's path to the message."""
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def errors_naming(path: Path) -> Iterator[None]:
     """Turn whatever stops `path` from being read into an `InputError` that names it."""
     try:
         yield

@@ -1,4 +1,4 @@
-"""Which of a file's columns is which field."""
+"""Maps a file's columns to listing fields."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -36,13 +36,13 @@ def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, 
         taken.update(chosen[name])
     left_out = [header for header in free if header_key(header.partition("/")[0]) in unwanted]
     taken.update(left_out)
-    chosen = _ordinary([header for header in free if header not in taken]) | chosen
+    chosen = _by_header_name([header for header in free if header not in taken]) | chosen
     if not chosen.get("address"):
         chosen |= {part: [] for part in ("house_number", "address2") if part not in overrides}
     fields = {name: chosen[name] for name in FIELDS if chosen.get(name)}
     if not any(name in fields for name in KEY_FIELDS):
         raise no_usable_column(headers)
-    # Ids and statuses mean more to the user than the one fact that is read from them.
+    # Id and status columns are exported too, since only part of what they say is read.
     used = {h for name, each in fields.items() if name not in ("source_id", "status") for h in each}
     used.update(left_out)
     return ColumnMap(layout, fields, [header for header in headers if header not in used], left_out)
@@ -79,7 +79,7 @@ def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
     )
 
 
-def _ordinary(headers: Sequence[str]) -> dict[str, list[str]]:
+def _by_header_name(headers: Sequence[str]) -> dict[str, list[str]]:
     about_people = not _PERSON_HEADERS.isdisjoint(map(header_key, headers))
     candidates: dict[str, list[tuple[Meaning, str]]] = {}
     for header in headers:

@@ -1,7 +1,8 @@
-"""A listings file, whatever its format, as batches of listings."""
+"""Reads or previews a listings file of any format."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 
 import polars as pl
@@ -14,11 +15,16 @@ from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.fields import given_listings
 from scrape_assets.pipeline.listings.files.formats import Native, Tabular, open_format
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, layout_of
-from scrape_assets.pipeline.listings.files.limits import UnreadableError, naming, past_limit
+from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming, past_limit
 from scrape_assets.pipeline.listings.files.mapping import ColumnMap, check_unambiguous, map_columns
-from scrape_assets.pipeline.listings.files.records import unpacked
+from scrape_assets.pipeline.listings.files.records import with_json_expanded
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
+
+_SAMPLE_COLUMNS = (
+    *("name", "address", "city", "state", "postcode", "country", "phone", "website", "email"),
+    *("category", "rating", "review_count", "latitude", "longitude", "closed", "warnings"),
+)
 
 
 class ListingsFile:
@@ -40,7 +46,7 @@ class ListingsFile:
             )
 
     def batches(self, *, at_most: int | None = None) -> Iterator[GivenBatch]:
-        """`at_most` spares a preview the reading of a map file's whole first batch."""
+        """`at_most` limits the listings read from an OpenStreetMap or Overture file."""
         if isinstance(self._content, Native):
             for frame in given_frames(islice(self._content.listings, at_most)):
                 yield frame, []
@@ -55,7 +61,7 @@ class ListingsFile:
     def _given(self, batch: Batch) -> pl.DataFrame:
         overrides, known = self._source.columns, self.columns
         layout = known.layout if known.fields else layout_of(list(batch.columns))
-        batch = unpacked(batch, layout.packed) if layout.packed else batch
+        batch = with_json_expanded(batch, layout.json_column) if layout.json_column else batch
         headers = list(dict.fromkeys(chain(batch.columns, *known.fields.values())))
         if known.fields and layout is PLAIN:
             # A header's meaning can depend on the others, so those seen before still count.
@@ -78,32 +84,32 @@ class ListingsFile:
             )
         columns = self.columns
         if columns.fields:
-            pairs = (f"{name} <- {_few(headers)}" for name, headers in columns.fields.items())
+            pairs = (f"{name} <- {_abridged(headers)}" for name, headers in columns.fields.items())
             lines.append(f"Columns: {'; '.join(pairs)}")
         if columns.carried:
-            lines.append(f"Carried to the export: {_few(columns.carried)}")
+            lines.append(f"Carried to the export: {_abridged(columns.carried)}")
         if columns.left_out:
             tops = dict.fromkeys(header.partition("/")[0] for header in columns.left_out)
-            lines.append(f"Left out: {_few(list(tops))}")
+            lines.append(f"Left out: {_abridged(list(tops))}")
         if columns.fields and "name" not in columns.fields and columns.carried:
             lines.append("No column was taken as the name: choose one with --column name=HEADER")
         if self._ids_unused and columns.layout is PLAIN and "source_id" in columns.fields:
             lines.append(
-                f"{_few(columns.fields['source_id'])} may only count rows, so listings are told"
-                " apart by name and place; --column source_id=HEADER makes it their lasting id"
+                f"{_abridged(columns.fields['source_id'])} may only count rows, so listings are"
+                " told apart by name and place; --column source_id=HEADER makes it their lasting id"
             )
         return lines
 
 
-def _few(headers: list[str], most: int = 15) -> str:
+def _abridged(headers: list[str], most: int = 15) -> str:
     shown = ("".join(filter(str.isprintable, header[:40])) for header in headers[:most])
     return ", ".join(shown) + (f" and {len(headers) - most} more" if len(headers) > most else "")
 
 
 @contextmanager
 def open_listings(source: FileSource, *, region: str | None = None) -> Iterator[ListingsFile]:
-    """Whatever is wrong with the file, now or while it is read, is an `InputError` naming it."""
-    with naming(source.file), ExitStack() as stack:
+    """Any fault in the file, on opening or while reading, raises an `InputError` that names it."""
+    with errors_naming(source.file), ExitStack() as stack:
         yield ListingsFile(source, open_format(source, region, stack))
 
 
@@ -113,3 +119,35 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
         given = chain([GIVEN_SCHEMA.to_frame()], (frame for frame, _ in file.batches()))
         rows = pl.concat(normalise(frame, region=region)[0] for frame in given)
     return fold(identify(rows)).drop("line", "keep_days")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilePreview:
+    format: str
+    layout: str | None
+    """The tool or project whose export the file is, if it is a known one."""
+    mapping: dict[str, str]
+    """Field -> the header that it is read from first. Empty where the format fixes the fields."""
+    unmapped: list[str]
+    """Headers that are carried to the export as they are."""
+    headers: list[str]
+    """Every header that an override could name."""
+    rows: list[dict[str, object]]
+    """The first listings, normalised."""
+
+
+def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> FilePreview:
+    """Read only the start of the file. Raises `InputError` if it cannot be imported."""
+    with open_listings(source, region=region) as file:
+        given, _ = next(file.batches(at_most=max(rows, 1)), (GIVEN_SCHEMA.to_frame(), []))
+    listings, _ = normalise(given.head(rows + 100), region=region)
+    columns = file.columns
+    mapped = [header for headers in columns.fields.values() for header in headers]
+    return FilePreview(
+        format=file.format,
+        layout=file.layout,
+        mapping={name: headers[0] for name, headers in columns.fields.items()},
+        unmapped=[header for header in columns.carried if header not in mapped],
+        headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
+        rows=listings.head(rows).select(_SAMPLE_COLUMNS).to_dicts(),
+    )

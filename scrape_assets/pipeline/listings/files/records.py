@@ -28,8 +28,8 @@ from scrape_assets.pipeline.listings.files.vocabulary import header_key
 Record = tuple[int, object]
 """The line on which a record starts, and its value."""
 
-# Below the first level, only objects with these names are opened into columns.
-_OPENED = frozenset({"address", "contact", "coordinates", "geo", "location", "position"})
+# Below the first level, only objects with these names are flattened into columns.
+_FLATTENED_KEYS = frozenset({"address", "contact", "coordinates", "geo", "location", "position"})
 _WKB_POINTS = {b"\x01\x01\x00\x00\x00": "<2d", b"\x00\x00\x00\x00\x01": ">2d"}
 
 
@@ -84,8 +84,8 @@ def _row(line: int, value: object) -> Row:
     return line, [_text(cell, line) for cell in (value if isinstance(value, list) else [value])]
 
 
-def unpacked(batch: Batch, name: str) -> Batch:
-    """`batch` with the JSON objects in one column opened, as they are when read from JSON."""
+def with_json_expanded(batch: Batch, name: str) -> Batch:
+    """`batch` with the JSON objects in one column flattened, as they are in a JSON file."""
     header = next((each for each in batch.columns if header_key(each) == header_key(name)), None)
     if header is None:
         return batch
@@ -123,7 +123,7 @@ def _cells(record: Mapping[str, object], line: int, prefix: str = "") -> dict[st
             cells[prefix + key] = value
         elif isinstance(value, Mapping) and key == "geometry" and "coordinates" in value:
             cells = _cells(_centre(value), line) | cells
-        elif isinstance(value, Mapping) and (not prefix or key in _OPENED):
+        elif isinstance(value, Mapping) and (not prefix or key in _FLATTENED_KEYS):
             if prefix.count("/") >= limits.NESTING:
                 raise past_limit("nesting", limits.NESTING, "levels", line)
             cells |= _cells(value, line, f"{prefix}{key}/")

@@ -1,4 +1,4 @@
-"""What every format is read into: batches of text cells under headers."""
+"""Finds a table's header, and groups its rows into batches of text cells."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ _VALUE = re.compile(
     r"https?:|www\.|\S{1,64}@\S{1,64}\.|[0-9]+ [A-Z]|\+?[0-9(][0-9 ().-]{8,}$"
     r"|[a-z0-9.-]{1,99}\.(?:com|net|org|example|[a-z]{2})$"
 )
-# Too short for a phone number, or not whole.
+# A total: a decimal, or an integer too short to be a phone number.
 _SUM = re.compile(r"-?(?:[0-9]{1,6}|[0-9,.]+[.,][0-9]+)")
 
 
@@ -92,7 +92,7 @@ def find_header(top: Sequence[Row], overrides: Mapping[str, str]) -> Header | No
 
 
 def _has_header(cells: Sequence[str], header: str) -> bool:
-    """A number stands for a column's position, and says nothing of the row."""
+    """An override that is a column number matches no header."""
     return not header.isdigit() and _loosely(header) in map(_loosely, filter(str.strip, cells))
 
 
@@ -151,11 +151,11 @@ def unique_headers(cells: Sequence[str]) -> list[str]:
 
 
 def batches(header: Sequence[str], rows: Iterable[Row | RejectedRow]) -> Iterator[Batch]:
-    """The rows under `header`, in at least one batch. Empty rows are no rows."""
+    """The rows under `header`, in at least one batch. Empty rows are skipped."""
     headers, width = unique_headers(header), len(header)
     size = min(FIRST_BATCH_ROWS, BATCH_CELLS // width)
     lines: list[int] = []
-    # One flat list: a list a row would keep the garbage collector busy.
+    # One flat list: a list for each row would keep the garbage collector busy.
     kept: list[str] = []
     rejected: list[RejectedRow] = []
     chars = 0

@@ -1,4 +1,4 @@
-"""What people call each field in a header, in the main European languages."""
+"""The header names of each field, in the main European languages."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Finds the list in a workbook."""
+"""Chooses the worksheet that holds the listings."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

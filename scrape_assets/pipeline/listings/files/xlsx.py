@@ -75,7 +75,7 @@ class Xlsx:
         )
 
     def rows(self, sheet: Worksheet, link_columns: frozenset[int] = frozenset()) -> Iterator[Row]:
-        """In `link_columns`, a label such as "Visit site" gives way to the link behind it."""
+        """In `link_columns`, a label such as "Visit site" is replaced by its hyperlink."""
         with _reporting_damage():
             yield from self._rows(sheet, link_columns)
 
@@ -159,7 +159,7 @@ class Xlsx:
         if not targets:
             return {}
         links: dict[str, str] = {}
-        # They come after the rows, which are far quicker to search than to parse.
+        # Hyperlinks come after the rows, which are far quicker to search than to parse.
         with self._archive.open(sheet.part) as file:
             text = b""
             while chunk := file.read(_CHUNK_BYTES):
@@ -185,7 +185,7 @@ class Xlsx:
         return related
 
     def _elements(self, part: str, name: str) -> Iterator[Element]:
-        """Each is valid until the next is asked for."""
+        """Stream the elements called `name`. Each is valid only until the next one."""
         parser = etree.XMLPullParser(
             tag=f"{{*}}{name}", resolve_entities=False, remove_comments=True, remove_pis=True
         )
@@ -249,7 +249,7 @@ def _unescaped(text: str) -> str:
 
 
 def _shape(code: str) -> str:
-    """Of a number format, what matters here: a kind, or the zeros that it pads to."""
+    """Reduce a number format to its kind, or to the zeros that it pads to."""
     bare = _LITERALS.sub("", code.partition(";")[0]).lower()
     if "e+" in bare:
         return "scientific"

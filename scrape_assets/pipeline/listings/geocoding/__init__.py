@@ -1,1 +1,1 @@
-"""From the name of a place to an area."""
+"""Geocoding: finds the area that a place name means."""

@@ -23,7 +23,7 @@ from scrape_assets.pipeline.listings.geocoding.towns import (
 _COORDINATES = re.compile(r"([-+]?\d+(?:\.\d+)?)\s*[, ]\s*([-+]?\d+(?:\.\d+)?)")
 _COORDINATES_RADIUS_KM = 10
 _DOMINANCE = 10
-"""How many times larger than its namesakes a town must be to be meant without saying."""
+"""A town this many times larger than others of its name is chosen without a qualifier."""
 _CITY_STATE_POPULATION = 25_000
 _CANDIDATES_SHOWN = 8
 _MOST_QUALIFIERS = 2

@@ -17,7 +17,7 @@ NOMINATIM = Service(name="Nominatim", limited_wait=None)
 CREDIT = "Places found by Nominatim, © OpenStreetMap contributors (ODbL)"
 
 _CLEAR_LEAD = 0.1
-"""How much more important than its namesakes a place must be to be meant without saying."""
+"""A place this much more important than others of its name is chosen without a qualifier."""
 _SAME_PLACE_KM = 30
 _SPOT_KM = 1
 _SPOT_RADIUS_KM = 5

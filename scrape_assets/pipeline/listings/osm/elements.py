@@ -1,4 +1,4 @@
-"""From an OpenStreetMap element, as Overpass writes it, to a listing."""
+"""Converts OpenStreetMap elements, in Overpass's JSON form, to listings."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -45,7 +45,7 @@ _NUMBER_FIRST = re.compile(
 
 
 def read_elements(elements: Iterable[Mapping[str, Any]]) -> Iterator[Listing]:
-    """The named elements, but for streets and districts: the reply's query has chosen them."""
+    """Every named element except streets and districts: the query has already filtered them."""
     for element in elements:
         tags = tags_of(element)
         is_map_feature = _is_street(tags) or any(key in tags for key in _MAP_FEATURE_KEYS)

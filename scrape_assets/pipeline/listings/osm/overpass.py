@@ -60,7 +60,7 @@ class Overpass:
         cached = self.cache.get([self.url, query])
         answer = cached or self._ask(query)
         remark = str(answer.get("remark", "")).strip()
-        # What came with such a remark is only a part, and nothing says which.
+        # After a runtime error the reply is incomplete, and does not say what is missing.
         is_partial = remark.startswith("runtime error")
         if is_partial and splits == _MAX_SPLITS:
             raise AbortError(

@@ -1,4 +1,4 @@
-"""From Overture's place records, of the current schema or the older, to listings."""
+"""Converts Overture place records, in the current or the older schema, to listings."""
 
 import re
 import struct

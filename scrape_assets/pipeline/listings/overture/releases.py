@@ -126,7 +126,7 @@ def _in_bucket(url: str, client: ServiceClient) -> Release:
 
 
 def _unlisted_name(path: str, state: object) -> str:
-    """Names a release that no catalogue does, so that the name changes when its files do."""
+    """A name for a release that is in no catalogue. It changes when the files do."""
     return " ".join([*RELEASE_NAME.findall(path)[:1], f"({digest(state)[:8]})"])
 
 

@@ -6,7 +6,7 @@ import pytest
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.listings.files import limits
-from scrape_assets.pipeline.listings.files.preview import preview_file
+from scrape_assets.pipeline.listings.files.reader import preview_file
 
 
 def test_a_preview_shows_the_mapping_and_the_first_rows(read):

@@ -1,14 +1,16 @@
-"""From what a person or a source calls a business to its trade."""
+"""The trades in `trades.toml`, and which of them a search term or a category names."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.core.taxonomy.trade import Trade, trades
 
 _Words = tuple[str, ...]
 
@@ -19,7 +21,7 @@ _PREMISES = frozenset({
     "practice", "salon", "service", "shop", "store", "studio",
 })  # fmt: skip
 # Kinds of business whose last word would pass for a trade.
-_FALSE_FRIENDS = frozenset({
+_NOT_TRADES = frozenset({
     ("blood", "bank"), ("food", "bank"), ("sperm", "bank"), ("face", "painting"),
     ("shooting", "gallery"), ("pool", "cleaning"), ("luggage", "storage"), ("ski", "resort"),
     ("speech", "therapist"), ("occupational", "therapist"), ("image", "consultant"),
@@ -27,8 +29,59 @@ _FALSE_FRIENDS = frozenset({
 })  # fmt: skip
 
 
+@dataclass(frozen=True, kw_only=True)
+class Trade:
+    key: str
+    within: str | None
+    synonyms: tuple[str, ...]
+    overture: frozenset[str]
+    """Like `osm`, it includes the categories of the narrower trades."""
+    osm: tuple[tuple[str, str], ...]
+    google: str | None
+
+    @property
+    def label(self) -> str:
+        return self.key.replace("_", " ")
+
+    def has_overture_category(self, categories: Iterable[str]) -> bool:
+        return any(
+            category in self.overture or category.endswith(self._overture_endings)
+            for category in categories
+        )
+
+    def has_osm_tag(self, tags: Mapping[str, str]) -> bool:
+        return any(
+            value in map(str.strip, tags[key].split(";")) for key, value in self.osm if key in tags
+        )
+
+    @cached_property
+    def _overture_endings(self) -> tuple[str, ...]:
+        return tuple(name[1:] for name in self.overture if name.startswith("*"))
+
+
+@cache
+def trades() -> tuple[Trade, ...]:
+    declared = tomllib.loads((files(__package__) / "trades.toml").read_text(encoding="utf-8"))
+
+    def with_narrower(key: str, field: str) -> list[str]:
+        narrower = [entry for entry in declared.values() if entry.get("within") == key]
+        return [value for entry in (declared[key], *narrower) for value in entry[field]]
+
+    return tuple(
+        Trade(
+            key=key,
+            within=entry.get("within"),
+            synonyms=tuple(entry["synonyms"]),
+            overture=frozenset(with_narrower(key, "overture")),
+            osm=tuple(tag.partition("=")[::2] for tag in with_narrower(key, "osm")),
+            google=entry.get("google"),
+        )
+        for key, entry in declared.items()
+    )
+
+
 def find_trade(text: str) -> Trade:
-    """The trade that `text` names. A near miss is only suggested, since it would find others."""
+    """The trade that `text` names. A close match is only suggested: it may be another trade."""
     words = _words(text)
     if trade := _named(words) or _named(_without_premises(words)):
         return trade
@@ -55,7 +108,7 @@ def classify(category: str) -> str | None:
 
 def _classified(category: str) -> Trade | None:
     words = _words(category)
-    if _without_premises(words)[-2:] in _FALSE_FRIENDS:
+    if _without_premises(words)[-2:] in _NOT_TRADES:
         return None
     return (
         _named(words)
