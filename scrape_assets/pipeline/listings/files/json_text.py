@@ -1,14 +1,13 @@
-"""JSON, JSON Lines and GeoJSON, read a record at a time.
-
-The standard library decodes every key and record. This module only steps from one to the next,
-so that a large file is never loaded whole and each record keeps its line number.
-"""
+"""JSON, JSON Lines and GeoJSON, read a record at a time."""
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import TextIO
+from decimal import Decimal
+from itertools import chain, islice, takewhile
+from typing import Any, TextIO
+
+import ijson
 
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.pipeline.listings.files import limits
@@ -17,6 +16,9 @@ from scrape_assets.pipeline.listings.files.records import Record
 from scrape_assets.pipeline.listings.files.table import header_score
 from scrape_assets.pipeline.listings.files.text import numbered_lines
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
+
+_Event = tuple[str, Any]
+"""What ijson met, such as `start_map` or `string`, and its value."""
 
 _DECODER = json.JSONDecoder(strict=False)
 # Keys under which an object holds the file's records, whatever else it has.
@@ -27,13 +29,16 @@ _LIST_KEYS = frozenset(
 _METADATA_KEYS = frozenset({"columns", "fields", "errors", "warnings", "links"})
 # Comments, and the fence around a block copied from a chat or a README.
 _COMMENT_MARKS = ("#", "//", "```")
+_PADDING = "\ufeff\x1e\x1a \t\r\n"
 _START = re.compile(
     r"(?:[\s\ufeff\x1e]|(?:#|//|```)[^\r\n]*+)*+"
     r"""(?:\{\s*(?:["}'/]|$)|\[\s*(?:[\[\]{"/]|$|(?:null|[0-9]+)\s*[,\]]))"""
 )
-_SPACE = re.compile(r"(?:[\s\ufeff\x1e\x1a]+|(?:#|//?|`)[^\r\n]*)+")
-# A list that starts with objects or rows, or is empty.
-_LIST_OF_RECORDS = re.compile(r"\[\s*([{\[]|\])")
+# Python writes a missing number as NaN, which ijson refuses. Strings get their NaN back.
+_NAN_AS_NULL = "null/*NaN*/"
+_OPENERS, _CLOSERS = ("start_map", "start_array"), ("end_map", "end_array")
+_ENDS_EARLY = "it ends early, so it may not have been saved whole"
+_CHUNK_CHARS = 1 << 16
 
 
 def looks_like_json(head: str) -> bool:
@@ -45,9 +50,9 @@ class JsonRecords:
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
-        self._text = ""
-        self._at = 0
-        self._line = 1
+        self._events = self._parse()
+        self._line = 0
+        self._record_chars = 0
         self.is_lines = self._is_json_lines()
         self.envelope: dict[str, object] = {}
         """The members, read so far, of the object around the records."""
@@ -55,28 +60,28 @@ class JsonRecords:
     def __iter__(self) -> Iterator[Record | RejectedRow]:
         self._file.seek(0)
         if self.is_lines:
-            yield from self._lines()
+            yield from self._line_records()
             return
-        while first := self._peek():
-            if first == "[":
-                yield from self._array(depth=1)
-            elif first == "{":
-                yield from self._object(depth=1)
+        for kind, _ in self._events:
+            if kind == "start_array":
+                yield from self._list_records(self._children(), depth=1)
+            elif kind == "start_map":
+                yield from self._object_records(depth=1)
             else:
                 raise self._invalid("expected a list or an object")
 
     def _is_json_lines(self) -> bool:
         self._file.seek(0)
         raw = iter(lambda: self._file.readline(limits.ROW_CHARS), "")
-        lines = (line.strip("\ufeff\x1e \t") for line in raw)
-        top = list(islice((line.strip() for line in lines if _is_content(line)), 3))
+        lines = (line.strip(_PADDING) for line in raw)
+        top = list(islice((line for line in lines if _is_content(line)), 3))
         whole = [isinstance(value, dict) and not _is_page(value) for value in map(_parsed, top)]
         # A broken first line does not make it another format.
         return len(top) > 1 and (whole[0] or (all(whole[1:]) and not _opens_document(top[0])))
 
-    def _lines(self) -> Iterator[Record | RejectedRow]:
+    def _line_records(self) -> Iterator[Record | RejectedRow]:
         for number, line in numbered_lines(self._file):
-            if text := line.strip("\ufeff\x1e \t\r\n\x1a"):
+            if text := line.strip(_PADDING):
                 try:
                     yield number, _DECODER.decode(text.removesuffix(","))
                 except ValueError:
@@ -84,105 +89,114 @@ class JsonRecords:
                 except RecursionError:
                     raise past_limit("nesting", limits.NESTING, "levels", number) from None
 
-    def _array(self, depth: int) -> Iterator[Record]:
-        for _ in self._members("]", depth):
-            if self._peek() == "[" and _LIST_OF_RECORDS.match(self._text, self._at):
-                yield from self._array(depth + 1)
-            elif (record := (self._line, self._value()))[1] is not None:
-                yield record
+    def _list_records(self, items: Iterator[_Event], depth: int) -> Iterator[Record]:
+        self._check_depth(depth)
+        for event in items:
+            line, self._record_chars = self._line, 0
+            if event[0] != "start_array":
+                if (value := self._value(event, depth)) is not None:
+                    yield line, value
+                continue
+            first, inner = self._peeked_children()
+            if first is None or first in _OPENERS:
+                yield from self._list_records(inner, depth + 1)
+            else:
+                yield line, [self._value(each, depth + 1) for each in inner]
 
-    def _object(self, depth: int) -> Iterator[Record]:
+    def _object_records(self, depth: int) -> Iterator[Record]:
         """The records inside an object, or the object itself if it holds none."""
+        self._check_depth(depth)
         line, members, is_envelope = self._line, dict[str, object](), False
         if depth == 1:
             self.envelope = members
-        for _ in self._members("}", depth):
-            key = self._value()
-            if not isinstance(key, str) or self._peek() != ":":
-                raise self._invalid("expected a key and a colon")
-            self._skip(1)
-            if key in _LIST_KEYS and self._peek() == "{":
+        for key in self._keys():
+            event, self._record_chars = next(self._events), 0
+            if event[0] == "start_map" and key in _LIST_KEYS:
                 is_envelope = True
-                yield from self._object(depth + 1)
-            elif self._peek() == "[" and self._holds_records(key, members):
-                is_envelope = True
-                yield from self._array(depth + 1)
+                yield from self._object_records(depth + 1)
+            elif event[0] == "start_array":
+                first, items = self._peeked_children()
+                if _holds_records(key, first, members):
+                    is_envelope = True
+                    yield from self._list_records(items, depth + 1)
+                else:
+                    members[key] = [self._value(each, depth + 1) for each in items]
             else:
-                members[key] = self._value()
+                members[key] = self._value(event, depth)
         if not is_envelope:
             yield from ((line, value) for value in _records_in(members))
 
-    def _holds_records(self, key: str, earlier: dict[str, object]) -> bool:
-        """Whether the list that starts here, under `key`, holds the file's records."""
-        start = _LIST_OF_RECORDS.match(self._text, self._at)
-        if key in _LIST_KEYS:
-            return bool(start)
-        # In a record of its own, a list would be its reviews or its opening hours.
-        if any(map(_is_name, earlier)):
-            return False
-        if key.lower() in ("urls", "domains", "websites") and not earlier:
-            return True
-        is_field = meaning_of(key) or key in _METADATA_KEYS
-        return bool(start and start[1] != "]") and not is_field
+    def _children(self) -> Iterator[_Event]:
+        """The first event of each item, or each key, of the list or object that was just opened."""
+        return takewhile(lambda event: event[0] not in _CLOSERS, self._events)
 
-    def _members(self, closer: str, depth: int) -> Iterator[None]:
-        """Stop at each member of the list or object that starts here."""
+    def _keys(self) -> Iterator[str]:
+        return (key.replace(_NAN_AS_NULL, "NaN") for _, key in self._children())
+
+    def _peeked_children(self) -> tuple[str | None, Iterator[_Event]]:
+        children = self._children()
+        first = next(children, None)
+        return (first[0], chain([first], children)) if first else (None, children)
+
+    def _value(self, event: _Event, depth: int) -> object:
+        kind, value = event
+        if kind == "string":
+            return value.replace(_NAN_AS_NULL, "NaN")
+        if kind not in _OPENERS:
+            return float(value) if isinstance(value, Decimal) else value
+        self._check_depth(depth + 1)
+        if kind == "start_array":
+            return [self._value(each, depth + 1) for each in self._children()]
+        return {key: self._value(next(self._events), depth + 1) for key in self._keys()}
+
+    def _check_depth(self, depth: int) -> None:
         if depth > limits.NESTING:
             raise past_limit("nesting", limits.NESTING, "levels", self._line)
-        self._skip(1)
-        while self._peek() != closer:
-            yield
-            if self._peek() == ",":
-                self._skip(1)
-            elif self._peek() != closer:
-                raise self._invalid(f"expected ',' or '{closer}'")
-        self._skip(1)
 
-    def _value(self) -> object:
-        self._peek()
+    def _parse(self) -> Iterator[_Event]:
+        """ijson reports no positions, so it is fed at most a line at a time."""
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, multiple_values=True, allow_comments=True)
+        starts_line = True
         try:
-            value, end = _DECODER.raw_decode(self._text, self._at)
-        except json.JSONDecodeError as error:
-            reached = len(self._text) if "Unterminated" in error.msg else error.pos
-            self._check_length(reached)
-            self._skip(error.pos - self._at)
-            raise self._invalid(error.msg.lower().removesuffix(" at")) from None
-        except RecursionError:
-            raise past_limit("nesting", limits.NESTING, "levels", self._line) from None
-        except ValueError:
-            raise self._invalid("a number is too long") from None
-        self._check_length(end)
-        self._skip(end - self._at)
-        return value
-
-    def _check_length(self, end: int) -> None:
-        if end - self._at > limits.ROW_CHARS:
-            raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
+            while text := self._file.readline(_CHUNK_CHARS):
+                # Never cut a NaN in two.
+                while text[-1] in "Na" and (more := self._file.read(1)):
+                    text += more
+                self._line += starts_line
+                self._record_chars += len(text)
+                if self._record_chars > limits.ROW_CHARS:
+                    raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
+                if starts_line and text[0] in "#`\ufeff\x1e\x1a":
+                    text = "\n" if text[0] in "#`" else f" {text[1:]}"
+                starts_line = text[-1] in "\r\n"
+                parser.send(text.replace("NaN", _NAN_AS_NULL).encode())
+                yield from events
+                events.clear()
+            parser.close()
+            yield from events
+        except ijson.JSONError as error:
+            cause = str(error).partition(": ")[2].partition("\n")[0].rstrip(".")
+            raise self._invalid(_ENDS_EARLY if cause == "premature EOF" else cause) from None
 
     def _invalid(self, cause: str) -> UnreadableError:
-        if not self._peek():
-            cause = "it ends early, so it may not have been saved whole"
         return UnreadableError(f"line {self._line}: is not valid JSON ({cause})")
 
-    def _peek(self) -> str:
-        """The next character that is not white space; empty at the end."""
-        while True:
-            # The longest record allowed always lies ahead whole.
-            while len(self._text) - self._at <= limits.ROW_CHARS and (
-                more := self._file.read(limits.ROW_CHARS // 4)
-            ):
-                self._text, self._at = self._text[self._at :] + more, 0
-            if not (space := _SPACE.match(self._text, self._at)):
-                return self._text[self._at : self._at + 1]
-            self._skip(len(space[0]))
 
-    def _skip(self, count: int) -> None:
-        self._line += self._text.count("\n", self._at, self._at + count)
-        self._at += count
+def _holds_records(key: str, first_item: str | None, earlier: dict[str, object]) -> bool:
+    """Whether the list under `key` holds the file's records, going by how it starts."""
+    if key in _LIST_KEYS:
+        return first_item is None or first_item in _OPENERS
+    # In a record of its own, a list would be its reviews or its opening hours.
+    if any(map(_is_name, earlier)):
+        return False
+    if key.lower() in ("urls", "domains", "websites") and not earlier:
+        return True
+    return first_item in _OPENERS and not meaning_of(key) and key not in _METADATA_KEYS
 
 
 def _is_content(line: str) -> bool:
-    return bool(line.strip()) and not line.startswith(_COMMENT_MARKS)
+    return bool(line) and not line.startswith(_COMMENT_MARKS)
 
 
 def _opens_document(line: str) -> bool:
@@ -194,8 +208,13 @@ def _records_in(members: dict[str, object]) -> list[object]:
     """The records in an object without a list of them: by id, by column, or just itself."""
     # A list with a title. Unlike a business with a list of reviews, it has no contact fields.
     if header_score(list(members), {}) <= 1:
-        for value in (each for each in members.values() if isinstance(each, list) and each):
-            if isinstance(value[0], dict) and header_score(list(value[0]), {}) > 1:
+        for value in members.values():
+            first = value[0] if isinstance(value, list) and value else None
+            if (
+                isinstance(value, list)
+                and isinstance(first, dict)
+                and header_score(list(first), {}) > 1
+            ):
                 return value
     parts = [value for value in members.values() if isinstance(value, dict | list)]
     if len(parts) < len(members):

@@ -7,24 +7,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_assets.pipeline.listings.files import limits, records
+from scrape_assets.pipeline.listings.files import json_text, limits, records
 from scrape_assets.pipeline.listings.files.json_text import JsonRecords
 from scrape_assets_tests.pipeline.listings.osm.test_pbf import TOWN, write_pbf
 
+_NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
 _VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
+    st.none() | st.booleans() | st.integers() | _NUMBERS | st.text(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
     max_leaves=5,
 )
 
 
-@given(st.lists(st.fixed_dictionaries({"name": _VALUES})), st.integers(0, 40), st.booleans())
-def test_streaming_agrees_with_loading_wherever_a_chunk_ends(values, slack, indented):
-    text = json.dumps({"n": 12345.5, "data": values}, indent=1 if indented else None)
-    # The smallest window that holds every record, with its indentation.
-    window = 20 + slack + 3 * max((len(json.dumps(each, indent=1)) for each in values), default=0)
+@given(
+    st.lists(st.fixed_dictionaries({"name": _VALUES, "NaN": st.just("a NaN")})),
+    st.integers(1, 40),
+    st.booleans(),
+)
+def test_streaming_agrees_with_loading_wherever_a_chunk_ends(values, chunk, indented):
+    text = json.dumps({"n": float("nan"), "data": values}, indent=1 if indented else None)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(limits, "ROW_CHARS", window)
+        patch.setattr(json_text, "_CHUNK_CHARS", chunk)
         document = JsonRecords(io.StringIO(text))
         document.is_lines = False
         assert [value for _, value in document] == values
@@ -72,9 +75,9 @@ def test_a_broken_line_is_kept_and_costs_no_other(read):
     [
         ('[\n{"name": "A"},\n{"name": "B', "line 3: is not valid JSON"),
         ('[{"name": "A"},', "ends early"),
-        ('[{"name": "A"}\n{"name": "B"}]', "line 2: is not valid JSON (expected ',' or ']')"),
-        ('[{"name": "A"}] x', "expected a list or an object"),
-        ('{"name" "A"}', "expected a key and a colon"),
+        ('[{"name": "A"}\n{"name": "B"}]', "line 2: is not valid JSON (after array element"),
+        ('[{"name": "A"}] 7', "expected a list or an object"),
+        ('{"name" "A"}', "separated by a colon"),
         ('[{"a": 1}]', "no column is headed as"),
         pytest.param("[" * 100_000, "over the limit of 64 levels", id="lists"),
         pytest.param('[{"name": "A", "x": ' + "[" * 70 + "]" * 70 + "}]", "64 levels", id="cell"),
