@@ -25,7 +25,7 @@ from extract_emails.data_extractors import EmailExtractor
 from extract_emails.data_extractors.advanced_email_extractor import AdvancedEmailExtractor
 
 from scrape_assets import extract_contacts
-from scrape_assets.pages.charset import as_text
+from scrape_assets.pages.markup import decode_page
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ def main() -> None:
     print(f"{len(pages)} pages of {size} KB on average; one pass each, first-use loading included")
     print("Targets: emails P 0.99 and R 0.97, phones F1 0.90, at most 5 CPU ms a page\n")
     report("scrape-assets", our_emails, pages)
-    report("email-scraper", lambda page: scrape_emails(as_text(page.html)), pages)
+    report("email-scraper", lambda page: scrape_emails(decode_page(page.html)), pages)
     default, advanced = EmailExtractor(), AdvancedEmailExtractor()
-    report("extract-emails", lambda page: default.get_data(as_text(page.html)), pages)
-    report("  (advanced)", lambda page: advanced.get_data(as_text(page.html)), pages)
+    report("extract-emails", lambda page: default.get_data(decode_page(page.html)), pages)
+    report("  (advanced)", lambda page: advanced.get_data(decode_page(page.html)), pages)
     phones = [(our_phones(page), page.phones) for page in pages if page.phones is not None]
     print(f"\nphones          {scores(phones)}  on {len(phones)} pages")
 

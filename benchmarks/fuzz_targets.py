@@ -18,6 +18,7 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.normalise.websites import normalise_url, read_websites
 from scrape_assets.demo.directory import BUSINESSES
 from scrape_assets.pages import content
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import extract_contacts
 from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.listings.files.reader import read_listings
@@ -100,7 +101,7 @@ def recipe_pages(data):
 
 
 def _read_with(recipe, body):
-    page, site = ParsedPage(body, URL), RecipeSite.of(recipe, "https://shop.example")
+    page, site = ParsedPage(decode_page(body), URL), RecipeSite.of(recipe, "https://shop.example")
     values = [values_of(item) for item in read_items(page, recipe, site)]
     if isinstance(recipe.discover, ListDiscovery):
         values += [each.values for each in read_list(page, recipe, recipe.discover, site).found]

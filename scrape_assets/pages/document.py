@@ -5,11 +5,11 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from scrape_assets.core.urls import registered_domain, unicode_host
-from scrape_assets.pages.charset import as_text
 from scrape_assets.pages.markup import (
     BREAK,
     RawElement,
     Tag,
+    decode_page,
     flatten,
     outward_links,
     readable,
@@ -31,7 +31,7 @@ _TITLE = re.compile(r"<(?i:title)[^<>]{0,200}>([^<]{0,500})")
 class Document:
     def __init__(self, html: bytes | str, url: str) -> None:
         self.url = url
-        self.markup, self._raw = split_raw(as_text(html))
+        self.markup, self._raw = split_raw(html if isinstance(html, str) else decode_page(html))
 
     @cached_property
     def host(self) -> str:

@@ -1,4 +1,4 @@
-"""Reads HTML as a stream of tags.
+"""Decodes HTML and scans it as a stream of tags.
 
 No tree is built. Parsing one costs as much as all of extraction, and libxml2 drops whatever lies
 below its depth limit, which old pages with unclosed tags do reach. As in a browser, a tag or a
@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+
+from w3lib.encoding import html_to_unicode
 
 # Marks that stand for markup in flattened text.
 INLINE = "\x01"
@@ -71,6 +73,13 @@ class RawElement(NamedTuple):
     content: str
     start: int
     """Where it stood in the remaining markup."""
+
+
+def decode_page(body: bytes, content_type: str | None = None) -> str:
+    """Decode a page as a browser would, given its `Content-Type` header. Never raises."""
+    # w3lib 2.6 panics on a page that is cut off right after `<meta`.
+    padding = b" " if body[-5:].lower() == b"<meta" else b""
+    return html_to_unicode(content_type, body + padding)[1]
 
 
 def unescape(text: str) -> str:

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scrape_assets.net.replies import retry_after
 from scrape_assets.net.sitemaps import parse_sitemap
 from scrape_assets.pages import content
-from scrape_assets.pages.charsets import markup
 from scrape_assets.pipeline.crawl import places
 
 ARTICLE = "<p>We bake bread every morning and deliver it by bicycle.</p>" * 30
@@ -69,17 +68,11 @@ PIECES = [
 PIECES += [b"<meta http-equiv=refresh content='0;url=", b"//[", b"<urlset>", b"<url><loc>", b"&e;"]
 
 
-@given(
-    st.lists(st.sampled_from(PIECES)).map(b"".join),
-    st.sampled_from(["utf-7", "hex", "koi8-r", "x"]),
-)
-def test_any_bytes_get_an_answer(body, charset):
+@given(st.lists(st.sampled_from(PIECES)).map(b"".join))
+def test_any_bytes_get_an_answer(body):
     assert all(isinstance(rule(body), bool) for rule in RULES.values())
     assert isinstance(content.refresh_target(body, "http://a.example/"), str | None)
     assert all(parse_sitemap(body).urls)
-    assert isinstance(markup(body, f"text/html; charset={charset}"), str) == (
-        charset == "koi8-r" and (body.isascii() or b"\xff" in body)
-    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scrape_assets
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business
 from scrape_assets_tests.pages.emails.test_decoders import WAYS
@@ -113,15 +114,29 @@ def test_the_title_is_the_pages_not_an_icons():
         ("<title>Café</title>".encode("utf-16"), "Café"),
         (codecs.BOM_UTF8 + "<title>Café</title>".encode(), "Café"),
         ("<title>Café</title>".encode("cp1252"), "Café"),
-        ('<meta charset="latin1"><title>Café</title>'.encode(), "Café"),
+        ('<meta charset="latin1"><title>Café</title>'.encode("cp1252"), "Café"),
+        ("<title>Свежий хлеб каждый день</title>".encode("cp1251"), "Свежий хлеб каждый день"),
         ('<meta charset="windows-1251"><title>Хлеб</title>'.encode("cp1251"), "Хлеб"),
         ('<meta charset="iso-2022-jp"><title>パン</title>'.encode("iso-2022-jp"), "パン"),
-        ('<meta charset="utf-16"><title>Café</title>'.encode("cp1252"), "Café"),
+        ('<meta charset="utf-16"><title>Café</title>'.encode(), "Café"),
         ('<meta charset="hex"><title>Café</title>'.encode("cp1252"), "Café"),
     ],
 )
 def test_bytes_are_decoded(page, title):
     assert read(page).title == title
+
+
+@pytest.mark.parametrize("charset", ["utf-7", "hex", "idna", "punycode", "é", "\udcff", ""])
+def test_a_charset_that_browsers_do_not_know_is_ignored(charset):
+    assert decode_page("<p>Café".encode(), f"text/html; charset={charset}") == "<p>Café"
+
+
+@given(
+    st.lists(st.binary() | st.sampled_from([b"<meta", b" charset=", b"<?xml", b"\xff\xfe"])),
+    st.sampled_from(["utf-16", "iso-2022-kr", "x-user-defined", "gbk"]) | st.text(),
+)
+def test_any_bytes_decode_to_valid_unicode(pieces, charset):
+    decode_page(b"".join(pieces), f"text/html; charset={charset}").encode()
 
 
 def test_a_page_may_be_cut_off_anywhere():

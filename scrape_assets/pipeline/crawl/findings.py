@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from scrape_assets.pages.charsets import markup
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
 from scrape_assets.pipeline.crawl.store import PageCopy, pack
@@ -11,7 +11,7 @@ from scrape_assets.pipeline.crawl.store import PageCopy, pack
 
 def findings_of(copy: PageCopy, *, region: str | None, decode: bool = True) -> Contacts:
     if copy.form == "page":
-        html = markup(copy.unpack(), copy.content_type)
+        html = decode_page(copy.unpack(), copy.content_type)
         return contacts_without_links(html, url=copy.url, region=region, decode=decode)
     fields = json.loads(copy.unpack())
     fields["emails"] = [Email(**email) for email in fields["emails"]]

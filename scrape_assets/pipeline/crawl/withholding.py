@@ -2,7 +2,7 @@
 
 from dataclasses import astuple, replace
 
-from scrape_assets.pages.charsets import markup
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
 from scrape_assets.pipeline.crawl.store import (
@@ -39,9 +39,10 @@ def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist)
     if forgotten.found_in(copy.url):
         return None
     found = findings_of(copy, region=region)
-    text = markup(copy.unpack(), copy.content_type)
+    body = copy.unpack()
     evidence = (
-        text if isinstance(text, str) else text.decode(errors="replace"),
+        # The bytes are what is stored, so a wrongly declared charset must not hide a contact.
+        *{decode_page(body, copy.content_type), body.decode(errors="replace")},
         *(email.address for email in found.emails),
         *(phone.number for phone in found.phones),
     )

@@ -11,7 +11,7 @@ from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.client import Client
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched, HttpSession, Validators
-from scrape_assets.pages.charsets import markup
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pipeline.recipes.model import SECRET, Recipe
 from scrape_assets.pipeline.recipes.page import ParsedPage
 from scrape_assets.pipeline.recipes.site import RecipeSite
@@ -50,7 +50,7 @@ def open_session(client: Client, site: RecipeSite, forgotten: Blocklist) -> Http
 
 
 def page_of(fetched: Fetched) -> ParsedPage:
-    return ParsedPage(markup(fetched.body, fetched.headers.get("content-type", "")), fetched.url)
+    return ParsedPage(decode_page(fetched.body, fetched.headers.get("content-type")), fetched.url)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from jmespath.exceptions import JMESPathError
 from parsel import Selector
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.pages.charset import as_text
 from scrape_assets.pages.markup import unescape
 from scrape_assets.pipeline.recipes.linked_data import LinkedData, Object
 from scrape_assets.pipeline.recipes.rules import FieldRule, FieldType, Rule
@@ -29,8 +28,8 @@ _BREAKS = " br p div li tr td th dd dt h1 h2 h3 h4 h5 h6 address "
 class ParsedPage:
     """A reply's body, parsed in each way only when a rule asks for it."""
 
-    def __init__(self, body: bytes | str, url: str) -> None:
-        self.text = as_text(body)
+    def __init__(self, text: str, url: str) -> None:
+        self.text = text
         self.url = url
 
     @cached_property

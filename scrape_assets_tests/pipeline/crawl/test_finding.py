@@ -166,10 +166,11 @@ def test_tenants_of_one_host_are_sites_of_their_own(crawl, web):
     ("title", "encoding", "header", "meta"),
     [
         ("Crêperie Bélouette", "utf-8", "text/html", "utf-8"),
-        ("Crêperie Bélouette", "utf-8", "text/html; charset=iso-8859-1", None),
-        ("Crêperie Bélouette", "cp1252", "text/html; charset=utf-8", None),
+        ("Crêperie Bélouette", "utf-8", "text/html", None),
+        ("Crêperie Bélouette", "cp1252", "text/html; charset=iso-8859-1", None),
         ("Пекарня", "cp1251", "text/html; charset=windows-1251", None),
-        ("Пекарня", "cp1251", "text/html; charset=iso-8859-1", "windows-1251"),
+        ("Пекарня", "cp1251", "text/html", "windows-1251"),
+        ("Пекарня", "utf-8", "text/html; charset=utf-8", "windows-1251"),
         ("パン屋", "shift_jis", "text/html; charset=Shift_JIS", None),
     ],
 )

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_assets.core.errors import InputError
+from scrape_assets.pages.markup import decode_page
 from scrape_assets.pipeline.recipes.files import load_recipe, shipped_files
 from scrape_assets.pipeline.recipes.page import ParsedPage, Scope
 from scrape_assets.pipeline.recipes.reading import read_items, values_of
@@ -91,7 +92,7 @@ def test_no_page_breaks_a_shipped_recipe(thing, crumbs, junk):
     trail = {"@type": "BreadcrumbList", "itemListElement": crumbs}
     html = marked_up({**thing, "@type": ["Product", "Store"]}, trail)
     for recipe in map(load_recipe, shipped_files()):
-        for body in (html, json.dumps({"workflow": thing}), junk):
+        for body in (html, json.dumps({"workflow": thing}), decode_page(junk)):
             for item in read_items(
                 ParsedPage(body, URL), recipe, RecipeSite("https://shop.example")
             ):
