@@ -2,6 +2,7 @@
 
 import re
 
+from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.urls import registered_domain
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.sighting import Method, Sighting
@@ -68,10 +69,6 @@ _OWN_AGAIN = re.compile(
     r"|enquiries|kontaktieren sie uns|schreiben sie uns|inhaber|verantwortlich|contactez-nous"
     r"|editeur|proprietaire|©|copyright"
 )
-_FREE_MAIL = words("""
-    gmail googlemail hotmail outlook live msn yahoo ymail aol icloud me gmx web t-online orange
-    wanadoo free laposte libero mail yandex proton protonmail btinternet comcast bluewin wp seznam
-""")
 # A credit's own address block: a name, a street, a town, a phone.
 _MAX_LINES = 7
 
@@ -86,11 +83,12 @@ def third_party(sighting: Sighting, document: Document) -> str | None:
         return sighting.third_party
     if sighting.method is Method.MAILTO and _WEBMASTER.match(sighting.after):
         return "designer"
-    if name not in _FREE_MAIL and _SITE_CREDIT.search(sighting.before[-20:]):
+    freemail = is_freemail(domain)
+    if not freemail and _SITE_CREDIT.search(sighting.before[-20:]):
         return "designer"
     if _is_in_a_comment(sighting.address, document.markup):
         return "visitor"
-    return _credited(name, sighting.before)
+    return _credited(name, sighting.before, freemail=freemail)
 
 
 def _is_in_a_comment(address: str, markup: str) -> bool:
@@ -99,7 +97,7 @@ def _is_in_a_comment(address: str, markup: str) -> bool:
     return bool(openings) and not _COMMENT_END.search(markup, openings[-1].end(), position)
 
 
-def _credited(name: str, before: str) -> str | None:
+def _credited(name: str, before: str, *, freemail: bool) -> str | None:
     """The party that a credit or heading in `before` names for an address at the domain `name`."""
     text = fold(before.replace(INLINE, ""))
     cues = list(_CUE.finditer(text))
@@ -108,15 +106,15 @@ def _credited(name: str, before: str) -> str | None:
     cue, between = cues[-1][0], text[cues[-1].end() :]
     party = _PARTY.get(cue, "regulator" if cue.endswith("kammer") else "designer")
     # A small business is its own press office and data protection officer.
-    if party == "adviser" and name in _FREE_MAIL:
+    if party == "adviser" and freemail:
         return None
     if _OWN_AGAIN.search(between):
         return None
     # A footer's credit often stands just above the owner's own address, which is usually free mail.
-    is_named = name.replace("-", "")[:6] in re.sub(r"\W", "", between) and name not in _FREE_MAIL
+    is_named = name.replace("-", "")[:6] in re.sub(r"\W", "", between) and not freemail
     if is_named:
         return party
     is_byline = cue.endswith(_BYLINE_ENDS) or re.fullmatch(_BARE_CREDIT, cue)
-    reach = 0 if is_byline else 1 if name in _FREE_MAIL else _MAX_LINES
+    reach = 0 if is_byline else 1 if freemail else _MAX_LINES
     is_near = between.count(BREAK) <= reach and "@" not in between
     return party if is_near and cue != "powered by" else None

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.urls import is_social
 from scrape_assets.pages.emails.syntax import ROLES, has_known_ending
 from scrape_assets.pages.keywords import any_of, words
 from scrape_assets.pages.markup import BREAK, INLINE
@@ -66,7 +68,6 @@ _PROSE = words("""
     available found located based live back also only directly anytime website site page blog
     book visit look shop apply register order buy email mail e-mail uns nous ons
 """)
-_FREE_MAIL = re.compile(r"(?:gmail|googlemail|hotmail|outlook|yahoo|icloud|gmx|proton(?:mail)?)\.")
 
 
 def bare_signs(lower: str) -> Iterator[re.Match[str]]:
@@ -110,13 +111,17 @@ def reads_as_address(before: str, local: str, domain: str, *, is_marked: bool) -
     if name in _PROSE or lead.lower().endswith((" more", " further")):
         return name in ROLES and is_labelled and lead.endswith(":")
     is_introduced = lead.endswith((" at", " to", "(", ","))
+    # Facebook is on the free-mail list, but prose names it as a website.
+    freemail = is_freemail(domain.lower()) and not is_social(f"https://{domain}/")
     if is_marked:
         is_set_apart = is_labelled or is_introduced or (starts_line and local.islower())
-        return is_set_apart or name in ROLES or "." in name or bool(_FREE_MAIL.match(domain))
+        return is_set_apart or name in ROLES or "." in name or freemail
     if "." in name:
         return not has_known_ending(name)
-    if _FREE_MAIL.match(domain):
-        return is_labelled or is_introduced or starts_line or not name.isalpha()
+    if freemail:
+        # Many providers are also portals: "Reviews at naver.com" is a sentence.
+        opens_line = starts_line and not local.istitle()
+        return is_labelled or is_introduced or opens_line or not name.isalpha()
     # "Our email newsletter at acme.org" has the label's word, but not as a label.
     if is_labelled and (starts_line or is_introduced or before.endswith(INLINE)):
         return True

@@ -34,6 +34,7 @@ def only(html, **options):
         ("<h2>Berufshaftpflichtversicherung</h2><p>Sicher AG<br>info@sicher.example", "adviser"),
         ("Our data protection officer is DataCo, info@dataco.example", "adviser"),
         ("Press enquiries: acmebakes@gmail.com", None),
+        ("Press enquiries: acmebakes@cytanet.com.cy", None),
         ("Cakes created by Al, acmebakes@gmail.com", None),
         ("<p>Design: Pixels</p><p>acmebakes@gmail.com</p>", None),
         ("Web design enquiries: hi@acme.example", None),

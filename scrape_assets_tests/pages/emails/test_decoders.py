@@ -313,6 +313,8 @@ def test_faults_reported_of_other_tools(case):
         ("<p>jo dot bloggs at acme dot example</p>", "jo.bloggs@acme.example"),
         ("<p>info at acme.example</p>", "info@acme.example"),
         ("Reach Jo: jo77 at gmail.com", "jo77@gmail.com"),
+        ("<p>acmebakes at hotmail.gr</p>", "acmebakes@hotmail.gr"),
+        ("Reach Jo: jo77 at web.de", "jo77@web.de"),
         ("moc.liamg@77oj", "jo77@gmail.com"),
         ("<bdo dir=rtl>elpmaxe.rehto@oj</bdo>", "jo@other.example"),
         ("vasb@bgure.rknzcyr", "info@other.example"),

@@ -40,6 +40,7 @@ from scrape_assets_tests.pages.pages import addresses, script
         "root@localhost jo@server.lan jo@acme",
         "Book at acme.example",
         "<p>Jobs at acme.example</p>",
+        "<p>Reviews at naver.com</p><p>See more, photos at facebook.com</p>",
         "Find more info at acme.example or email us at acme.example",
         "Visit us at acme dot example",
         "We met at noon. Contact at reception. Look at it. It is at the point of sale.",
