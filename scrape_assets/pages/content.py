@@ -4,23 +4,17 @@ Each rule asks first whether the page is thin, so a real page that merely mentio
 domain for sale is never caught. No tree is built: these run on every page.
 """
 
-import html
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
+
+from scrape_assets.pages.markup import decode_page, split_raw, tags_named, text_runs, unescape
 
 _THIN_BYTES = 1000
 _SHELL_CHARACTERS = 300
 _BLANK_CHARACTERS = 100
 
-# Spelt out for each element: Python 3.11 mishandles a group inside a possessive repeat.
-_UNSEEN = b"|".join(
-    rb"<(?i:%b)\b[^<]*+(?:<(?!/(?i:%b))[^<]*+)*" % (name, name)
-    for name in (b"script", b"style", b"noscript", b"template", b"svg")
-)
-_TEXT_RUN = re.compile(
-    rb"(?:\s++|<!--.*?(?:-->|\Z)|%b|<[^>]*+>?)*+(?P<text>[^<]*+)" % _UNSEEN,
-    re.DOTALL,
-)
+_UNSEEN = ("script", "style", "noscript", "template", "svg")
 _CHALLENGE_WORDS = re.compile(
     r"^(?:just a moment|one moment, please)\W*(?:$|enable|checking|please wait|verif)"
     r"|attention required! \| cloudflare|checking (?:your browser|if the site connection)"
@@ -58,20 +52,19 @@ _APP_ROOT = re.compile(
     rb"\s*+</|<app-root\b",
     re.IGNORECASE,
 )
-_REFRESH_TAG = re.compile(rb"<meta\s[^<>]{0,500}>", re.IGNORECASE)
-_REFRESH_URL = re.compile(rb"""content=["']?\s*\d\s*[;,]\s*url\s*=\s*["']?([^"'>\s]+)""", re.I)
-_NOSCRIPT = re.compile(rb"<noscript\b.*?(?:</noscript|\Z)", re.IGNORECASE | re.DOTALL)
+_REFRESH_URL = re.compile(r"""\s*\d\s*[;,]\s*url\s*=\s*["']?([^"'\s]+)""", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1)  # The crawler puts each page through several rules in a row.
 def _thin_text(body: bytes) -> str | None:
-    """The page's title and visible words in lower case, or None if it has plenty."""
+    """The page's title and visible text in lower case, or None if the page is not thin."""
     runs, size = [], 0
-    for match in _TEXT_RUN.finditer(body):
-        runs.append(match["text"])
-        size += len(runs[-1])
+    for run in filter(None, map(str.lstrip, text_runs(decode_page(body), _UNSEEN))):
+        runs.append(run)
+        size += len(run.encode())
         if size > _THIN_BYTES:
             return None
-    return " ".join(html.unescape(b" ".join(runs).decode(errors="replace")).lower().split())
+    return " ".join(unescape(" ".join(runs)).lower().split())
 
 
 def is_challenge(body: bytes) -> bool:
@@ -106,10 +99,12 @@ def refresh_target(body: bytes, url: str) -> str | None:
     """Where a thin page sends its visitor within seconds, by `<meta http-equiv=refresh>`."""
     if _thin_text(body) is None:
         return None
-    for tag in _REFRESH_TAG.findall(_NOSCRIPT.sub(b"", body)):
-        if b"refresh" in tag.lower() and (match := _REFRESH_URL.search(tag)):
+    markup, _ = split_raw(decode_page(body), _UNSEEN)
+    for tag in tags_named(markup, "meta"):
+        match = _REFRESH_URL.match(tag.attributes.get("content", ""))
+        if match and "refresh" in tag.attributes.get("http-equiv", "").lower():
             try:
-                return urljoin(url, html.unescape(match[1].decode(errors="replace")))
+                return urljoin(url, match[1])
             except ValueError:
                 return None
     return None

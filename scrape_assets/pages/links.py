@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin
 
@@ -12,7 +12,7 @@ from scrape_assets.core.urls import site_of
 from scrape_assets.pages.document import MAX_SIGHTINGS, Document
 from scrape_assets.pages.keywords import any_of, fold, latin_letters
 from scrape_assets.pages.link_topics import FILLERS, KEY_WORDS, TOPICS, UNRELATED, Topic
-from scrape_assets.pages.markup import tag_at, tags_with, unescape
+from scrape_assets.pages.markup import tags_named, unescape
 
 MAX_LINKS = 20
 
@@ -41,7 +41,6 @@ _PERCENT_LETTERS = re.compile(r"%[c-eC-E]\w(?:%\w\w)+")
 _REFERENCED_LETTER = re.compile(
     r"&(?:#[1-9]\d{2,4}|#[xX]\w{2,4}|\w(?:uml|acute|grave|circ|tilde));"
 )
-_BASE = re.compile(r"<(?:base|BASE)\s")
 _TAG = re.compile(r"<[^<>\0]*+>?")
 _NAMING_ATTRIBUTE = re.compile(r"""=(?:(?<=alt=)|(?<=title=)|(?<=label=))["']([^"'<>]{1,60})""")
 _FILE = re.compile(
@@ -81,8 +80,7 @@ def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
 
 
 def links_of(document: Document) -> list[str]:
-    declared = _BASE.search(document.markup, 0, _HEAD)
-    tag = tag_at(document.markup, declared.start()) if declared else None
+    tag = next(tags_named(document.markup[:_HEAD], "base"), None)
     base = tag.attributes.get("href", "").strip() if tag else ""
     links = _promising_links(document.markup)
     return _rank(links, base=_absolute(base, document.url) or document.url, url=document.url)
@@ -111,7 +109,7 @@ def _promising_links(markup: str) -> Iterator[_Link]:
 
 def _frames(markup: str) -> Iterator[_Link]:
     """A frameset has no content of its own: its menu and its text are in the frames."""
-    for tag in islice(chain(tags_with(markup, "<frame "), tags_with(markup, "<FRAME ")), MAX_LINKS):
+    for tag in islice(tags_named(markup, "frame"), MAX_LINKS):
         href = tag.attributes.get("src", "")
         yield _Link(href, _Meaning(0.4, Topic(href, 0.4)), in_menu=False)
 

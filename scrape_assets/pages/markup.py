@@ -8,7 +8,7 @@ quote left open runs to the end of the page, so no pattern here ever scans a str
 import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -29,6 +29,7 @@ MAX_VALUE = 2_000
 TAG_REST = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?)?+[^>=]*+)*+>?"""
 """From a tag's name to its end, past any `>` in a quoted value."""
 
+_RAW = ("script", "style", "textarea")
 _INLINE_NAMES = "a|span|img|strong|b|i|em|u|font|small|big|sup|sub|s|wbr|bd[oi]|abbr|mark|code|tt"
 _ANY_TAG = rf"<[a-zA-Z/!?]{TAG_REST}"
 _TAG_RUN = re.compile(
@@ -39,13 +40,6 @@ _TAG_RUN = re.compile(
 _MARK_OF = {"": INLINE, None: BREAK}
 _TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({TAG_REST})")
 _ATTRIBUTE = re.compile(r"""([^\s=/>"']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
-_RAW_START = re.compile(
-    rf"<(?=[!sStT])(?:!--|((?i:script|style|textarea))(?![\w-])({TAG_REST}))", re.ASCII
-)
-_RAW_END = {
-    name: re.compile(rf"</(?i:{name})[^>]*+>?", re.ASCII)
-    for name in ("script", "style", "textarea")
-}
 _COMMENT_END = re.compile(r"--!?>")
 _OUTWARD_HREF = re.compile(
     r"""=(?:(?<=ref=)|(?<=REF=)|(?<=ref =))\s*+["']?+\s*+(?![/#]\w)([^"'<>]{4,2000}+)"""
@@ -96,24 +90,48 @@ def _character(name: str) -> str:
     return html.unescape(f"&{name}")
 
 
-def split_raw(source: str) -> tuple[str, list[RawElement]]:
-    """The markup without its comments and raw elements, and those elements."""
-    kept: list[str] = []
-    elements = []
+@cache
+def _raw_patterns(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, re.Pattern[str]]]:
+    """The start of a comment or of one of these elements, and the end of each element."""
+    initials = "".join(name[0] + name[0].upper() for name in names)
+    start = rf"<(?=[!{initials}])(?:!--|((?i:{'|'.join(names)}))(?![\w-])({TAG_REST}))"
+    ends = {name: re.compile(rf"</(?i:{name})[^>]*+>?", re.ASCII) for name in names}
+    return re.compile(start, re.ASCII), ends
+
+
+def _sections(source: str, names: tuple[str, ...]) -> Iterator[tuple[str, RawElement | None]]:
+    """Split at comments and at the elements `names`: each piece of markup, and the next element."""
+    start, ends = _raw_patterns(names)
     position = length = 0
-    while opening := _RAW_START.search(source, position):
-        kept += source[position : opening.start()], JOIN
-        length += opening.start() - position + len(JOIN)
+    while opening := start.search(source, position):
+        markup, element = source[position : opening.start()], None
+        length += len(markup) + len(JOIN)
         if opening[1]:
             name = opening[1].lower()
-            closing = _RAW_END[name].search(source, opening.end())
+            closing = ends[name].search(source, opening.end())
             content = source[opening.end() : closing.start() if closing else None]
-            elements.append(RawElement(name, opening[2], content, length))
+            element = RawElement(name, opening[2], content, length)
         else:
             closing = _COMMENT_END.search(source, opening.end() - len("--"))
+        yield markup, element
         position = closing.end() if closing else len(source)
-    kept.append(source[position:])
-    return "".join(kept), elements
+    yield source[position:], None
+
+
+def split_raw(source: str, names: tuple[str, ...] = _RAW) -> tuple[str, list[RawElement]]:
+    """Take out comments and the elements `names`; return the remaining markup and the elements."""
+    pieces, elements = zip(*_sections(source, names), strict=True)
+    return JOIN.join(pieces), list(filter(None, elements))
+
+
+def text_runs(source: str, skipped: tuple[str, ...]) -> Iterator[str]:
+    """The text between tags, outside the elements `skipped`. Lazy, so a caller can stop early."""
+    for markup, _ in _sections(source, skipped):
+        position = 0
+        for tags in _TAG_RUN.finditer(markup):
+            yield markup[position : tags.start()]
+            position = tags.end()
+        yield markup[position:]
 
 
 def flatten(markup: str) -> str:
@@ -151,6 +169,15 @@ def tag_at(markup: str, start: int) -> Tag | None:
         if len(value := double or single or bare) <= MAX_VALUE
     }
     return Tag(found[1].lower(), attributes, start, found.end())
+
+
+def tags_named(markup: str, name: str) -> Iterator[Tag]:
+    """The opening tags called `name`, in any case, that have attributes."""
+    start = re.compile(rf"<(?i:{name})\s", re.ASCII)
+    position = 0
+    while (found := start.search(markup, position)) and (tag := tag_at(markup, found.start())):
+        position = tag.end
+        yield tag
 
 
 def tags_with(markup: str, fragment: str) -> Iterator[Tag]:

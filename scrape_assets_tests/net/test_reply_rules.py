@@ -80,6 +80,7 @@ def test_any_bytes_get_an_answer(body):
     [
         ("""<META CONTENT="0; url='new/'" HTTP-EQUIV="REFRESH">""", "http://a.example/new/"),
         ("<meta http-equiv=refresh content='300; url=/logout'>", None),
+        ("<!-- <meta http-equiv=refresh content='0; url=/old'> -->", None),
         ("<noscript><meta http-equiv=refresh content='0; url=/plain'></noscript>", None),
     ],
 )
