@@ -84,7 +84,7 @@ def _mailto(tag: Tag, document: Document) -> _Decoded:
         yield Method.MAILTO, recipients(href[href.find("?") :])
     elif "@" in href and tag.name == "a":
         # The scheme was forgotten or mistaken. After `http://`, it may be a login instead.
-        bare = re.sub(r"^(?:https?://|tel:\+?|e?-?mail:)", "", href).rstrip("/")
+        bare = re.sub(r"^(?:https?://|e?-?mail:)", "", href).rstrip("/")
         is_meant = not href.startswith("http") or bare in document.text_after(tag.start)
         if normalise(bare) and is_meant:
             yield Method.MAILTO, [bare]
@@ -146,9 +146,8 @@ def _data_attributes(tag: Tag, document: Document) -> _Decoded:
             yield Method.ROT13, recipients(encodings.rot13(with_signs(value)))
         elif _CONTACT_ATTRIBUTE.fullmatch(name) or value.startswith("mailto:"):
             yield Method.DATA_ATTRIBUTES, recipients(with_signs(value)) or [value]
-            # Plain hexadecimal, or a home-made copy of Cloudflare's scheme.
-            for text in (encodings.from_hex(value), encodings.cloudflare(value)):
-                yield Method.DATA_ATTRIBUTES, [text] if normalise(text) else []
+            if normalise(text := encodings.from_hex(value)):
+                yield Method.DATA_ATTRIBUTES, [text]
     user, domain, ending = (
         next((value for name, value in data.items() if part.fullmatch(name)), "")
         for part in _PART_NAMES

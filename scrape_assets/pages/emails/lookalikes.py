@@ -57,8 +57,8 @@ _PLACEHOLDER_MAILBOX = re.compile(
     r"|j(?:ohn|ane)[._-]?doe|(?:max|erika|m)?[._-]?muster(?:mann|frau)"
     rf"|{NAME_PATTERN}"
 )
-# "votre@email.fr" reads as a phrase, and "tod@s.es" is Spanish prose that lost a space.
-_PHRASE = re.compile(rf"{_YOUR}@{_THING}\.[a-z.]+|[a-z]+@s\.[a-z]+")
+# "votre@email.fr" is a sample that reads as a phrase.
+_PHRASE = re.compile(rf"{_YOUR}@{_THING}\.[a-z.]+")
 # Real providers whose names also serve as samples.
 _SAMPLE_PROVIDERS = words("email.com mail.com mymail.com correo.com acme.com abc.com site.com")
 _SAMPLE_MAILBOXES = words("""

@@ -26,7 +26,7 @@ _NOTICE_LINES = 2
 _MAX_EVIDENCE = 5
 _ROT13_ENDINGS = (".pbz", ".bet", ".arg", ".qr", ".hx", ".ay", ".pu", ".rqh", ".vasb")
 _REVERSED_STARTS = ("moc.", "gro.", "ten.", "ku.oc.", "ua.moc.")
-_REMOVE_ME = re.compile(r"[._-]?(?:no-?spam|remove-?(?:this|me))(?:[._-](?=\w)|(?=[@.]))|(?<=@)\.")
+_REMOVE_ME = re.compile(r"[._-]?(?:no-?spam|remove-?(?:this|me))(?:[._-](?=\w)|(?=[@.]))")
 
 
 def read_emails(

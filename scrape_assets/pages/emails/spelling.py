@@ -9,7 +9,7 @@ from scrape_assets.pages.emails.syntax import ROLES, has_known_ending
 from scrape_assets.pages.keywords import any_of, words
 from scrape_assets.pages.markup import BREAK, INLINE
 
-_BARE_AT = words("at arroba arobase chiocciola apenstaartje małpa malpa snabel-a ät собака ∂")
+_BARE_AT = words("at arroba arobase chiocciola apenstaartje małpa malpa snabel-a ät собака")
 _BRACKETED_AT = _BARE_AT | words("""
     @ a ad et add att aet atsign at-sign at_sign at-zeichen klammeraffe chez arrobase
     apestaartje apenstaart zavináč zavinac kukac miuku snabela krøllalfa アット アットマーク
@@ -43,8 +43,8 @@ _DOT_REACH = 70
 _MAX_DOTS = 10_000
 # Brackets that prose has too, as in "option (a) acme.org".
 WEAK_AT = re.compile(r"\((?:a|ad|add|et)\)")
-# Japanese pages ask the reader to swap a star for the sign, and some others draw it as ∂.
-STAR_AT = {star: re.compile(rf"{star}(?<=[a-z0-9].)(?=[a-z0-9])") for star in "★☆∂"}
+# Japanese pages ask the reader to swap a star for the sign.
+STAR_AT = {star: re.compile(rf"{star}(?<=[a-z0-9].)(?=[a-z0-9])") for star in "★☆"}
 # Other signs stand for it only where a note says so: "jo#acme.cn (replace # with @)".
 EXPLAINED_AT = {
     sign: re.compile(rf"{sign}(?<=[a-z0-9].)(?=[a-z0-9][^{sign}]{{3,80}}+{sign}.{{1,12}}[@＠])")

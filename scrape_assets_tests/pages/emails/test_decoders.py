@@ -163,7 +163,6 @@ WAYS = {
         "jo[[at]]acme.example",
         "jo_at_acme.example",
         "jo★acme.example",
-        "jo∂acme.example",
         'jo<img alt="at" src="/sign.png">acme [dot] example',
         "jo@acme(dot)example",
         "jo@acme dot example",
@@ -172,7 +171,6 @@ WAYS = {
         '<a href="mailto:jo(at)acme.example">x</a>',
     ],
     "spelled_bare": [
-        "Email: jo ∂ acme.example",
         "Email: jo /at/ acme.example",
         "Email: jo “at” acme.example",
         "<p>jo at acme dot example</p>",
@@ -264,7 +262,6 @@ WAYS = {
     ],
     "data_attributes": [
         f'<b data-email="{JO.encode().hex()}"></b>',
-        f'<b data-email="{cloudflare(JO)}"></b>',
         '<a href="#" data-user="jo" data-domain="acme.example">x</a>',
         '<a data-name="jo" data-domain="acme" data-tld="example"></a>',
         '<span data-email="jo[at]acme.example"></span>',

@@ -7,7 +7,7 @@ from scrape_assets_tests.pages.pages import addresses, script
     "html",
     [
         '<img src="logo@2x.png" alt="logo@2x.png"> logo@2x.webp tour@1080p.mov',
-        "votre@email.fr, para tod@s.es un placer",
+        "votre@email.fr, para tod@s. Es un placer",
         "See page#acme.example and colour #fff",
         "npm install widget@1.2.3 or widget@1.2.3.zip",
         script('import("https://cdn.example/widget@4.1.0/index.js")'),
