@@ -38,6 +38,72 @@ USABLE_EMAIL_STATUSES = (
 )
 
 
+class NoEmailReason(StrEnum):
+    """Why a lead has no email."""
+
+    UNDELIVERABLE = "undeliverable"
+    OTHER_BRANCH_ONLY = "other_branch_only"
+    NO_WEBSITE = "no_website"
+    SOCIAL_ONLY = "social_only"
+    NOT_CRAWLED = "not_crawled"
+    SITE_NOT_READ = "site_not_read"
+    NEEDS_RENDERING = "needs_rendering"
+    FORM_ONLY = "form_only"
+    THIRD_PARTY_ONLY = "third_party_only"
+    CONTACT_PAGE_NOT_READ = "contact_page_not_read"
+    NONE_PUBLISHED = "none_published"
+    FORGOTTEN = "forgotten"
+    EXPIRED = "expired"
+    SUPPRESSED = "suppressed"
+    """Shown in place of a suppressed address; never stored."""
+
+
+class ThirdParty(StrEnum):
+    """Who owns an address that a site shows, if not the business."""
+
+    ADVISER = "adviser"
+    AUTHOR = "author"
+    DESIGNER = "designer"
+    HOST = "host"
+    PHOTOGRAPHER = "photographer"
+    PLATFORM = "platform"
+    REGULATOR = "regulator"
+    VISITOR = "visitor"
+
+
+class ChoiceReason(StrEnum):
+    """Why a candidate address was chosen as a lead's email, or passed over."""
+
+    # Chosen
+    OWN_BRANCH = "own_branch"
+    OWN_DOMAIN = "own_domain"
+    SISTER_DOMAIN = "sister_domain"
+    IN_LISTING = "in_listing"
+    CARRIES_NAME = "carries_name"
+    FREE_MAIL = "free_mail"
+    GIVEN_AS_CONTACT = "given_as_contact"
+    # Passed over
+    OUTRANKED = "outranked"
+    UNDELIVERABLE = "undeliverable"
+    ANOTHER_BRANCH = "another_branch"
+    UNRELATED_DOMAIN = "unrelated_domain"
+    NOT_GIVEN_AS_CONTACT = "not_given_as_contact"
+    ONE_OF_MANY = "one_of_many"
+    PLACEHOLDER = "placeholder"
+    THIRD_PARTY_ADVISER = "third_party_adviser"
+    THIRD_PARTY_AUTHOR = "third_party_author"
+    THIRD_PARTY_DESIGNER = "third_party_designer"
+    THIRD_PARTY_HOST = "third_party_host"
+    THIRD_PARTY_PHOTOGRAPHER = "third_party_photographer"
+    THIRD_PARTY_PLATFORM = "third_party_platform"
+    THIRD_PARTY_REGULATOR = "third_party_regulator"
+    THIRD_PARTY_VISITOR = "third_party_visitor"
+
+    @classmethod
+    def for_third_party(cls, party: str) -> "ChoiceReason":
+        return cls(f"third_party_{party}")
+
+
 class ContactKind(StrEnum):
     EMAIL = "email"
     DOMAIN = "domain"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scrape_assets.core.status import ThirdParty
+
 PhoneKind = Literal["phone", "mobile", "fax"]
 
 
@@ -14,8 +16,8 @@ class Email:
     method: str
     confidence: float
     snippet: str = ""
-    third_party: str | None = None
-    """Whose the context says it is, if not the site's: `designer`, `host`, `regulator`..."""
+    third_party: ThirdParty | None = None
+    """Who owns it according to the text around it, if not the site's business."""
     no_solicitation: bool = False
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from scrape_assets.core.status import NoEmailReason
 from scrape_assets.service.lead_index import LeadIndex, lead_index
 from scrape_assets.service.lead_records import Lead, LeadPage, LeadQuery
 from scrape_assets.service.store import Store
@@ -61,7 +62,7 @@ class LeadReader:
         """Suppressed by the same three fields as in an export."""
         is_suppressed = self.holds_suppressed(row["email"], row["phone"], row["website"])
         if is_suppressed:
-            reason = "suppressed" if row["email"] else row["no_email_reason"]
+            reason = NoEmailReason.SUPPRESSED if row["email"] else row["no_email_reason"]
             row = {**row, **dict.fromkeys(_CONTACTS), "no_email_reason": reason}
         texts = {name: row[name] for name in _FREE_TEXTS if row[name]}
         if is_suppressed or self.holds_suppressed(*texts.values()):

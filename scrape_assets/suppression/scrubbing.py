@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from scrape_assets.core.status import NoEmailReason
 from scrape_assets.suppression.blocklist import REDACTED, Blocklist
 from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.schema import Table
@@ -30,7 +31,9 @@ def scrub_rows(rows: pl.DataFrame, table: Table | None, blocklist: Blocklist) ->
         elif column.required:
             gone |= erased(column.name)
     for contact in {"email", "phone"} & set(rows.columns):
-        scrubbed = without_contact(scrubbed, contact, erased(contact), reason="forgotten")
+        scrubbed = without_contact(
+            scrubbed, contact, erased(contact), reason=NoEmailReason.FORGOTTEN
+        )
     if table is RAW_LISTINGS:
         for field in ("website", "email", "phone"):
             scrubbed = _with_warning(scrubbed, f"{field} forgotten", erased(field))
@@ -46,13 +49,15 @@ def scrub_rows(rows: pl.DataFrame, table: Table | None, blocklist: Blocklist) ->
 
 
 def without_contact(
-    rows: pl.DataFrame, contact: str, where: pl.Series, *, reason: str
+    rows: pl.DataFrame, contact: str, where: pl.Series, *, reason: NoEmailReason
 ) -> pl.DataFrame:
     """Blank the `email` or `phone` of some rows, and the columns that describe it."""
     blanked = [name for name in rows.columns if name.partition("_")[0] == contact]
     rows = rows.with_columns(pl.when(~where).then(name).alias(name) for name in blanked)
     if (why := f"no_{contact}_reason") in rows.columns:
-        return rows.with_columns(pl.when(where).then(pl.lit(reason)).otherwise(why).alias(why))
+        return rows.with_columns(
+            pl.when(where).then(pl.lit(reason.value)).otherwise(why).alias(why)
+        )
     return rows
 
 

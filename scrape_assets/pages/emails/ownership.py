@@ -3,6 +3,7 @@
 import re
 
 from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.status import ThirdParty
 from scrape_assets.core.urls import registered_domain
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.sighting import Method, Sighting
@@ -10,7 +11,7 @@ from scrape_assets.pages.keywords import any_of, fold, words
 from scrape_assets.pages.markup import BREAK, INLINE
 
 _CUES = {
-    "designer": """
+    ThirdParty.DESIGNER: """
         web_design webdesign website_design site_design web_designer webdesigner website_by site_by
         designed_by design_by developed_by built_by web_development theme_by website_created_by
         maintained_by site_managed_by the_webmaster our_webmaster
@@ -25,12 +26,12 @@ _CUES = {
         gerealiseerd_door website_door projekt_i_wykonanie realizacja tvorba_webu webbdesign
         разработка_сайта
     """,
-    "host": """
+    ThirdParty.HOST: """
         hosted_by hosting_by hosting_provider web_host webhosting hosting: hoster gehostet
         hébergeur hébergement_du_site hébergement: hébergement_: hébergé_par alojado_por
         alojamiento_web ospitato_da gehost_door tárhelyszolgáltató tárhely-szolgáltató
     """,
-    "regulator": """
+    ThirdParty.REGULATOR: """
         supervisory_authority regulatory_authority data_protection_authority
         information_commissioner ombudsman dispute_resolution aufsichtsbehörde landesbeauftragte
         landesamt_für_datenschutz bundesbeauftragte datenschutzbehörde zuständige_kammer
@@ -40,13 +41,15 @@ _CUES = {
         autoridad_de_control agencia_española_de_protección garante_per_la_protezione
         autoriteit_persoonsgegevens geschillencommissie datatilsynet organ_nadzorczy
     """,
-    "adviser": """
+    ThirdParty.ADVISER: """
         data_protection_officer datenschutzbeauftragte délégué_à_la_protection
         delegado_de_protección responsabile_della_protezione inspektor_ochrony
         professional_indemnity berufshaftpflicht haftpflichtversicherung
         press_enquiries press_inquiries media_enquiries media_inquiries pr_agency
     """,
-    "photographer": "photo_credit photo_credits photos_by bildnachweis fotonachweis crédit_photo",
+    ThirdParty.PHOTOGRAPHER: """
+        photo_credit photo_credits photos_by bildnachweis fotonachweis crédit_photo
+    """,
 }
 _PARTY = {fold(cue): party for party, cues in _CUES.items() for cue in words(cues)}
 _BYLINE = r"(?:made|built|crafted|designed|developed) with [^\x02]{1,20}? by"
@@ -73,7 +76,7 @@ _OWN_AGAIN = re.compile(
 _MAX_LINES = 7
 
 
-def third_party(sighting: Sighting, document: Document) -> str | None:
+def third_party(sighting: Sighting, document: Document) -> ThirdParty | None:
     """Whose the address is, if its surroundings say that it is not the site's."""
     domain = sighting.address.rpartition("@")[2]
     name = registered_domain(domain).partition(".")[0]
@@ -82,12 +85,12 @@ def third_party(sighting: Sighting, document: Document) -> str | None:
     if sighting.third_party:
         return sighting.third_party
     if sighting.method is Method.MAILTO and _WEBMASTER.match(sighting.after):
-        return "designer"
+        return ThirdParty.DESIGNER
     freemail = is_freemail(domain)
     if not freemail and _SITE_CREDIT.search(sighting.before[-20:]):
-        return "designer"
+        return ThirdParty.DESIGNER
     if _is_in_a_comment(sighting.address, document.markup):
-        return "visitor"
+        return ThirdParty.VISITOR
     return _credited(name, sighting.before, freemail=freemail)
 
 
@@ -97,16 +100,17 @@ def _is_in_a_comment(address: str, markup: str) -> bool:
     return bool(openings) and not _COMMENT_END.search(markup, openings[-1].end(), position)
 
 
-def _credited(name: str, before: str, *, freemail: bool) -> str | None:
+def _credited(name: str, before: str, *, freemail: bool) -> ThirdParty | None:
     """The party that a credit or heading in `before` names for an address at the domain `name`."""
     text = fold(before.replace(INLINE, ""))
     cues = list(_CUE.finditer(text))
     if not cues:
         return None
     cue, between = cues[-1][0], text[cues[-1].end() :]
-    party = _PARTY.get(cue, "regulator" if cue.endswith("kammer") else "designer")
+    is_chamber = cue.endswith("kammer")
+    party = _PARTY.get(cue, ThirdParty.REGULATOR if is_chamber else ThirdParty.DESIGNER)
     # A small business is its own press office and data protection officer.
-    if party == "adviser" and freemail:
+    if party == ThirdParty.ADVISER and freemail:
         return None
     if _OWN_AGAIN.search(between):
         return None

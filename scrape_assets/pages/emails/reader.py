@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from scrape_assets.core.status import ThirdParty
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.attributes import attribute_addresses
 from scrape_assets.pages.emails.encodings import rot13
@@ -54,7 +55,7 @@ def read_emails(
 def _structured_addresses(document: Document, data: StructuredData) -> Iterator[Sighting]:
     for node in data.nodes:
         for value in node.texts("email"):
-            party = "author" if node.is_other_party else None
+            party = ThirdParty.AUTHOR if node.is_other_party else None
             for address in recipients(readable(unescape(value))):
                 yield Sighting(address, Method.JSON_LD, node.text("name") or "", "", party)
     for tag in data.tags_of("email"):

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from scrape_assets.core.status import ThirdParty
 from scrape_assets.pages.document import Document
 
 
@@ -47,7 +48,7 @@ class Sighting(NamedTuple):
     before: str = ""
     after: str = ""
     """The flattened text from the address onwards."""
-    third_party: str | None = None
+    third_party: ThirdParty | None = None
 
 
 def sighting_at(document: Document, offset: int, address: str, method: Method) -> Sighting:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from scrape_assets.core.status import ThirdParty
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
@@ -14,6 +15,8 @@ def findings_of(copy: PageCopy, *, region: str | None, decode: bool = True) -> C
         html = decode_page(copy.unpack(), copy.content_type)
         return contacts_without_links(html, url=copy.url, region=region, decode=decode)
     fields = json.loads(copy.unpack())
+    for email in fields["emails"]:
+        email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])
     fields["emails"] = [Email(**email) for email in fields["emails"]]
     fields["phones"] = [Phone(**phone) for phone in fields["phones"]]
     fields["business"] = fields["business"] and Business(**fields["business"])

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Format
+from scrape_assets.core.status import NoEmailReason
 from scrape_assets.pipeline.erasure.in_warehouse import compact
 from scrape_assets.pipeline.exports.run_files import exports_lock, remove_run_file
 from scrape_assets.suppression.scrubbing import without_contact
@@ -111,7 +112,9 @@ def _remove_contacts(session: Session, campaign: str, older_than: datetime) -> i
             crawled = gone & pl.col(f"{contact}_source_url").is_not_null()
             where = leads.select(crawled.fill_null(False)).to_series()
             session.replace(
-                leads_table, campaign, without_contact(leads, contact, where, reason="expired")
+                leads_table,
+                campaign,
+                without_contact(leads, contact, where, reason=NoEmailReason.EXPIRED),
             )
     return removed
 

@@ -1,30 +1,12 @@
 """Choosing each lead's email among its candidates, and saying why it has none."""
 
-from enum import StrEnum
-
 import polars as pl
 
-from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteStatus
+from scrape_assets.core.status import USABLE_EMAIL_STATUSES, ChoiceReason, NoEmailReason, SiteStatus
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind
-from scrape_assets.pipeline.validation.ownership import PLACEHOLDER, TIES
+from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.pipeline.validation.verdicts import MailEvidence
 
-
-class NoEmailReason(StrEnum):
-    UNDELIVERABLE = "undeliverable"
-    OTHER_BRANCH_ONLY = "other_branch_only"
-    NO_WEBSITE = "no_website"
-    SOCIAL_ONLY = "social_only"
-    NOT_CRAWLED = "not_crawled"
-    SITE_NOT_READ = "site_not_read"
-    NEEDS_RENDERING = "needs_rendering"
-    FORM_ONLY = "form_only"
-    THIRD_PARTY_ONLY = "third_party_only"
-    CONTACT_PAGE_NOT_READ = "contact_page_not_read"
-    NONE_PUBLISHED = "none_published"
-
-
-_ANOTHER_BRANCH = "another_branch"
 _STATUS_OF = {str(evidence): str(evidence.status) for evidence in MailEvidence}
 
 
@@ -36,9 +18,9 @@ def choose_emails(candidates: pl.DataFrame) -> pl.DataFrame:
         pl.when(~pl.col("tie").is_in(TIES))
         .then("tie")
         .when(~pl.col("branch"))
-        .then(pl.lit(_ANOTHER_BRANCH))
+        .then(pl.lit(ChoiceReason.ANOTHER_BRANCH.value))
         .when(~is_usable)
-        .then(pl.lit(str(NoEmailReason.UNDELIVERABLE)))
+        .then(pl.lit(ChoiceReason.UNDELIVERABLE.value))
     )
     ranked = (
         candidates.with_columns(email_status=status)
@@ -49,9 +31,9 @@ def choose_emails(candidates: pl.DataFrame) -> pl.DataFrame:
     return ranked.with_columns(
         chosen=chosen,
         reason=pl.when(~chosen)
-        .then(pl.col("objection").fill_null("outranked"))
+        .then(pl.col("objection").fill_null(ChoiceReason.OUTRANKED.value))
         .when("branch")
-        .then(pl.lit("own_branch"))
+        .then(pl.lit(ChoiceReason.OWN_BRANCH.value))
         .otherwise("tie"),
     ).drop("objection")
 
@@ -96,16 +78,17 @@ def _no_email_reason(decided: pl.DataFrame) -> pl.Expr:
         return pl.col("row").is_in(decided.filter(why)["row"].implode())
 
     reason, site = pl.col("reason"), pl.col("site_status")
+    is_third_party = ~pl.col("tie").is_in([*TIES, ChoiceReason.PLACEHOLDER.value])
     causes = {
-        NoEmailReason.UNDELIVERABLE: passed_over(reason == NoEmailReason.UNDELIVERABLE),
-        NoEmailReason.OTHER_BRANCH_ONLY: passed_over(reason == _ANOTHER_BRANCH),
+        NoEmailReason.UNDELIVERABLE: passed_over(reason == ChoiceReason.UNDELIVERABLE),
+        NoEmailReason.OTHER_BRANCH_ONLY: passed_over(reason == ChoiceReason.ANOTHER_BRANCH),
         NoEmailReason.NO_WEBSITE: site == SiteStatus.NO_WEBSITE,
         NoEmailReason.SOCIAL_ONLY: site == SiteStatus.SOCIAL,
         NoEmailReason.NOT_CRAWLED: site == SiteStatus.NOT_CRAWLED,
         NoEmailReason.SITE_NOT_READ: site != SiteStatus.OK,
         NoEmailReason.NEEDS_RENDERING: pl.col("needs_rendering"),
         NoEmailReason.FORM_ONLY: pl.col("contact_form_url").is_not_null(),
-        NoEmailReason.THIRD_PARTY_ONLY: passed_over(~pl.col("tie").is_in([*TIES, PLACEHOLDER])),
+        NoEmailReason.THIRD_PARTY_ONLY: passed_over(is_third_party),
         NoEmailReason.CONTACT_PAGE_NOT_READ: pl.col("has_unread_page"),
     }
     found = (pl.when(applies).then(pl.lit(str(cause))) for cause, applies in causes.items())

@@ -6,17 +6,22 @@ from dataclasses import dataclass
 import polars as pl
 
 from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.status import ChoiceReason
 from scrape_assets.core.urls import company_domain, registered_domain
 from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, reaches_nobody
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind
 from scrape_assets.pipeline.validation.names import Brand, label_of, squashed
 from scrape_assets.pipeline.validation.providers import known_outsider
 
-OWN_DOMAIN = "own_domain"
-# The ties that make an address the business's, strongest first.
-TIES = (OWN_DOMAIN, "sister_domain", "in_listing", "carries_name", "free_mail", "given_as_contact")
-UNRELATED = "unrelated_domain"
-PLACEHOLDER = "placeholder"
+# The reasons that tie an address to the business, strongest first.
+TIES = (
+    ChoiceReason.OWN_DOMAIN.value,
+    ChoiceReason.SISTER_DOMAIN.value,
+    ChoiceReason.IN_LISTING.value,
+    ChoiceReason.CARRIES_NAME.value,
+    ChoiceReason.FREE_MAIL.value,
+    ChoiceReason.GIVEN_AS_CONTACT.value,
+)
 
 _PRESENTED = 0.5
 _PRESENTED_AS_CONTACT = 0.7
@@ -50,7 +55,9 @@ def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
     label = pl.col("domain").str.extract("^([^.]*)").str.replace_all("-", "")
     local = pl.col("email").str.extract("^([^@]*)").str.replace_all("[._-]", "")
     addresses = addresses.with_columns(
-        tie=pl.when(at_site).then(pl.lit(OWN_DOMAIN)), is_freemail=False, spells_name=local == label
+        tie=pl.when(at_site).then(pl.lit(ChoiceReason.OWN_DOMAIN.value)),
+        is_freemail=False,
+        spells_name=local == label,
     )
     elsewhere = addresses["tie"].is_null().arg_true()
     claims = addresses.select(_Claim.__slots__)[elsewhere]
@@ -69,25 +76,31 @@ def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
     is_pattern = pl.col("email").str.contains(f"^{NAME_PATTERN}@")
     return addresses.with_columns(
         box=pl.when(is_named_after_business).then(int(MailboxKind.GENERAL)).otherwise("box"),
-        tie=pl.when(is_pattern).then(pl.lit(PLACEHOLDER)).otherwise("tie"),
+        tie=pl.when(is_pattern).then(pl.lit(ChoiceReason.PLACEHOLDER.value)).otherwise("tie"),
     ).drop("spells_name")
 
 
 def without_strangers(published: pl.DataFrame) -> pl.DataFrame:
     """Withdraw the weak ties that a site's other addresses speak against."""
     tie = pl.col("tie")
-    weak = tie == "given_as_contact"
+    weak = tie == ChoiceReason.GIVEN_AS_CONTACT
     # A stranger's `webmaster@` or `complaints@` is the stranger's own.
     is_front_office = pl.col("box") < MailboxKind.BACK_OFFICE
     # A business that shows a mailbox of its own has no need to give a stranger's as its contact.
     has_better = (tie.is_in(TIES) & ~weak & is_front_office).any().over("site")
-    strangers = pl.col("domain").filter(weak | (tie == UNRELATED)).n_unique().over("site")
-    crowd = (tie == "free_mail") & ((tie == "free_mail").sum().over("site") > _MOST_FREEMAIL)
+    strangers = (
+        pl.col("domain")
+        .filter(weak | (tie == ChoiceReason.UNRELATED_DOMAIN))
+        .n_unique()
+        .over("site")
+    )
+    is_free = tie == ChoiceReason.FREE_MAIL
+    is_one_of_many = is_free & (is_free.sum().over("site") > _MOST_FREEMAIL)
     return published.with_columns(
         tie=pl.when(weak & (has_better | ~is_front_office | (strangers > _MOST_OTHER_DOMAINS)))
-        .then(pl.lit(UNRELATED))
-        .when(crowd)
-        .then(pl.lit("one_of_many"))
+        .then(pl.lit(ChoiceReason.UNRELATED_DOMAIN.value))
+        .when(is_one_of_many)
+        .then(pl.lit(ChoiceReason.ONE_OF_MANY.value))
         .otherwise(tie)
     )
 
@@ -96,34 +109,36 @@ def own_domains(*urls: str | None) -> tuple[str, ...]:
     return tuple(filter(None, (company_domain(url) for url in dict.fromkeys(urls) if url)))
 
 
-def _judge(claim: _Claim) -> tuple[str, bool, bool]:
+def _judge(claim: _Claim) -> tuple[ChoiceReason, bool, bool]:
     domain = claim.domain or claim.email.rpartition("@")[2]
     own = own_domains(claim.website, claim.final_url)
     brand = Brand.of(claim.name, own)
     spells_name = brand.is_in(squashed(claim.email.partition("@")[0]))
     if any(domain == each or domain.endswith(f".{each}") for each in own):
-        return OWN_DOMAIN, False, spells_name
+        return ChoiceReason.OWN_DOMAIN, False, spells_name
     freemail = is_freemail(domain)
     return _tie(claim, domain, brand, freemail=freemail), freemail, spells_name
 
 
-def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> str:
+def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> ChoiceReason:
     if claim.third_party:
-        return f"third_party_{claim.third_party}"
+        return ChoiceReason.for_third_party(claim.third_party)
     label = label_of(registered_domain(domain))
     outsider = known_outsider(domain)
     # The business can be the regulator itself, or a platform's namesake (Sentry Alarms).
     if outsider and not any(spelling.startswith(label) for spelling in brand.spellings):
-        return f"third_party_{outsider}"
+        return ChoiceReason.for_third_party(outsider)
     if not freemail and brand.resembles(label):
-        return "sister_domain"
+        return ChoiceReason.SISTER_DOMAIN
     if claim.in_listing:
         # Other scrapers list whatever on the site had the shape of an address.
-        return PLACEHOLDER if claim.website and reaches_nobody(claim.email) else "in_listing"
+        is_junk = claim.website and reaches_nobody(claim.email)
+        return ChoiceReason.PLACEHOLDER if is_junk else ChoiceReason.IN_LISTING
     if brand.resembles(squashed(claim.email.partition("@")[0])):
-        return "carries_name"
+        return ChoiceReason.CARRIES_NAME
     if freemail:
-        return "free_mail" if claim.confidence >= _PRESENTED else "not_given_as_contact"
+        is_presented = claim.confidence >= _PRESENTED
+        return ChoiceReason.FREE_MAIL if is_presented else ChoiceReason.NOT_GIVEN_AS_CONTACT
     if claim.confidence >= _PRESENTED_AS_CONTACT and not _WEB_TRADE.search(label):
-        return "given_as_contact"
-    return UNRELATED
+        return ChoiceReason.GIVEN_AS_CONTACT
+    return ChoiceReason.UNRELATED_DOMAIN

@@ -8,6 +8,7 @@ from MailChecker import MailChecker
 
 from scrape_assets.core.campaign.options import ValidationOptions
 from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.status import ThirdParty
 from scrape_assets.core.urls import listed_host, registered_domain
 
 # By name alone, since most have a domain in every country.
@@ -42,13 +43,14 @@ _REGULATORS = re.compile(
 )
 
 
-def known_outsider(domain: str) -> str | None:
-    """`platform` or `regulator`, if sites quote addresses at `domain` that are not their own."""
+def known_outsider(domain: str) -> ThirdParty | None:
+    """The kind of third party, if `domain` belongs to a known platform or regulator."""
     if _REGULATORS.search(domain):
-        return "regulator"
+        return ThirdParty.REGULATOR
     if _PLATFORMS.isdisjoint(domain.split(".")[:-1]):
         return None
-    return "platform" if registered_domain(domain).partition(".")[0] in _PLATFORMS else None
+    name = registered_domain(domain).partition(".")[0]
+    return ThirdParty.PLATFORM if name in _PLATFORMS else None
 
 
 def is_under(domain: str, listed: Collection[str]) -> bool:

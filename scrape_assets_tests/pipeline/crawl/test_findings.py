@@ -1,0 +1,26 @@
+import json
+
+from scrape_assets.core.status import ThirdParty
+from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
+from scrape_assets.pipeline.crawl.store import PageCopy, pack
+
+# As format 1 of the data folder stores them.
+STORED = """{"emails": [
+    {"address": "jo@acme.example", "method": "text", "confidence": 0.85, "snippet": "",
+     "third_party": null, "no_solicitation": false},
+    {"address": "hi@pixels.example", "method": "mailto", "confidence": 0.34, "snippet": "",
+     "third_party": "designer", "no_solicitation": false}],
+    "phones": [], "links": [], "social_links": [], "has_contact_form": false,
+    "no_solicitation": false, "title": "Acme", "business": null}"""
+
+
+def stored(form, content_type, body):
+    return PageCopy("https://acme.example/", 0.0, form, content_type, None, None, pack(body))
+
+
+def test_stored_findings_load_and_are_written_back_unchanged():
+    copy = stored("findings", "application/json", STORED.encode())
+    found = findings_of(copy, region=None)
+    assert found.emails[0].third_party is None
+    assert found.emails[1].third_party is ThirdParty.DESIGNER
+    assert json.loads(with_findings_only(copy, found).unpack()) == json.loads(STORED)
