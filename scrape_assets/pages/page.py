@@ -1,17 +1,29 @@
 """Everything that one page says about how to reach its business."""
 
+import re
 from dataclasses import replace
+from itertools import islice
 
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.reader import read_emails
-from scrape_assets.pages.forms import has_contact_form
 from scrape_assets.pages.links import links_of
+from scrape_assets.pages.markup import tags_with
 from scrape_assets.pages.notices import Notice, page_notice
 from scrape_assets.pages.phones.reader import read_phones
 from scrape_assets.pages.phones.region import known_region, region_of
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pages.social import social_profiles
 from scrape_assets.pages.structured import StructuredData
+
+_MAX_FORMS = 20
+_FORM_REACH = 15_000
+_OTHER_PURPOSE = re.compile(r"comments?[-_]?(?:form|post)|review|search|cart|checkout|guestbook")
+_NOT_A_MESSAGE = re.compile(r"captcha|honeypot|ak_hp|display:\s*none")
+_REPLY_FIELD = re.compile(r"mail|courriel|correo|phone|telefo|type=.?tel")
+_HOSTED_FORM = re.compile(
+    r"docs\.google\.com/forms|forms\.office\.com|jotform\.|typeform\.com|wufoo\.com|tally\.so"
+    r"|formstack\.com|cognitoforms\.com|123formbuilder|forms\.zoho|hsforms\.|/widget/form/"
+)
 
 
 def extract_contacts(
@@ -47,8 +59,22 @@ def _contacts(document: Document, region: str | None, *, decode: bool) -> Contac
         phones=read_phones(document, data, known_region(region) or region_of(document, business)),
         links=[],
         social_links=social_profiles([*document.hrefs, *data.same_as()]),
-        has_contact_form=has_contact_form(document),
+        has_contact_form=_has_contact_form(document),
         no_solicitation=notice is Notice.GENERAL,
         title=document.title,
         business=business,
     )
+
+
+def _has_contact_form(document: Document) -> bool:
+    """A message box with a field for the reply, or an embedded form service."""
+    for box in document.raw_elements("textarea")[:_MAX_FORMS]:
+        if _NOT_A_MESSAGE.search(box.attributes):
+            continue
+        before = document.markup[max(box.start - _FORM_REACH, 0) : box.start].lower()
+        after = document.markup[box.start : box.start + _FORM_REACH].lower()
+        form = before[max(before.rfind("<form"), 0) :] + after.partition("</form")[0]
+        if _REPLY_FIELD.search(form) and not _OTHER_PURPOSE.search(form.partition(">")[0]):
+            return True
+    frames = islice(tags_with(document.markup, "<iframe"), _MAX_FORMS)
+    return any(_HOSTED_FORM.search(" ".join(frame.attributes.values())) for frame in frames)

@@ -18,11 +18,11 @@ from scrape_assets.net.outage import SILENT_FAULTS, OutageWatch
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.traffic import Traffic
+from scrape_assets.pipeline.crawl.findings import withhold
 from scrape_assets.pipeline.crawl.site import SiteVisit, Visited
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
 from scrape_assets.pipeline.crawl.tasks import CrawlShard, SiteTask
 from scrape_assets.pipeline.crawl.visit import visit
-from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.workers import Tick
 
 _TICK_SECONDS = 0.25

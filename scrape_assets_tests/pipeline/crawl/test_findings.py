@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from scrape_assets.core.status import ThirdParty
-from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
-from scrape_assets.pipeline.crawl.store import PageCopy, pack
+from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only, withhold
+from scrape_assets.pipeline.crawl.store import HOME, PageCopy, PageOutcome, SiteRecord, pack
+from scrape_assets.suppression.contacts import blocklist_of, parse_contact
 
 # As format 1 of the data folder stores them.
 STORED = """{"emails": [
@@ -24,3 +27,22 @@ def test_stored_findings_load_and_are_written_back_unchanged():
     assert found.emails[0].third_party is None
     assert found.emails[1].third_party is ThirdParty.DESIGNER
     assert json.loads(with_findings_only(copy, found).unpack()) == json.loads(STORED)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared"),
+    [
+        ("utf-8", "utf-8"),
+        ("cp1252", "latin1"),
+        ("utf-16", ""),
+        ("utf-8", "latin1"),
+        ("utf-8", "utf-16"),
+    ],
+)
+def test_a_page_with_a_forgotten_address_is_not_kept_whatever_its_charset(encoding, declared):
+    body = "<p>Write to zoë@acme.example</p>".encode(encoding)
+    copies = {HOME: stored("page", f"text/html; charset={declared}", body)}
+    record = SiteRecord("acme.example", pages={HOME: PageOutcome("ok", 0.0)})
+    assert withhold(record, copies, blocklist_of([parse_contact("zoë@acme.example")])) == 1
+    assert copies[HOME].form == "findings"
+    assert findings_of(copies[HOME], region=None).emails == []
