@@ -1,7 +1,7 @@
-"""Pages that answer 200 but are not the business's content.
+"""Detects challenge pages, parked domains, empty JavaScript shells and meta refreshes.
 
-Each rule asks first whether the page is thin, so a real page that merely mentions a CAPTCHA or a
-domain for sale is never caught. No tree is built: these run on every page.
+The rules apply only to thin pages (those with little text), so a real page that mentions a CAPTCHA
+or a domain for sale is never caught.
 """
 
 import re
@@ -68,7 +68,7 @@ def _thin_text(body: bytes) -> str | None:
 
 
 def is_challenge(body: bytes) -> bool:
-    """Whether the page asks the visitor to prove being a person before it shows anything."""
+    """Whether the page is a bot check, such as a CAPTCHA, shown in place of the content."""
     text = _thin_text(body)
     if text is None:
         return False
@@ -77,7 +77,7 @@ def is_challenge(body: bytes) -> bool:
 
 
 def is_parked(body: bytes) -> bool:
-    """Whether a registrar or a domain seller speaks here instead of the business."""
+    """Whether the page is a registrar's parking page or offers the domain for sale."""
     text = _thin_text(body)
     return text is not None and bool(_PARKED_WORDS.search(text) or _PARKING_CODE.search(body))
 
@@ -87,7 +87,7 @@ def is_domain_market(url: str) -> bool:
 
 
 def is_empty_shell(body: bytes) -> bool:
-    """Whether the page leaves its content for scripts to draw."""
+    """Whether the page has no content until JavaScript renders it."""
     text = _thin_text(body)
     if text is None or len(text) > _SHELL_CHARACTERS or "@" in text or not _SCRIPT.search(body):
         return False
@@ -104,7 +104,7 @@ def refresh_target(body: bytes, url: str) -> str | None:
         match = _REFRESH_URL.match(tag.attributes.get("content", ""))
         if match and "refresh" in tag.attributes.get("http-equiv", "").lower():
             try:
-                return urljoin(url, match[1])
+                return urljoin(url, str(match[1]))
             except ValueError:
                 return None
     return None

@@ -1,4 +1,4 @@
-"""One page, split once into the views that the readers share."""
+"""One parsed page: the markup, text, links and scripts that the extractors share."""
 
 import re
 from functools import cached_property
@@ -17,9 +17,9 @@ from scrape_assets.pages.markup import (
 )
 
 MAX_SIGHTINGS = 2_000
-"""How many candidates one reader examines on one page."""
+"""How many candidates one extractor examines on one page."""
 CONTEXT = 300
-"""How many characters of text on each side of a contact may explain it."""
+"""How many characters of text are kept on each side of a contact."""
 
 _MARKUP_BEFORE = 1_500
 _MARKUP_AFTER = 700
@@ -67,7 +67,7 @@ class Document:
 
     @cached_property
     def has_reversed_text(self) -> bool:
-        """Whether the page draws some of its text from right to left by force."""
+        """Whether the page forces some of its text to display right to left."""
         sources = [self.markup, *(each.content for each in self.raw_elements("style"))]
         return any(sign in each for each in sources for sign in _REVERSING)
 

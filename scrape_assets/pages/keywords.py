@@ -1,4 +1,4 @@
-"""Word lists as fast patterns."""
+"""Helpers for keyword lists: parsing, accent folding and compiling to regular expressions."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def words(text: str) -> frozenset[str]:
-    """The entries of a list parted by white space. An underscore in one stands for a space."""
+    """Split a keyword list at white space. An underscore in an entry stands for a space."""
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
@@ -36,7 +36,7 @@ def fold(text: str) -> str:
 
 
 def latin_letters(text: str) -> bytes:
-    """A rough and very quick `fold`: other letters become `?`, and signs, but NUL, spaces."""
+    """A fast, rough `fold`. Non-Latin-1 text becomes `?`, and non-letters except NUL, spaces."""
     return (
         text.replace("?", " ")
         .replace("İ", "i")

@@ -1,4 +1,4 @@
-"""What sites call the pages that hold their contacts, in links and in URLs."""
+"""Keywords, in many languages, for the link texts and URLs of pages that hold contacts."""
 
 from typing import NamedTuple
 
@@ -85,7 +85,7 @@ FILLERS = words("""
     politique politica polityka
 """)
 
-# Other subjects that borrow a name, and parts of a site that are never about its owner.
+# Words that rule a link out: other meanings ("contact lenses"), and blog or shop sections.
 UNRELATED = words("""
     lens lenses lentes lentilles lenti lenzen dermatitis tracing sport sports building
     blog news article articles post posts product products produkt produkte collections tag tags

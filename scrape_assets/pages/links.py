@@ -18,7 +18,7 @@ MAX_LINKS = 20
 
 _SCHEMES = ("http://", "https://")
 # Query keys that say where a visitor came from or goes next, not what the page is.
-_ASIDES = ("utm_", "next", "re", "from", "source", "back")
+_TRACKING_KEYS = ("utm_", "next", "re", "from", "source", "back")
 _HEAD = 30_000
 _MAX_URL = 500
 _MAX_PARAMETERS = 5
@@ -52,18 +52,18 @@ _LANGUAGE = re.compile(r"[^/]*//[^/]*/([a-z]{2}(?:[-_][a-z]{2})?)(?:/|$)", re.IG
 _UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
-class _Meaning(NamedTuple):
+class _TopicMatch(NamedTuple):
     score: float
     topic: Topic | None
 
 
 class _Link(NamedTuple):
     url: str
-    label: _Meaning
+    label: _TopicMatch
     in_menu: bool
 
 
-_NOTHING = _Meaning(0.0, None)
+_NOTHING = _TopicMatch(0.0, None)
 
 
 def contact_links(html: bytes | str, *, url: str) -> list[str]:
@@ -74,8 +74,8 @@ def contact_links(html: bytes | str, *, url: str) -> list[str]:
 def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
     """The likely contact pages among a sitemap's URLs, best first."""
     listed = [each.strip() for each in urls if len(each) <= _MAX_URL]
-    likely = (listed[index] for index in _likely(listed))
-    links = (_Link(each, _NOTHING, in_menu=False) for each in likely if _target_meaning(each).topic)
+    likely = (listed[index] for index in _with_keywords(listed))
+    links = (_Link(each, _NOTHING, in_menu=False) for each in likely if _url_topic(each).topic)
     return _rank(links, base=url, url=url)
 
 
@@ -89,7 +89,7 @@ def links_of(document: Document) -> list[str]:
 def _promising_links(markup: str) -> Iterator[_Link]:
     anchors = [anchor for anchor in _ANCHOR.finditer(markup) if anchor["href"]]
     contents = _TAG.sub(" ", "\0".join([anchor["content"] for anchor in anchors])).split("\0")
-    # An image or an icon has only the names in its attributes.
+    # An image or icon link is labelled by its alt, title or aria-label.
     labels = [
         text.strip() or " ".join(_NAMING_ATTRIBUTE.findall(anchor[0])[:1])
         for anchor, text in zip(anchors, contents, strict=False)
@@ -97,10 +97,10 @@ def _promising_links(markup: str) -> Iterator[_Link]:
     sources = [f"{each['href']} {label}" for each, label in zip(anchors, labels, strict=True)]
     footer = markup.rfind("<footer")
     last_links = len(anchors) - _MENU_LINKS
-    for index in islice(_likely(sources), MAX_SIGHTINGS):
+    for index in islice(_with_keywords(sources), MAX_SIGHTINGS):
         href = unescape(anchors[index]["href"]).strip()
-        label = _meaning(labels[index][: 5 * _MAX_LABEL])
-        if len(href) <= _MAX_URL and (label.topic or _target_meaning(href).topic):
+        label = _phrase_topic(labels[index][: 5 * _MAX_LABEL])
+        if len(href) <= _MAX_URL and (label.topic or _url_topic(href).topic):
             in_menu = not _MENU_LINKS <= index < last_links or 0 <= footer < anchors[index].start()
             yield _Link(href, label, in_menu)
     if not anchors:
@@ -111,10 +111,10 @@ def _frames(markup: str) -> Iterator[_Link]:
     """A frameset has no content of its own: its menu and its text are in the frames."""
     for tag in islice(tags_named(markup, "frame"), MAX_LINKS):
         href = tag.attributes.get("src", "")
-        yield _Link(href, _Meaning(0.4, Topic(href, 0.4)), in_menu=False)
+        yield _Link(href, _TopicMatch(0.4, Topic(href, 0.4)), in_menu=False)
 
 
-def _likely(sources: list[str]) -> Iterator[int]:
+def _with_keywords(sources: list[str]) -> Iterator[int]:
     """The indexes of the few sources that hold a topic's key word, or letters of another script."""
     joined = "\0".join([source.replace("\0", "") for source in sources])
     joined = _PERCENT_LETTERS.sub(lambda found: unquote(found[0]), joined)
@@ -125,7 +125,7 @@ def _likely(sources: list[str]) -> Iterator[int]:
 
 
 @lru_cache(maxsize=8_192)
-def _meaning(phrase: str) -> _Meaning:
+def _phrase_topic(phrase: str) -> _TopicMatch:
     """The best topic that `phrase` names, weakened by each word that is about something else."""
     parts = _WORD.findall(fold(unescape(phrase)))
     spaced = f" {' '.join(parts)} "
@@ -137,11 +137,11 @@ def _meaning(phrase: str) -> _Meaning:
     topic = max((TOPICS[name] for name in names), key=lambda each: each.worth)
     named = " ".join(names).split()
     others = sum(part not in FILLERS and part not in named for part in parts)
-    return _Meaning(topic.worth * 0.7**others, topic)
+    return _TopicMatch(topic.worth * 0.7**others, topic)
 
 
 @lru_cache(maxsize=8_192)
-def _target_meaning(href: str) -> _Meaning:
+def _url_topic(href: str) -> _TopicMatch:
     """The topic that a URL's last segment or query names. Deeper pages are worth less."""
     address, _, query = href.partition("#")[0].partition("?")
     if address.startswith(("http:", "https:", "//")):
@@ -149,15 +149,15 @@ def _target_meaning(href: str) -> _Meaning:
     segments = list(filter(None, address.split("/")))
     if len(segments) > 1 and segments[-1].lower().startswith(("index.", "default.")):
         segments.pop()
-    score, topic = _meaning(unquote(segments[-1])) if segments else _NOTHING
+    score, topic = _phrase_topic(unquote(segments[-1])) if segments else _NOTHING
     for pair in query.split("&")[:_MAX_PARAMETERS]:
-        if not topic and "=" in pair and not pair.startswith(_ASIDES):
-            score, topic = _meaning(unquote(pair.partition("=")[2]))
+        if not topic and "=" in pair and not pair.startswith(_TRACKING_KEYS):
+            score, topic = _phrase_topic(unquote(pair.partition("=")[2]))
     if not topic:
         return _NOTHING
     folders = [each.lower() for each in segments[:-1] if len(each) > len("en") or each.isdigit()]
     is_article = any(each in UNRELATED or each.isdigit() for each in folders)
-    return _Meaning(score * 0.93 ** len(folders) * (0.4 if is_article else 1), topic)
+    return _TopicMatch(score * 0.93 ** len(folders) * (0.4 if is_article else 1), topic)
 
 
 def _rank(links: Iterable[_Link], *, base: str, url: str) -> list[str]:
@@ -170,7 +170,7 @@ def _rank(links: Iterable[_Link], *, base: str, url: str) -> list[str]:
             continue
         if _FILE.search(target.partition("?")[0]) or "/cdn-cgi/" in target:
             continue
-        weaker, stronger = sorted((link.label, _target_meaning(target)), key=lambda m: m.score)
+        weaker, stronger = sorted((link.label, _url_topic(target)), key=lambda m: m.score)
         score = (stronger.score + 0.15 * weaker.score) * (1.08 if link.in_menu else 1)
         if _language(target) != language:
             score *= 0.9

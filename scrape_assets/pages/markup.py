@@ -19,7 +19,7 @@ INLINE = "\x01"
 BREAK = "\x02"
 """The end of a line, cell or block."""
 JOIN = "\x03"
-"""Something that shows nothing and parts nothing, such as a comment."""
+"""Invisible markup that does not separate words, such as a comment."""
 ENTITY_AT = "\x04"
 """An at sign that was written as a character reference."""
 

@@ -1,4 +1,4 @@
-"""Recognises notices that refuse unasked offers."""
+"""Recognises no-solicitation notices."""
 
 import re
 from collections.abc import Iterator
@@ -80,12 +80,12 @@ class Notice(Enum):
 
 
 def page_notice(lower_text: str) -> Notice:
-    """The widest refusal of offers in a page's flattened, lower-case text."""
+    """The broadest no-solicitation notice in a page's flattened, lower-case text."""
     return _notice(_passages(lower_text, _PAGE_STEMS))
 
 
 def has_notice(lower_text: str) -> bool:
-    """Whether the few lines around a contact refuse offers."""
+    """Whether the few lines around a contact hold a no-solicitation notice."""
     return _notice(_passages(lower_text, _STEMS)) is not Notice.NONE
 
 

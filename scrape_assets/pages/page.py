@@ -1,4 +1,4 @@
-"""Everything that one page says about how to reach its business."""
+"""Extracts one page's contacts: emails, phones, links, social profiles and business details."""
 
 import re
 from dataclasses import replace
@@ -51,7 +51,7 @@ def _contacts(document: Document, region: str | None, *, decode: bool) -> Contac
     notice = page_notice(document.lower_text)
     emails = read_emails(document, data, notice, decode=decode)
     if notice is Notice.BESIDE and not any(email.no_solicitation for email in emails):
-        # A notice that singles out no address speaks for them all.
+        # A notice that is next to no address applies to all of them.
         notice = Notice.GENERAL
         emails = [replace(email, no_solicitation=True) for email in emails]
     return Contacts(

@@ -1,6 +1,6 @@
-"""Decides where an address in running text starts and ends.
+"""Finds where an address starts and ends in running text.
 
-An inline tag may part an address from its label (`<b>Email</b>jo@`) or fall inside it
+An inline tag may separate an address from its label (`<b>Email</b>jo@`) or fall inside it
 (`<b>j</b>o@`), and authors also lose the space altogether (`462769info@`, `.comPhone`).
 """
 

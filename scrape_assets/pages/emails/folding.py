@@ -1,4 +1,4 @@
-"""Works out the strings that a script builds from constants, without running it.
+"""Constant folding for JavaScript: finds the strings that a script builds, without running it.
 
 Only literals, variables set from them, `+` and a few pure string functions are understood. There
 are no loops, calls or conditions, and every value is bounded.

@@ -1,4 +1,4 @@
-"""Strings that have the shape of an address but reach nobody at the business."""
+"""Rejects strings that look like addresses: file names, API keys and placeholders."""
 
 import re
 
@@ -48,7 +48,7 @@ NAME_PATTERN = (
     r"(?:last(?:name)?|surname|nachname|name|nom|apellido|cognome|achternaam|sukunimi|efternamn"
     r"|etternavn|nazwisko)"
 )
-"""`firstname.lastname`: how a firm's addresses are formed, not one of them."""
+"""`firstname.lastname`: describes a firm's address format, and is not a real mailbox."""
 _PLACEHOLDER_MAILBOX = re.compile(
     rf"{_YOUR}[._-]?(?:name|naam|nom|nombre|nome|e?-?mail|correo|address|adresse|id)(?:[._-]?\w+)?"
     r"|you|name|nom|nombre|nome|naam|user(?:name)?|usuario|some(?:one|body)|x{3,}|filler"
@@ -76,10 +76,10 @@ def is_lookalike(address: str, document: Document) -> bool:
     # A site on a test network has neighbours there.
     if ending in RESERVED_ENDINGS and not document.host.endswith(f".{ending}"):
         return True
-    return reaches_nobody(address)
+    return is_junk_address(address)
 
 
-def reaches_nobody(address: str) -> bool:
+def is_junk_address(address: str) -> bool:
     """As `is_lookalike`, for an address that is known not to be at the business's own domain."""
     local, _, domain = address.rpartition("@")
     return bool(

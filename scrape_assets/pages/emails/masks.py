@@ -1,4 +1,4 @@
-"""Removes the markup that pages put inside an address to mislead harvesters."""
+"""Removes the hidden text and images that pages put inside an address to mislead scrapers."""
 
 import re
 
@@ -52,7 +52,7 @@ _SOFT_BREAK = re.compile(r"<wbr ?/?>")
 
 
 def unmasked_text(document: Document) -> str:
-    """The page's text, read again without its masks if an address seems interrupted."""
+    """The page's text, with decoys removed if markup seems to interrupt an address."""
     text, markup = document.text, document.markup
     if any(first in text and pattern.search(text) for first, pattern in _INTERRUPTIONS):
         markup = _SOFT_BREAK.sub(JOIN, _without_decoys(document))
@@ -60,7 +60,7 @@ def unmasked_text(document: Document) -> str:
         markup = _PICTURED_AT.sub(_DRAWN_AT, _with_styled_signs(markup, document))
     if markup != document.markup:
         text = flatten(markup)
-        # Backwards, no known ending shows where an address that decoys cut into pieces stops.
+        # Reversed text has no top-level domain to show where an address ends, so rejoin it.
         text = _DECOY_IN_WORD.sub(DECOY, text) if document.has_reversed_text else text
     if "&#64;" in text or "&#x40;" in text:  # Escaped twice.
         text = flatten(text.replace("<", "&lt;"))

@@ -1,4 +1,4 @@
-"""Tells from an address's surroundings when it is someone else's than the site's."""
+"""Detects third-party addresses, such as a web designer's, from the text around them."""
 
 import re
 
@@ -72,12 +72,12 @@ _OWN_AGAIN = re.compile(
     r"|enquiries|kontaktieren sie uns|schreiben sie uns|inhaber|verantwortlich|contactez-nous"
     r"|editeur|proprietaire|©|copyright"
 )
-# A credit's own address block: a name, a street, a town, a phone.
+# A credit may be followed by a postal address and a phone before its email.
 _MAX_LINES = 7
 
 
 def third_party(sighting: Sighting, document: Document) -> ThirdParty | None:
-    """Whose the address is, if its surroundings say that it is not the site's."""
+    """The kind of third party that owns the address, or None if nothing suggests one."""
     domain = sighting.address.rpartition("@")[2]
     name = registered_domain(domain).partition(".")[0]
     if document.is_own(domain) or name == document.domain.partition(".")[0]:

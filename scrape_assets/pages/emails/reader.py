@@ -1,4 +1,4 @@
-"""Gathers every decoder's sightings into one record for each address."""
+"""Runs every email decoder on a page, and merges their finds into one record per address."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,7 @@ def read_emails(
     ]
     known = {each.address.lower() for each in stated if each.method is not Method.EMBEDDED_JSON}
     evidence: dict[str, list[Sighting]] = {}
-    for sighting in _screened([*stated, *visible_addresses(document, known)], document):
+    for sighting in _valid_sightings([*stated, *visible_addresses(document, known)], document):
         if decode or not sighting.method.is_disguise:
             evidence.setdefault(sighting.address, []).append(sighting)
     emails = [
@@ -64,8 +64,8 @@ def _structured_addresses(document: Document, data: StructuredData) -> Iterator[
             yield sighting_at(document, tag.start, address, Method.MICRODATA)
 
 
-def _screened(sightings: Iterable[Sighting], document: Document) -> Iterator[Sighting]:
-    """The sightings that are real addresses, each in its one spelling."""
+def _valid_sightings(sightings: Iterable[Sighting], document: Document) -> Iterator[Sighting]:
+    """The sightings that are real addresses, normalised."""
     for sighting in sightings:
         written, method = _deciphered(sighting, document)
         address = normalise(written)
@@ -74,7 +74,7 @@ def _screened(sightings: Iterable[Sighting], document: Document) -> Iterator[Sig
 
 
 def _deciphered(sighting: Sighting, document: Document) -> tuple[str, Method]:
-    """Undo the disguises that leave the shape of an address, wherever it was seen."""
+    """Undo the disguises that still look like an address: NOSPAM, ROT13 and reversal."""
     address = sighting.address.lower()
     local, _, domain = address.rpartition("@")
     if (bare := _REMOVE_ME.sub("", address)) != address and not bare.startswith("@"):

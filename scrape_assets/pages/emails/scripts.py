@@ -13,7 +13,7 @@ from scrape_assets.pages.emails.spelling import with_signs
 from scrape_assets.pages.emails.syntax import ROLES, addresses_in, has_known_ending
 from scrape_assets.pages.markup import flatten, readable
 
-MAX_CLOAK = 8_000
+_MAX_SCRIPT = 8_000
 """A longer script is an application, not a disguise, and is only searched for plain addresses."""
 _MAX_DECODED = 400_000
 _REACH = 200
@@ -49,7 +49,7 @@ def script_addresses(document: Document) -> Iterator[Sighting]:
     for script in document.scripts:
         code = script.content
         yield from islice(embedded_addresses(code, document), MAX_SIGHTINGS)
-        if len(code) > min(MAX_CLOAK, budget) or "json" in script.attributes:
+        if len(code) > min(_MAX_SCRIPT, budget) or "json" in script.attributes:
             continue
         budget -= len(code)
         for address, method in dict.fromkeys(_disguised(code, document)):

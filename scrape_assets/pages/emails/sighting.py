@@ -1,4 +1,4 @@
-"""One appearance of an address, and the ways in which pages publish them."""
+"""One occurrence of an address on a page, and the method that found it."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from scrape_assets.pages.document import Document
 
 
 class Method(Enum):
-    """Each way's stored name, its confidence before context, and whether it hides the address."""
+    """How an address was published: stored name, base confidence, and whether it is obfuscated."""
 
     MAILTO = "mailto", 0.85, False
     JSON_LD = "json_ld", 0.85, False

@@ -1,4 +1,4 @@
-"""The text that a page's own style sheets put before or after an element."""
+"""Finds addresses in the CSS `content` of `::before` and `::after` rules."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _ESCAPE = re.compile(r"\\0{0,4}([2-7][0-9a-fA-F]) ?")
 
 
 def style_addresses(document: Document) -> Iterator[Sighting]:
-    """A theme's rule for an element that the page lacks shows nothing."""
+    """The addresses in rules whose class or id is used on the page."""
     for name, text in generated_texts(document):
         for address in addresses_in(text):
             if element := re.search(rf"""["' =]{re.escape(name)}["' >]""", document.markup):

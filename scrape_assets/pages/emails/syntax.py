@@ -1,4 +1,4 @@
-"""The shape of an address, as people publish them."""
+"""Email address syntax: normalising addresses, and finding them in code and `mailto:` links."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ def has_known_ending(domain: str) -> bool:
 
 
 def normalise(address: str) -> str | None:
-    """The one spelling of an address: lower case, its domain in Unicode. None if malformed."""
+    """The address in lower case, with its domain in Unicode. None if malformed."""
     local, _, domain = unicodedata.normalize("NFKC", address).lower().rpartition("@")
     address = f"{local.lstrip('.-+')}@{unicode_host(domain)}"
     return address if _ADDRESS.fullmatch(address) and ".." not in address else None
@@ -64,7 +64,7 @@ def addresses_in(code: str) -> list[str]:
 
 
 def recipients(link: str) -> list[str]:
-    """The addresses that a `mailto:` link writes to. Its subject and body name none."""
+    """The addresses that a `mailto:` link writes to. Its subject and body are ignored."""
     link = link[:_MAX_LINK]
     listed = [_QUERY.split(link, maxsplit=1)[0], *_RECIPIENT_FIELD.findall(link)]
     found = []

@@ -1,4 +1,4 @@
-"""Reads the addresses in a page's text, outwards from each at sign or word for one."""
+"""Finds addresses in visible text, reading outwards from each `@` or spelled-out "at"."""
 
 import re
 import unicodedata

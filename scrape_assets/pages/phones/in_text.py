@@ -114,7 +114,7 @@ def _plain_digits(text: str) -> str:
 
 
 def _bar_as_sign(bar: re.Match[str]) -> str:
-    """A bar usually parts two things, but after an area code alone it is within a number."""
+    """A `|` usually separates two items, but after a bare area code it is part of the number."""
     start = bar.start()
     is_within = _AREA_CODE.search(bar.string, max(start - 16, 0), start)
     return "/" if is_within else "|"
@@ -131,7 +131,7 @@ def _numbers_of_run(
         ends.pop()
     start = 0
     if label is Label.OTHER:
-        # Only a North American number's shape is plain enough to tell from the label's own.
+        # Skip the tax or order number. Only a North American phone is recognisable after it.
         if not _is_north_american(region) or not ends:
             return
         start, label = ends.pop(0), None
@@ -176,7 +176,7 @@ def _phone(written: str, label: Label | None, region: str | None) -> Number | No
 
 
 def _looks_national(written: str, label: Label | None, region: str | None) -> bool:
-    """Many countries' plans admit almost any digits, so an unlabelled number must look the part."""
+    """Many countries' plans admit almost any digits, so unlabelled ones need a phone format."""
     if not region:
         return False
     if label:

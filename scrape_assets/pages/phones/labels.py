@@ -1,4 +1,4 @@
-"""What the words beside a number say it is."""
+"""Classifies a number as phone, mobile, fax or something else by the words next to it."""
 
 import re
 from enum import Enum, auto

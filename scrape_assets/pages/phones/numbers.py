@@ -1,4 +1,4 @@
-"""Reads one written number against the numbering plans."""
+"""Parses and validates one phone number."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Works out which country's numbers a page writes without a country code."""
+"""Infers a page's country, for phone numbers written without a country code."""
 
 import re
 
@@ -11,7 +11,7 @@ from scrape_assets.pages.records import Business
 
 # Country domains that are sold worldwide for their letters.
 _VANITY = words("AC AG AI AM CC CO FM GG IO LA LY ME NU SH SO TK TO TV VC WS")
-# Languages that are at home in one country.
+# Languages that are mainly spoken in one country.
 _HOME_OF = {code: code.upper() for code in words("bg fi hr hu is it lt lv no pl ro sk th tr")}
 _HOME_OF |= {"cs": "CZ", "da": "DK", "et": "EE", "he": "IL", "ja": "JP", "ko": "KR", "nb": "NO"}
 _HOME_OF |= {"sl": "SI", "sv": "SE", "uk": "UA", "vi": "VN"}
@@ -28,7 +28,7 @@ _NORTH_AMERICAN_NUMBER = re.compile(
 
 
 def known_region(code: str | None) -> str | None:
-    """`code` as the numbering plans name it, if they do."""
+    """`code` as a `phonenumbers` region, or None if it is not one."""
     region = (code or "").strip().upper()
     region = {"UK": "GB", "USA": "US", "UNITED STATES": "US"}.get(region, region)
     return region if region in phonenumbers.SUPPORTED_REGIONS else None

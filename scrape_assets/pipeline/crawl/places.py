@@ -1,4 +1,4 @@
-"""Where to look for a site's home page, and for contact pages that nothing links to."""
+"""Candidate URLs for a site's home page, and for contact pages that nothing links to."""
 
 import re
 from urllib.parse import unquote, urljoin, urlsplit

@@ -16,7 +16,7 @@ MAX_SITEMAPS = 3
 
 
 class Search:
-    """For a site whose home page has just been read, at `home`."""
+    """Chooses and fetches the contact pages of a site whose home page, `home`, was just read."""
 
     def __init__(self, site: SiteVisit, home: str) -> None:
         self._site = site

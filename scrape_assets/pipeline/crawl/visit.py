@@ -12,14 +12,14 @@ from scrape_assets.pipeline.crawl.store import HOME
 from scrape_assets.pipeline.crawl.tasks import SiteTask
 
 _MAX_REFRESHES = 2
-# A slow pace is eased a little at each visit, or one 429 would hold for ever.
+# The request interval shrinks at each visit, or one 429 would slow the site for ever.
 _PACE_KEPT = 0.9
 # Faults after which the site may still be there under its other scheme or name.
-_NOT_THERE = frozenset(
+_CONNECTION_FAULTS = frozenset(
     {"no_such_name", "dns_failure", "refused", "unreachable", "no_connection"}
     | {"tls", "dropped", "bad_reply"}
 )
-_ANSWERS = (*NOT_ITS_OWN, SiteStatus.BLOCKED, SiteStatus.ROBOTS_DENIED)
+_CONCLUSIVE_STATUSES = (*NOT_ITS_OWN, SiteStatus.BLOCKED, SiteStatus.ROBOTS_DENIED)
 
 
 async def visit(site: SiteVisit, task: SiteTask) -> None:
@@ -46,7 +46,7 @@ async def _read_home(site: SiteVisit, listed: str) -> None:
     if error := site.visited.error:
         if error.status in NOT_ITS_OWN:
             site.record.pages = {HOME: site.record.pages[HOME]}
-        if error.kind in _NOT_THERE or error.status == SiteStatus.PARKED:
+        if error.kind in _CONNECTION_FAULTS or error.status == SiteStatus.PARKED:
             site.veto.closed_by = error
 
 
@@ -57,10 +57,10 @@ async def _reach_home(site: SiteVisit, listed: str) -> Fetched:
         if fetched.error is None or fetched.error.status == SiteStatus.BLOCKED:
             return fetched
     first = await site.get(HOME, listed)
-    if first.error and first.error.kind in _NOT_THERE:
+    if first.error and first.error.kind in _CONNECTION_FAULTS:
         for url in places.other_spellings(listed):
             other = await site.get(HOME, url, attempts=1)
-            if other.error is None or other.error.status in _ANSWERS:
+            if other.error is None or other.error.status in _CONCLUSIVE_STATUSES:
                 return other
     return first
 
@@ -78,7 +78,7 @@ async def _follow_refreshes(site: SiteVisit, fetched: Fetched) -> Fetched:
 
 
 def _remembered_home(site: SiteVisit, listed: str) -> str:
-    """A redirect to another path may be passing (a notice, a session), so it is not kept."""
+    """The home URL that worked last time. A redirect to another path may not last."""
     copy = site.copy(HOME)
     if copy and places.is_same_page(copy.url, listed):
         return copy.url

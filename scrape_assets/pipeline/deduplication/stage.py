@@ -28,7 +28,7 @@ _OWN_WEBSITE = pl.when(pl.col("site").is_not_null()).then("website").alias("webs
 
 
 def deduplicate_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
-    """Merge the listings of each location, and record why, what is in doubt and which id it has."""
+    """Merge each location's listings, and record the reasons, the pairs to review and the ids."""
     listing_ids = validated["listing_id"].sort()
     matches = match_rows(_evidence(run, validated), _decisions(run, listing_ids), run.progress)
     earlier = run.warehouse.read(LEAD_LISTINGS, run.campaign.name)

@@ -1,4 +1,4 @@
-"""Writes a sheet to a path, in the format of its ending, whole or not at all."""
+"""Writes an export file atomically, in the format that its extension names."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What earlier exports held, and recognising their leads after their ids have changed."""
+"""Records what was exported, and recognises those leads even after their ids change."""
 
 from collections.abc import Mapping
 
@@ -70,7 +70,7 @@ def fingerprints(leads: pl.DataFrame) -> pl.DataFrame:
     """What is remembered of each exported lead. It holds no contact, so erasure can leave it."""
     spot = pl.format("{},{}", pl.col("latitude").round(4), pl.col("longitude").round(4))
     street = pl.col("address") + pl.coalesce("postcode", "city", spot, pl.lit(""))
-    # A chain's branches share a name and a phone, so those two say "where" only as a last resort.
+    # A chain's branches share a name and a phone, so those identify one only as a last resort.
     contact = pl.coalesce("phone", "site") + pl.coalesce("city", pl.lit(""))
     place = pl.format("{}@{}", "name", pl.coalesce(street, spot, contact))
     places = leads.select(place.str.to_lowercase().str.replace_all(r"[^\w@]", "")).to_series()

@@ -16,12 +16,14 @@ _E164 = r"^\+[1-9][0-9]{4,16}$"
 
 
 def write_csv(file: BinaryIO, sheet: Sheet) -> None:
-    # Without the mark, Excel reads the file in the machine's legacy code page.
+    # Without a byte order mark, Excel reads the file in the machine's legacy code page.
     file.write(codecs.BOM_UTF8)
-    _write_rows(file, _inert(pl.Series(sheet.headers), _NEGATIVE_NUMBER).to_frame().transpose())
+    _write_rows(
+        file, _escape_formulas(pl.Series(sheet.headers), _NEGATIVE_NUMBER).to_frame().transpose()
+    )
     for batch in sheet.batches():
         columns = [
-            _inert(
+            _escape_formulas(
                 flattened(column), _E164 if column.name in sheet.phone_columns else _NEGATIVE_NUMBER
             )
             for column in batch.iter_columns()
@@ -29,7 +31,7 @@ def write_csv(file: BinaryIO, sheet: Sheet) -> None:
         _write_rows(file, pl.DataFrame(columns))
 
 
-def _inert(column: pl.Series, harmless: str) -> pl.Series:
+def _escape_formulas(column: pl.Series, harmless: str) -> pl.Series:
     if column.dtype != pl.String:
         return column
     risky = (column.str.contains(_FORMULA) & ~column.str.contains(harmless)).fill_null(False)

@@ -41,7 +41,7 @@ def write_run_files(
             if file_format in formats:
                 yield {**write(path), "run_id": run.run_id}
             else:
-                # An earlier run's file would pass for this one's.
+                # An earlier run's file would be mistaken for this run's.
                 remove_run_file(run.home, run.campaign.name, file_format)
         except OSError as error:
             raise StoreError(f"cannot write {path}: {error.strerror}") from error

@@ -29,14 +29,14 @@ class Sheet:
     """What a writer is given."""
 
     headers: list[str]
-    """Apart from the frames, since polars reads a name such as "*" as a pattern."""
+    """Kept separately from the frames, since polars reads a name such as "*" as a pattern."""
     row_count: int
     batches: Callable[[], Iterator[pl.DataFrame]]
     """Frames of one schema, at least one. For a workbook, free of control characters."""
     phone_columns: tuple[str, ...] = ()
-    """Columns of validated numbers, whose leading + is no formula."""
+    """Columns of validated phones, whose leading + must not be escaped as a formula."""
     json_columns: tuple[str, ...] = ()
-    """Columns of JSON texts, which a JSON file holds as the values that they spell."""
+    """Columns of JSON text, which the JSON formats write as nested values."""
 
 
 def lead_sheet(leads: pl.DataFrame, positions: pl.Series, selection: Selection) -> Sheet:

@@ -1,4 +1,4 @@
-"""The figures that introduce an export to its reader."""
+"""The figures for a workbook's summary sheet."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -62,7 +62,7 @@ def write_xlsx(
 
 
 class _Rows:
-    """Deals batches out to sheets, splitting the one that straddles two."""
+    """Distributes batches of rows over sheets, splitting a batch where a sheet fills up."""
 
     def __init__(self, first: pl.DataFrame, rest: Iterator[pl.DataFrame]) -> None:
         self._batch = first

@@ -1,4 +1,4 @@
-"""The shares that say how good each table's content is. docs/quality.md explains them."""
+"""Completeness, reach and yield measures for each table. docs/quality.md explains them."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,7 +8,7 @@ import polars as pl
 from scrape_assets.core.status import EmailStatus, SiteStatus
 
 Inputs = Mapping[str, pl.DataFrame]
-# A share is None when there is nothing to take it of.
+# Each measure is a share from 0 to 1, or None when there are no rows to measure.
 Shares = dict[str, float | None]
 
 _IS_HOME = pl.col("role") == "home"

@@ -1,4 +1,4 @@
-"""The pandera schema that a table's declaration implies, and the sorting of rows by it."""
+"""Builds a pandera schema from a table's declaration, and separates valid rows from invalid."""
 
 from functools import cache
 
@@ -49,7 +49,7 @@ def _key_checks(table: Table) -> list[pa.Check]:
 
 
 def split_valid_rows(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[RejectedRow]]:
-    """The rows that keep to the declaration, and the others with their reasons."""
+    """The valid rows, and the invalid ones with their reasons."""
     try:
         pandera_schema(table).validate(rows, lazy=True)
     except SchemaErrors as errors:

@@ -136,7 +136,7 @@ class Discovery:
             async for found in self._walked(rules):
                 yield found
             return
-        # A translation stands in only for a page that is itself in no sitemap.
+        # A translated page is used only if the original is in no sitemap.
         twins, elsewhere = [], 0
         async for sitemap in self._with_children(sitemaps, rules):
             for listed in sitemap.urls:
@@ -157,7 +157,7 @@ class Discovery:
             self.notes.append(f"Left out {elsewhere:,} URLs that the sitemap lists on other sites.")
 
     async def _first_sitemaps(self, rules: SitemapDiscovery) -> dict[str, Sitemap]:
-        """Empty if the site has none and is to be walked."""
+        """The sitemaps to start from; empty if there are none and links are followed instead."""
         site, is_automatic = self._site, rules.sitemap == AUTOMATIC
         urls = [f"{site.origin}/sitemap.xml" if is_automatic else site.url(rules.sitemap)]
         if is_automatic:
@@ -187,7 +187,7 @@ class Discovery:
             url = waiting.popleft()
             sitemap = first.pop(url, None) or await self._sitemap(url, is_first=False)
             if isinstance(sitemap, Failure):
-                if sitemap.is_unmistakable:
+                if sitemap.is_site_wide:
                     raise sitemap.abort("a sitemap")
                 if sitemap.is_temporary:
                     raise PartialListError(str(sitemap.abort("a sitemap")))

@@ -1,4 +1,4 @@
-"""Telling one bad item from a reason to stop."""
+"""Classifies item failures, and aborts a harvest after too many of one kind in a row."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -29,8 +29,8 @@ class Failure:
     reason: str
     is_temporary: bool = False
     is_gone: bool = False
-    is_unmistakable: bool = False
-    """Whether the site has turned us away, and not merely withheld one page."""
+    is_site_wide: bool = False
+    """Whether the whole site blocks us; a plain 403 may concern one page only."""
 
     @classmethod
     def of(cls, error: FetchError) -> Self:
@@ -45,8 +45,8 @@ class Failure:
             cause = Cause.ROBOTS if error.status == SiteStatus.ROBOTS_DENIED else Cause.ITEM
         if error.status == SiteStatus.UNSAFE_ADDRESS:
             reason += " (see SCRAPE_ASSETS_ALLOW_NETWORKS)"
-        is_unmistakable = error.status == SiteStatus.BLOCKED and error.kind != "http_403"
-        return cls(cause, reason, error.temporary, code in _GONE, is_unmistakable)
+        is_site_wide = error.status == SiteStatus.BLOCKED and error.kind != "http_403"
+        return cls(cause, reason, error.temporary, code in _GONE, is_site_wide)
 
     @property
     def is_refusal(self) -> bool:
@@ -59,7 +59,7 @@ class Failure:
 
 
 class Streak:
-    """How many items have failed in each way, with no sign between them that it is by chance."""
+    """Counts consecutive failures by cause. A reply that rules a cause out resets its count."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -75,7 +75,7 @@ class Streak:
             return
         self._counts[failure.cause] += 1
         count, limit = self._counts[failure.cause], self._limit
-        if failure.is_unmistakable:
+        if failure.is_site_wide:
             limit = (limit + 1) // 2
         elif failure.cause == Cause.OUTAGE:
             # One more, since by default that one is sent after the circuit breaker's rest.

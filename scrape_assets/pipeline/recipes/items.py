@@ -1,4 +1,4 @@
-"""Harvested items, and the listings that a directory's items stand for."""
+"""Harvested items, and the conversion of a directory's items to listings."""
 
 import json
 import re

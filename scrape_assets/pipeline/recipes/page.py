@@ -15,7 +15,7 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.pages.markup import unescape
 from scrape_assets.pipeline.recipes.linked_data import LinkedData, Object
 from scrape_assets.pipeline.recipes.rules import FieldRule, FieldType, Rule
-from scrape_assets.pipeline.recipes.values import Spelling, typed
+from scrape_assets.pipeline.recipes.values import ValueContext, typed
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TEXT = (
@@ -55,7 +55,7 @@ class ParsedPage:
     def base(self) -> str:
         """What its relative links start from."""
         given = self.tree.xpath("//base/@href").get() if "<base" in self.text else None
-        return typed(given, FieldType.URL, Spelling(self.url)) or self.url
+        return typed(given, FieldType.URL, ValueContext(self.url)) or self.url
 
 
 def _finite(text: str) -> float | None:
@@ -112,15 +112,15 @@ class Scope:
         for language, expression in rule.places:
             raw = self._raw(rule, language, expression)
             is_data = language in ("jsonld", "jmespath")
-            spelling = Spelling(self.page.base, rule.decimal_mark, is_data)
-            every = (typed(each, rule.type, spelling) for each in raw)
+            context = ValueContext(self.page.base, rule.decimal_mark, is_data)
+            every = (typed(each, rule.type, context) for each in raw)
             values = (each for each in every if each is not None)
             value = _distinct(values) or None if rule.many else next(values, None)
             if value is not None:
                 return FieldReading(value, f"{language}: {' '.join(expression.split())}")
             if any(each and str(each).strip() for each in raw):
                 problem = f"not readable as {rule.type}"
-        default = typed(rule.default, rule.type, Spelling(self.page.base, is_data=True))
+        default = typed(rule.default, rule.type, ValueContext(self.page.base, is_data=True))
         if default is None:
             return FieldReading(None, problem)
         return FieldReading([default] if rule.many else default, "default")
@@ -147,7 +147,7 @@ class Scope:
         within = self.page.tree if self.element is None else self.element
         try:
             return list(within.css(expression) if language == "css" else within.xpath(expression))
-        # What stands behind an `and` or `or` may not have been reached when the recipe was loaded.
+        # Loading the recipe may not have evaluated the right side of an `and` or `or`.
         except (ValueError, re.error) as error:
             raise InputError(f"the recipe's {language} {expression!r} is wrong: {error}") from None
 

@@ -1,4 +1,4 @@
-"""What a recipe makes of a list page and of an item's own page."""
+"""Applies a recipe's rules to list pages and item pages."""
 
 import hashlib
 import json
@@ -74,7 +74,7 @@ def read_items(page: ParsedPage, recipe: Recipe, site: RecipeSite) -> list[Readi
 
 
 def _is_an_item(thing: Object, page: ParsedPage, site: RecipeSite) -> bool:
-    """Not the site's owner, whom every page describes, nor a teaser for another of its pages."""
+    """Whether the object is an item, rather than the site's owner or a teaser for another page."""
     url = Scope(page, thing=thing).read(_ADDRESS_OF).value
     if thing.keys() <= {"@id", "@type"}:
         return False

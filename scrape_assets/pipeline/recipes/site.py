@@ -1,4 +1,4 @@
-"""The site that a recipe is run against, and how the recipe's URLs move to it."""
+"""The site that a recipe runs against, and the rewriting of its URLs to another base URL."""
 
 from dataclasses import dataclass, field
 from typing import Self

@@ -38,17 +38,17 @@ _CURRENCY_SIGNS = {
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-class Spelling(NamedTuple):
-    """What reading a text depends on."""
+class ValueContext(NamedTuple):
+    """The context that parsing a value needs."""
 
     url: str
-    """Of its page."""
+    """The URL of the page that holds the value."""
     decimal_mark: str | None = None
     is_data: bool = False
     """Whether it was written for programs, in which 1.299 is a little over one."""
 
 
-def typed(value: Any, kind: FieldType, spelling: Spelling) -> Any:
+def typed(value: Any, kind: FieldType, context: ValueContext) -> Any:
     if kind == FieldType.JSON:
         return value if value not in ("", [], {}) else None
     if isinstance(value, dict):
@@ -58,44 +58,44 @@ def typed(value: Any, kind: FieldType, spelling: Spelling) -> Any:
     if not isinstance(value, str | int | float):
         return None
     if not isinstance(value, str):
-        spelling = Spelling(spelling.url, is_data=True)
+        context = ValueContext(context.url, is_data=True)
     if kind == FieldType.VERBATIM:
         return str(value) if str(value).strip() else None
     text = " ".join(_CONTROL.sub(" ", str(value)).split())
-    return _READERS[kind](text, spelling) if text else None
+    return _READERS[kind](text, context) if text else None
 
 
-def _price(text: str, spelling: Spelling) -> float | None:
-    if spelling.is_data and not spelling.decimal_mark and _PLAIN_NUMBER.fullmatch(text):
+def _price(text: str, context: ValueContext) -> float | None:
+    if context.is_data and not context.decimal_mark and _PLAIN_NUMBER.fullmatch(text):
         amount: float | None = float(text)
     else:
         # Swiss prices group their thousands with an apostrophe.
         figure = re.sub(r"(?<=[0-9])['’](?=[0-9])", "", text[:_LONGEST_FIGURE])
-        amount = Price.fromstring(figure, decimal_separator=spelling.decimal_mark).amount_float
+        amount = Price.fromstring(figure, decimal_separator=context.decimal_mark).amount_float
     return amount if amount is not None and math.isfinite(amount) else None
 
 
-def _number(text: str, spelling: Spelling) -> float | None:
-    is_plain = spelling.decimal_mark != "," and _PLAIN_NUMBER.fullmatch(text)
-    size = _price(text, Spelling(spelling.url, is_data=True) if is_plain else spelling)
+def _number(text: str, context: ValueContext) -> float | None:
+    is_plain = context.decimal_mark != "," and _PLAIN_NUMBER.fullmatch(text)
+    size = _price(text, ValueContext(context.url, is_data=True) if is_plain else context)
     return -abs(size) if size and _NEGATIVE.match(text) else size
 
 
-def _integer(text: str, spelling: Spelling) -> int | None:
+def _integer(text: str, context: ValueContext) -> int | None:
     if re.fullmatch(r"-?[0-9]{1,19}", text):
         number: float | None = int(text)
     elif short := _THOUSANDS.match(text[:_LONGEST_FIGURE]):
         number = round(float(short[1].replace(",", ".")) * 1000)
     else:
         # A count is whole, so three digits after a mark are thousands.
-        number = _price(text, Spelling(spelling.url, spelling.decimal_mark))
+        number = _price(text, ValueContext(context.url, context.decimal_mark))
         number = -number if number and _NEGATIVE.match(text) else number
     if number is None or number != int(number) or abs(number) > _LARGEST_INTEGER:
         return None
     return int(number)
 
 
-def _currency(text: str, _: Spelling) -> str | None:
+def _currency(text: str, _: ValueContext) -> str | None:
     import pycountry
 
     codes = _CURRENCY_CODE.findall(text.upper() if len(text) == 3 else text)
@@ -105,11 +105,11 @@ def _currency(text: str, _: Spelling) -> str | None:
     )
 
 
-def _url(text: str, spelling: Spelling) -> str | None:
+def _url(text: str, context: ValueContext) -> str | None:
     if text.startswith("#"):
         return None
     try:
-        url = urljoin(spelling.url, f"http://{text}" if text.startswith("www.") else text)
+        url = urljoin(context.url, f"http://{text}" if text.startswith("www.") else text)
     except ValueError:
         return None
     return (
@@ -117,7 +117,7 @@ def _url(text: str, spelling: Spelling) -> str | None:
     )
 
 
-def _time(text: str, _: Spelling) -> str | None:
+def _time(text: str, _: ValueContext) -> str | None:
     try:
         time = datetime.fromisoformat(text)
         time = time.astimezone(UTC) if time.tzinfo else time
@@ -126,7 +126,7 @@ def _time(text: str, _: Spelling) -> str | None:
     return f"{time.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
 
 
-_READERS: dict[FieldType, Callable[[str, Spelling], Any]] = {
+_READERS: dict[FieldType, Callable[[str, ValueContext], Any]] = {
     FieldType.TEXT: lambda text, _: text,
     FieldType.INTEGER: _integer,
     FieldType.NUMBER: _number,

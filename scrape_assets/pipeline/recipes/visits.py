@@ -1,4 +1,4 @@
-"""Fetching and reading the items that discovery finds, each stored as it ends."""
+"""Fetches and reads the discovered items, storing each as soon as it is done."""
 
 import asyncio
 import time
@@ -61,7 +61,7 @@ class HarvestOutcome:
 
     @property
     def is_whole(self) -> bool:
-        """Whether an item that was not found is really not listed."""
+        """Whether discovery was complete, so that a missing item has really been removed."""
         return not (self.abort or self.gaps)
 
 
@@ -135,7 +135,7 @@ class Visits:
         return limit is not None and len(ids) >= limit
 
     async def _begin(self, found: Found) -> None:
-        # Stored items cost no request, and must still leave room for a stop.
+        # Yield to the event loop, so that a long run of stored items can be cancelled.
         await asyncio.sleep(0)
         forgotten = self._plan.forgotten
         if forgotten and (forgotten.found_in(found.url) or forgotten.found_in(found.key)):
@@ -229,7 +229,7 @@ class Visits:
             items=[
                 values_of(each) for each, bad in zip(readings, problems, strict=True) if not bad
             ],
-            links=self._cleared(links_within(page, site)) if self._discovery.is_walking else [],
+            links=self._redacted(links_within(page, site)) if self._discovery.is_walking else [],
             validators=(fetched.url, etag, modified) if etag or modified else None,
         )
 
@@ -243,9 +243,9 @@ class Visits:
         items: list[Values] = [
             {name: each.get(name) for name in self._recipe.fields} for each in every
         ]
-        return replace(visit, items=self._cleared(items))
+        return replace(visit, items=self._redacted(items))
 
-    def _cleared(self, values: list[Any]) -> list[Any]:
+    def _redacted(self, values: list[Any]) -> list[Any]:
         forgotten = self._plan.forgotten
         return cast(list[Any], redact_value(values, forgotten)) if forgotten else values
 
@@ -265,7 +265,7 @@ class Visits:
 
     def _count(self, found: Found, failure: Failure) -> None:
         earlier = self._store.visit(found.key)
-        # A rerun asks for little but earlier failures, which are no news.
+        # A rerun mostly retries earlier failures, so a repeated one does not count.
         if not (
             earlier and earlier.problem == failure.reason and self._is_comparable(found, earlier)
         ):

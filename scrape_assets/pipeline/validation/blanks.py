@@ -1,4 +1,4 @@
-"""Filling a listing's blanks from what its site says of itself."""
+"""Fills a listing's empty fields from its site's schema.org data."""
 
 import polars as pl
 

@@ -1,7 +1,7 @@
 """Which branch of a chain each of its site's addresses belongs to.
 
-Branches and addresses meet through keys (a town, a street, a word of the name, a page), never
-pair by pair, so the work grows with their sum.
+Addresses are matched to branches by looking up keys (a town, a street, a word of the name, a
+page), not by comparing every pair, so the time is linear.
 """
 
 import re
@@ -44,7 +44,7 @@ class Branch:
 
 
 @dataclass(frozen=True, slots=True)
-class Published:
+class PublishedAddress:
     email: str
     snippet: str | None
     page_urls: list[str] | None
@@ -67,7 +67,7 @@ def branch_page(website: str | None) -> str | None:
 
 
 def place_addresses(
-    branches: Sequence[Branch], addresses: Sequence[Published], domains: tuple[str, ...]
+    branches: Sequence[Branch], addresses: Sequence[PublishedAddress], domains: tuple[str, ...]
 ) -> Placement:
     site = _Site(branches, Brand.of(None, domains))
     specific = [each for each in addresses if site.own_words(each.email)]
@@ -101,7 +101,7 @@ class _Site:
     def __init__(self, branches: Sequence[Branch], brand: Brand) -> None:
         self.brand = brand
         self.countries = {branch.country for branch in branches}
-        marks = [_marks(branch) for branch in branches]
+        marks = [_location_keys(branch) for branch in branches]
         self.is_chain = any(len(set(kind) - {""}) > 1 for kind in zip(*marks, strict=True))
         self.cities = {city for city, *_ in marks}
         self.places = {mark for each in marks for mark in each}
@@ -111,17 +111,17 @@ class _Site:
 
         self.rows: dict[str, list[int]] = defaultdict(list)
         for branch, own_marks, name in zip(branches, marks, names, strict=True):
-            # A word that every listing's name has tells a branch only if its page has it too.
+            # A word that every listing's name has identifies a branch only if its page has it too.
             in_path = set(_path_words(branch_page(branch.website)))
-            telling = [word for word in name if word not in self.name_words or word in in_path]
-            for key in {*own_marks, *telling}:
-                if self._is_telling(key):
+            distinctive = [word for word in name if word not in self.name_words or word in in_path]
+            for key in {*own_marks, *distinctive}:
+                if self._is_distinctive(key):
                     self.rows[key].append(branch.row)
         if not self.is_chain:
             everyone = [branch.row for branch in branches]
             self.rows.update((key, everyone) for key in list(self.rows))
 
-    def _is_telling(self, key: str) -> bool:
+    def _is_distinctive(self, key: str) -> bool:
         return (
             len(key) >= _SHORTEST_KEY
             and key not in ROLE_WORDS
@@ -153,7 +153,10 @@ class _Site:
                         yield part
 
     def keys_in_context(
-        self, unplaced: Sequence[Published], unlisted: set[str], everyone: Sequence[Published]
+        self,
+        unplaced: Sequence[PublishedAddress],
+        unlisted: set[str],
+        everyone: Sequence[PublishedAddress],
     ) -> Iterator[tuple[str, str]]:
         on_page = Counter(page for each in everyone for page in each.page_urls or ())
         for address in unplaced:
@@ -168,7 +171,7 @@ class _Site:
             if key:
                 yield address.email, key
 
-    def _key_in_pages(self, address: Published) -> str | None:
+    def _key_in_pages(self, address: PublishedAddress) -> str | None:
         if address.on_home_page:
             return None
         pages = address.page_urls or []
@@ -177,7 +180,7 @@ class _Site:
             return listed[0]
         return self._rarest(_phrases(_path_words(pages[0]))) if len(pages) == 1 else None
 
-    def _key_in_snippet(self, address: Published) -> str | None:
+    def _key_in_snippet(self, address: PublishedAddress) -> str | None:
         before, found, after = (address.snippet or "").lower().partition(address.email)
         # In a list of branches, the words before the previous address are about that one, and
         # those after this address about the next.
@@ -188,7 +191,9 @@ class _Site:
         known = [phrase for phrase in phrases if phrase in self.rows]
         return min(known, key=lambda key: (len(self.rows[key]), -len(key)), default=None)
 
-    def unlisted_branches(self, addresses: Sequence[Published], keys: dict[str, str]) -> set[str]:
+    def unlisted_branches(
+        self, addresses: Sequence[PublishedAddress], keys: dict[str, str]
+    ) -> set[str]:
         """Addresses that are numbered like branches, or named after towns that no listing has."""
         emails = [each.email for each in addresses]
         least = 1 if self.is_chain else 2
@@ -206,7 +211,7 @@ class _Site:
         return any(country in self.countries or None in self.countries for country in countries)
 
     def unambiguous(self, key: str, emails: list[str]) -> list[str]:
-        """`london.soho` and `london.camden` both name the city, so neither is told by it."""
+        """`london.soho` and `london.camden` both name the city, so it identifies neither."""
         if key not in self.cities or len(emails) == 1 or not self.is_chain:
             return emails
         return [
@@ -216,7 +221,7 @@ class _Site:
         ]
 
 
-def _marks(branch: Branch) -> tuple[str, str, str, str]:
+def _location_keys(branch: Branch) -> tuple[str, str, str, str]:
     """What sets a branch apart: its city, postcode, street and page."""
     street = words((branch.address or "").partition(",")[0])
     return (

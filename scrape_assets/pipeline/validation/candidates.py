@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from scrape_assets.pipeline.validation.mailboxes import MailboxKind, box_of
-from scrape_assets.pipeline.validation.ownership import TIES, with_owners, without_strangers
+from scrape_assets.pipeline.validation.mailboxes import MailboxKind, mailbox_kind
+from scrape_assets.pipeline.validation.ownership import TIES, reject_weak_ties, with_owners
 from scrape_assets.pipeline.validation.placement import place
 from scrape_assets.pipeline.validation.syntax import mail_domains
 
@@ -40,9 +40,11 @@ def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame
     return offered.unique(["row", "email"], keep="first", maintain_order=True)
 
 
-def _described(addresses: pl.DataFrame) -> pl.DataFrame:
+def _classified(addresses: pl.DataFrame) -> pl.DataFrame:
     return with_owners(
-        addresses.with_columns(domain=mail_domains(addresses["email"]), box=box_of(pl.col("email")))
+        addresses.with_columns(
+            domain=mail_domains(addresses["email"]), box=mailbox_kind(pl.col("email"))
+        )
     ).drop("name", "website", "final_url", "in_listing")
 
 
@@ -62,7 +64,7 @@ def _published(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame:
         )
         .drop("home_url")
     )
-    return without_strangers(_described(published)).sort(
+    return reject_weak_ties(_classified(published)).sort(
         "first_row", ~pl.col("tie").is_in(TIES), "box", -pl.col("confidence"), "email"
     )
 
@@ -74,7 +76,7 @@ def _listed(leads: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
     given = pl.concat([first, others]).drop_nulls()
     holders = leads.select("site", "name", "website", "final_url", "is_shared")[given["row"]]
     evidence = published.select(*_ADDRESS, *_EVIDENCE, "third_party")
-    return _described(
+    return _classified(
         given.hstack(holders)
         .join(evidence, on=_ADDRESS, how="left", maintain_order="left")
         .with_columns(

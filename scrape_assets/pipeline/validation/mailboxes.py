@@ -1,4 +1,4 @@
-"""What the part before the @ says about who reads the mail."""
+"""Classifies an address by its local part: general, a desk, a person or back office."""
 
 from enum import IntEnum
 
@@ -68,8 +68,8 @@ _WORD_SETS = {box: frozenset(words.split()) for box, words in _WORDS.items()}
 ROLE_WORDS = frozenset().union(*_WORD_SETS.values())
 
 
-def box_of(email: pl.Expr) -> pl.Expr:
-    """The `Box` of each address. The least wanted of its words decides: `info.privacy` is last."""
+def mailbox_kind(email: pl.Expr) -> pl.Expr:
+    """Each address's `MailboxKind`. Its least wanted word decides: `info.privacy` is last."""
     local = email.str.extract("^([^@]*)")
     joined = local.str.replace_all(r"[^\p{L}]+", "")
     box = pl.lit(int(MailboxKind.NAMED), dtype=pl.Int8)

@@ -13,7 +13,7 @@ _FILLER_WORDS = """
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SHORTEST_NAME = 4
-_TELLING_LENGTH = 6
+_DISTINCTIVE_LENGTH = 6
 
 
 def words(text: str | None) -> list[str]:
@@ -31,7 +31,7 @@ def label_of(domain: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Brand:
-    """The ways in which a business spells itself."""
+    """The spellings of a business's name, from its listing and its domains."""
 
     spellings: tuple[str, ...]
     initials: str
@@ -41,7 +41,7 @@ class Brand:
         every = words(name)
         main = [word for word in every if word not in _FILLERS]
         spellings = {"".join(every), "".join(main), *map(label_of, domains)} - {""}
-        if len(main) > 2 and len(opening := "".join(main[:2])) >= _TELLING_LENGTH:
+        if len(main) > 2 and len(opening := "".join(main[:2])) >= _DISTINCTIVE_LENGTH:
             spellings.add(opening)
         longest_first = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
         return cls(tuple(longest_first), "".join(word[0] for word in main))
@@ -58,5 +58,7 @@ class Brand:
         return (
             self.is_in(text)
             or (len(text) > 2 and text == self.initials)
-            or (len(text) >= _TELLING_LENGTH and any(s.startswith(text) for s in self.spellings))
+            or (
+                len(text) >= _DISTINCTIVE_LENGTH and any(s.startswith(text) for s in self.spellings)
+            )
         )

@@ -1,4 +1,4 @@
-"""Whose address it is."""
+"""Decides whether an address belongs to the business, and on what evidence."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import polars as pl
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ChoiceReason
 from scrape_assets.core.urls import company_domain, registered_domain
-from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, reaches_nobody
+from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, is_junk_address
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind
 from scrape_assets.pipeline.validation.names import Brand, label_of, squashed
 from scrape_assets.pipeline.validation.providers import known_outsider
@@ -25,7 +25,7 @@ TIES = (
 
 _PRESENTED = 0.5
 _PRESENTED_AS_CONTACT = 0.7
-# More strangers than this make a page a directory of members, stockists or partners.
+# More unrelated domains than this make a page a directory of members, stockists or partners.
 _MOST_OTHER_DOMAINS = 2
 _MOST_FREEMAIL = 5
 _WEB_TRADE = re.compile(
@@ -80,15 +80,15 @@ def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
     ).drop("spells_name")
 
 
-def without_strangers(published: pl.DataFrame) -> pl.DataFrame:
-    """Withdraw the weak ties that a site's other addresses speak against."""
+def reject_weak_ties(published: pl.DataFrame) -> pl.DataFrame:
+    """Reject weakly tied addresses where the site has a better one, or lists many like them."""
     tie = pl.col("tie")
     weak = tie == ChoiceReason.GIVEN_AS_CONTACT
-    # A stranger's `webmaster@` or `complaints@` is the stranger's own.
+    # A `webmaster@` or `complaints@` at another domain is not the business's.
     is_front_office = pl.col("box") < MailboxKind.BACK_OFFICE
-    # A business that shows a mailbox of its own has no need to give a stranger's as its contact.
+    # A business that shows a mailbox of its own would not give another domain's as its contact.
     has_better = (tie.is_in(TIES) & ~weak & is_front_office).any().over("site")
-    strangers = (
+    other_domains = (
         pl.col("domain")
         .filter(weak | (tie == ChoiceReason.UNRELATED_DOMAIN))
         .n_unique()
@@ -97,7 +97,7 @@ def without_strangers(published: pl.DataFrame) -> pl.DataFrame:
     is_free = tie == ChoiceReason.FREE_MAIL
     is_one_of_many = is_free & (is_free.sum().over("site") > _MOST_FREEMAIL)
     return published.with_columns(
-        tie=pl.when(weak & (has_better | ~is_front_office | (strangers > _MOST_OTHER_DOMAINS)))
+        tie=pl.when(weak & (has_better | ~is_front_office | (other_domains > _MOST_OTHER_DOMAINS)))
         .then(pl.lit(ChoiceReason.UNRELATED_DOMAIN.value))
         .when(is_one_of_many)
         .then(pl.lit(ChoiceReason.ONE_OF_MANY.value))
@@ -132,7 +132,7 @@ def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> ChoiceR
         return ChoiceReason.SISTER_DOMAIN
     if claim.in_listing:
         # Other scrapers list whatever on the site had the shape of an address.
-        is_junk = claim.website and reaches_nobody(claim.email)
+        is_junk = claim.website and is_junk_address(claim.email)
         return ChoiceReason.PLACEHOLDER if is_junk else ChoiceReason.IN_LISTING
     if brand.resembles(squashed(claim.email.partition("@")[0])):
         return ChoiceReason.CARRIES_NAME

@@ -1,4 +1,4 @@
-"""Placing addresses with branches, for the sites that could have any."""
+"""Runs branch matching on the sites that may belong to a chain."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,7 +9,7 @@ import polars as pl
 from scrape_assets.pipeline.validation.branches import (
     NUMBERED_BRANCH,
     Branch,
-    Published,
+    PublishedAddress,
     place_addresses,
     towns,
 )
@@ -23,27 +23,29 @@ _LOCAL = pl.Schema({"site": pl.String, "email": pl.String, "is_place": pl.Boolea
 def place(leads: pl.DataFrame, addresses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each listing's (`row`) own branch addresses, and all those that serve just one branch.
 
-    `addresses` has `site` and the fields of `Published`. In the second frame, `is_place` says
-    that the address is named after the branch.
+    `addresses` has `site` and the fields of `PublishedAddress`. In the second frame, `is_place`
+    says that the address is named after the branch.
     """
     sites = _possible_chains(leads, addresses)
     own: list[tuple[int, str]] = []
     local: list[tuple[str, str, bool]] = []
     for (site, listings), (_, found) in zip(
         _by_site(leads.select("site", "final_url", *Branch.__slots__), sites),
-        _by_site(addresses.select("site", *Published.__slots__), sites),
+        _by_site(addresses.select("site", *PublishedAddress.__slots__), sites),
         strict=True,
     ):
         branches = [Branch(*row[2:]) for row in listings]
         domains = own_domains(branches[0].website, listings[0][1])
-        placement = place_addresses(branches, [Published(*row[1:]) for row in found], domains)
+        placement = place_addresses(
+            branches, [PublishedAddress(*row[1:]) for row in found], domains
+        )
         own.extend(placement.own)
         local.extend((site, each, each in placement.named_after_place) for each in placement.local)
     return pl.DataFrame(own, _OWN, orient="row"), pl.DataFrame(local, _LOCAL, orient="row")
 
 
 def _possible_chains(leads: pl.DataFrame, addresses: pl.DataFrame) -> pl.DataFrame:
-    """Sites with several listings, and those whose addresses hint at branches: the few."""
+    """Sites with several listings, and those whose addresses suggest branches."""
     shared = leads.filter("is_shared").select("site").join(addresses, on="site", how="semi")
     rivals = addresses.filter(pl.col("site").is_duplicated()).join(
         leads.select("site", "website", "city", "is_shared").filter(~pl.col("is_shared")), on="site"

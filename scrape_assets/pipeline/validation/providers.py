@@ -1,4 +1,4 @@
-"""Domains known for what they are: throwaway inboxes, platforms and regulators."""
+"""Recognises disposable-mail, platform and regulator domains."""
 
 import re
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""The lead score: how easily a business can be reached, and how sure we are of the way."""
+"""The lead score: how many ways there are to reach a business, and how reliable they are."""
 
 import polars as pl
 
@@ -66,7 +66,7 @@ def _credits() -> dict[str, pl.Expr]:
     certainty = 0.5 + 0.5 * pl.col("email_confidence").fill_null(0.5)
     rating = pl.col("rating")
     scale = pl.when(rating <= 5).then(5).when(rating <= 10).then(10).otherwise(100)
-    renown = pl.col("review_count").fill_null(0).log1p() / pl.lit(_WELL_REVIEWED).log1p()
+    popularity = pl.col("review_count").fill_null(0).log1p() / pl.lit(_WELL_REVIEWED).log1p()
     return {
         "email": pl.when(pl.col("no_solicitation"))
         .then(0.0)
@@ -76,7 +76,7 @@ def _credits() -> dict[str, pl.Expr]:
         "phone": _has("phone").cast(pl.Float64),
         "website": _looked_up("site_status", _SITE_CREDIT),
         "address": 0.6 * _has("address") + 0.4 * (_has("city") | _has("postcode")),
-        "reviews": 0.5 * (rating / scale).fill_null(0).clip(0, 1) + 0.5 * renown.clip(0, 1),
+        "reviews": 0.5 * (rating / scale).fill_null(0).clip(0, 1) + 0.5 * popularity.clip(0, 1),
         "social": (pl.col("social_links").list.len() > 0).cast(pl.Float64),
     }
 

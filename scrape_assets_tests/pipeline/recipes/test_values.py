@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrape_assets.pipeline.recipes.rules import FieldType
-from scrape_assets.pipeline.recipes.values import Spelling, typed
+from scrape_assets.pipeline.recipes.values import ValueContext, typed
 
 PAGE = "https://shop.example/a/b"
 
@@ -47,15 +47,15 @@ PAGE = "https://shop.example/a/b"
     ],
 )
 def test_a_text_is_read_as_its_type(kind, text, expected):
-    assert typed(text, FieldType(kind), Spelling(PAGE)) == expected
+    assert typed(text, FieldType(kind), ValueContext(PAGE)) == expected
 
 
 @pytest.mark.parametrize(
     ("spelling", "expected"),
     [
-        (Spelling(PAGE, is_data=True), 1.299),
-        (Spelling(PAGE, "."), 1.299),
-        (Spelling(PAGE, ",", is_data=True), 1299),
+        (ValueContext(PAGE, is_data=True), 1.299),
+        (ValueContext(PAGE, "."), 1.299),
+        (ValueContext(PAGE, ",", is_data=True), 1299),
     ],
 )
 def test_an_ambiguous_price_follows_its_context(spelling, expected):
@@ -65,10 +65,10 @@ def test_an_ambiguous_price_follows_its_context(spelling, expected):
 @given(st.integers(0, 10**9), st.sampled_from([",.", ".,", " ,", "'.", "\xa0,"]))
 def test_any_local_spelling_gives_the_price(cents, marks):
     text = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
-    assert typed(f"{text} lei", FieldType.PRICE, Spelling(PAGE)) == cents / 100
+    assert typed(f"{text} lei", FieldType.PRICE, ValueContext(PAGE)) == cents / 100
 
 
 @given(st.text() | st.text("0123456789.,-ek' ") | st.floats() | st.integers() | st.booleans())
 def test_any_value_gives_plain_json(value):
     for kind in set(FieldType) - {FieldType.JSON}:
-        json.dumps(typed(value, kind, Spelling(PAGE)), allow_nan=False)
+        json.dumps(typed(value, kind, ValueContext(PAGE)), allow_nan=False)

@@ -50,7 +50,7 @@ _METRES = METRES_A_DEGREE * pl.max_horizontal(
     (_LATITUDE - _other("latitude")).abs(),
     (_LONGITUDE - _other("longitude")).abs() * _LATITUDE.radians().cos(),
 )
-# Cheap tests that spare the rules most strangers. A null, for want of a field, passes.
+# Cheap filters that drop most unrelated pairs before the rules run. A missing field passes.
 _NOT_FAR = _METRES.le(GEOCODING_ERROR_METRES).fill_null(True)
 _MAY_BE_NEAR = _NOT_FAR & (
     _METRES.le(NEARBY_METRES).fill_null(False)
@@ -67,37 +67,37 @@ def candidate_pairs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
     if profiles.height <= BLOCK_CAP:
         every = list(combinations(range(profiles.height), 2))
         return pl.DataFrame(every, dict.fromkeys(("first", "second"), pl.UInt32), orient="row")
-    signs = (_signs(part, common) for part in profiles.iter_slices(_ROWS_AT_A_TIME))
-    rows = pl.concat(signs, rechunk=True).with_row_index("row")
+    features = (_features(part, common) for part in profiles.iter_slices(_ROWS_AT_A_TIME))
+    rows = pl.concat(features, rechunk=True).with_row_index("row")
     limits = {"cap": BLOCK_CAP, "neighbours": _NEIGHBOURS}
     found = []
     with duckdb.connect(config={"autoinstall_known_extensions": "false"}) as connection:
         connection.sql("SET enable_progress_bar = false; SET temp_directory = ''")
         for keys, test in _keys(rows):
-            for blocks in _shares(keys):
+            for blocks in _batches(keys):
                 connection.register("keys", blocks.to_arrow())
                 pairs = connection.sql(_PAIRS, params=limits).pl().unique()
                 found.append(pairs if test is None else _passing(pairs, rows, test))
     return pl.concat(found).unique()
 
 
-def _shares(keys: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Whole blocks, a share at a time, since untested pairs are many times the rows."""
+def _batches(keys: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Batches of whole blocks, to bound memory: unfiltered pairs far outnumber the rows."""
     count = keys.height // _ROWS_AT_A_TIME + 1
-    for share in range(count):
-        yield keys.filter(pl.col("key") % count == share).filter(pl.col("key").is_duplicated())
+    for batch in range(count):
+        yield keys.filter(pl.col("key") % count == batch).filter(pl.col("key").is_duplicated())
 
 
-def _signs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
-    """What keys are made of, hashed."""
+def _features(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
+    """The hashed fields that blocking keys are built from."""
     words, letters = pl.col("words"), pl.col("name").str.replace_all(" ", "", literal=True)
     rare = words.list.filter(~pl.element().is_in(sorted(GENERAL_WORDS | common)))
-    telling = pl.col("telling")
-    # The start of each telling word and of them all, and their end, which a slip may spare.
+    distinctive = pl.col("distinctive")
+    # Prefixes of the distinctive words, and the last suffix: one typo leaves some intact.
     parts = pl.concat_list(
-        telling.list.head(_NAME_WORDS).list.eval(pl.element().str.head(4)),
-        telling.list.join("").str.head(4),
-        telling.list.join("").str.tail(3),
+        distinctive.list.head(_NAME_WORDS).list.eval(pl.element().str.head(4)),
+        distinctive.list.join("").str.head(4),
+        distinctive.list.join("").str.tail(3),
     )
     own = (pl.when(~pl.col(f"shares_{kind}")).then(f"{kind}s") for kind in ("phone", "email"))
     # The last seven digits, so that a local number meets its full form.
@@ -113,7 +113,7 @@ def _signs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
         "initial": letters.str.head(4),
         "house": pl.col("house").str.extract(r"(\d+)"),
         "street": pl.col("street").str.head(3),
-        # In a crowded one, only the rows with something else in common are compared.
+        # A building with many businesses is no key: its rows need something else in common.
         "building": pl.when(~pl.col("is_crowded")).then(
             pl.col("house") + pl.col("street") + pl.col("town").fill_null("")
         ),
@@ -122,8 +122,10 @@ def _signs(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
     }
     return (
         profiles.with_columns(words=pl.col("name").str.split(" "))
-        .with_columns(telling=rare)
-        .with_columns(telling=pl.when(telling.list.len() > 0).then(telling).otherwise(words))
+        .with_columns(distinctive=rare)
+        .with_columns(
+            distinctive=pl.when(distinctive.list.len() > 0).then(distinctive).otherwise(words)
+        )
         .select(
             "latitude",
             "longitude",
@@ -159,7 +161,7 @@ def _keys(rows: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.Expr | None]]:
 
 
 def _square(reach: float, north: float, east: float) -> pl.Expr:
-    """A map square. Two points within `reach` share one in at least one of the four shifts."""
+    """A grid cell. Points within `reach` share a cell in at least one of four offset grids."""
     side = 2 * reach / METRES_A_DEGREE
     band = (_LATITUDE / side + north).floor()
     # One scale for the whole band keeps its squares upright.
@@ -168,9 +170,9 @@ def _square(reach: float, north: float, east: float) -> pl.Expr:
 
 
 def _passing(pairs: pl.DataFrame, rows: pl.DataFrame, test: pl.Expr) -> pl.DataFrame:
-    signs = rows.select(set(test.meta.root_names()) & set(rows.columns))
+    features = rows.select(set(test.meta.root_names()) & set(rows.columns))
     kept = [pairs.clear()]
     for part in pairs.iter_slices(_ROWS_AT_A_TIME):
-        others = signs[part["second"]].select(pl.all().name.prefix("other_"))
-        kept.append(part.filter(signs[part["first"]].hstack(others).select(test).to_series()))
+        others = features[part["second"]].select(pl.all().name.prefix("other_"))
+        kept.append(part.filter(features[part["first"]].hstack(others).select(test).to_series()))
     return pl.concat(kept)

@@ -16,10 +16,10 @@ from scrape_assets.pipeline.deduplication.matching.rules import (
     judge,
 )
 
-# How many other rows are asked before a link is trusted.
-_WITNESSES = 8
-# A switchboard's hundred doctors would otherwise bury the pairs worth a look.
-_DOUBTS_A_LEAD = 3
+# How many other rows a link is checked against.
+_CROSS_CHECKS = 8
+# Without a cap, a hundred doctors who share a phone would flood the review list.
+_REVIEWS_PER_LEAD = 3
 _PART_NAMES = (Name.LONGER, Name.INSIDE, Name.DEPARTMENT, Name.UNKNOWN)
 _VAGUE_PLACES = (Place.SAME_STREET, Place.SAME_AREA, Place.UNKNOWN)
 
@@ -31,7 +31,7 @@ class Link(NamedTuple):
 
 
 class UserDecision(NamedTuple):
-    """The user's word on two rows."""
+    """The user's decision to merge two rows or keep them apart."""
 
     first: int
     second: int
@@ -59,8 +59,8 @@ class _Clusters:
         for row in fewer:
             self.members[row] = more
 
-    def obey(self, decisions: Iterable[UserDecision]) -> list[Link]:
-        """Apply each decision that those before it leave open, and return the merges."""
+    def apply_decisions(self, decisions: Iterable[UserDecision]) -> list[Link]:
+        """Apply the decisions in order, skipping any already settled, and return the merges."""
         merges = []
         for first, second, same in decisions:
             if self.is_settled(first, second):
@@ -75,7 +75,7 @@ class _Clusters:
 
 
 class _Evidence:
-    """The verdicts on a group's pairs, and what the other rows have to say about each link."""
+    """The verdicts on a group's pairs, with checks of each link against the other rows."""
 
     def __init__(
         self, profiles: Mapping[int, Profile], pairs: Iterable[tuple[int, int]], common: Set[str]
@@ -92,22 +92,22 @@ class _Evidence:
         for _, (first, second) in self.ranked:
             verdict = self.verdicts[first, second]
             for row, other in ((first, second), (second, first)):
-                if _says_less(profiles[row], profiles[other], verdict):
+                if _is_vaguer(profiles[row], profiles[other], verdict):
                     self.fuller[row].append(other)
 
-    def on(self, a: int, b: int) -> Judgement:
+    def verdict(self, a: int, b: int) -> Judgement:
         pair = (a, b) if a < b else (b, a)
         if pair not in self.verdicts:
             self.verdicts[pair] = judge(self.profiles[a], self.profiles[b], self.common)
         return self.verdicts[pair]
 
     def ambiguity(self, first: int, second: int) -> str | None:
-        """A mall's name is in each tenant's, and a chain's fits each branch: it joins none."""
+        """Why not to link a vague row, such as a mall's, that matches several businesses."""
         for row, match in ((first, second), (second, first)):
             candidates = self.fuller.get(row, ())
             if match in candidates and any(
-                other != match and _are_rivals(self.on(match, other))
-                for other in candidates[:_WITNESSES]
+                other != match and _are_rivals(self.verdict(match, other))
+                for other in candidates[:_CROSS_CHECKS]
             ):
                 return "one of them fits another business as well"
         return None
@@ -116,18 +116,20 @@ class _Evidence:
         """Why two clusters should not join, although one pair between them matches."""
         if len(ours) == len(theirs) == 1:
             return None
-        across = [self.on(a, b) for a, b in product(ours[:_WITNESSES], theirs[:_WITNESSES])]
+        across = [
+            self.verdict(a, b) for a, b in product(ours[:_CROSS_CHECKS], theirs[:_CROSS_CHECKS])
+        ]
         unmerged = [verdict for verdict in across if verdict.outcome is not PairOutcome.MERGE]
         if any(verdict.place in (Place.NEARBY, *RIVAL_PLACES) for verdict in unmerged):
             return "that would join different places"
         rivals = [verdict.name for verdict in unmerged if verdict.name in RIVAL_NAMES]
-        # Two housemates count double: a name that fits both is no reason to join them.
-        if 2 * (len(rivals) + rivals.count(Name.HOUSEMATE)) > len(across):
+        # Co-tenants count double: a name that fits both is no reason to join them.
+        if 2 * (len(rivals) + rivals.count(Name.CO_TENANT)) > len(across):
             return "that would join different names"
         return None
 
 
-def _says_less(ours: Profile, theirs: Profile, verdict: Judgement) -> bool:
+def _is_vaguer(ours: Profile, theirs: Profile, verdict: Judgement) -> bool:
     if (
         verdict.place in _VAGUE_PLACES
         and ours.house is None
@@ -139,7 +141,7 @@ def _says_less(ours: Profile, theirs: Profile, verdict: Judgement) -> bool:
 
 def _are_rivals(verdict: Judgement) -> bool:
     is_unlike = verdict.name in RIVAL_NAMES or verdict.place in RIVAL_PLACES
-    return verdict.name is Name.HOUSEMATE or (is_unlike and verdict.outcome is PairOutcome.SEPARATE)
+    return verdict.name is Name.CO_TENANT or (is_unlike and verdict.outcome is PairOutcome.SEPARATE)
 
 
 def link_rows(
@@ -153,13 +155,13 @@ def link_rows(
     Each pair has its lower row first. `decisions` come latest first, and outrank the rules.
     """
     evidence, clusters = _Evidence(profiles, pairs, common), _Clusters(profiles)
-    merges, doubts = clusters.obey(decisions), []
-    # A listing need not resemble one that only the user's word put in the same lead.
+    merges, doubts = clusters.apply_decisions(decisions), []
+    # A listing need not resemble one that only the user's decision put in the same lead.
     by_rule = _Clusters(profiles) if merges else clusters
     for _, (first, second) in evidence.ranked:
         if clusters.is_settled(first, second):
             continue
-        verdict = evidence.on(first, second)
+        verdict = evidence.verdict(first, second)
         ours, theirs = by_rule.members[first], by_rule.members[second]
         if verdict.outcome is PairOutcome.REVIEW:
             doubts.append(Link(first, second, verdict.reason))
@@ -173,13 +175,13 @@ def link_rows(
 
 
 def _open_doubts(doubts: Iterable[Link], clusters: _Clusters) -> list[Link]:
-    """The first doubt on each pair of clusters that stayed apart."""
+    """The first link to review for each pair of clusters that stayed apart."""
     kept: dict[frozenset[int], Link] = {}
     counts: Counter[int] = Counter()
     for doubt in doubts:
         heads = frozenset(clusters.members[row][0] for row in (doubt.first, doubt.second))
         is_new = heads not in kept and not clusters.is_settled(doubt.first, doubt.second)
-        if is_new and min(counts[head] for head in heads) < _DOUBTS_A_LEAD:
+        if is_new and min(counts[head] for head in heads) < _REVIEWS_PER_LEAD:
             kept[heads] = doubt
             counts.update(heads)
     return list(kept.values())

@@ -1,4 +1,4 @@
-"""The public way in: plain mappings in, lists of ids out."""
+"""The public `find_duplicates`: takes plain mappings and returns lists of ids."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping

@@ -14,7 +14,7 @@ from scrape_assets.pipeline.deduplication.matching.names import common_words
 from scrape_assets.pipeline.deduplication.matching.profiles import FIELDS, Profile, build_profiles
 
 _LINKS = pl.Schema({"first": pl.UInt32, "second": pl.UInt32, "reason": pl.String})
-# Twins sort side by side, which is what a block over the cap relies on.
+# Likely duplicates must sort together: in a large block, only neighbours are compared.
 _PLACE_FIRST = ("street", "house", "name", "town", "latitude", "longitude")
 _ORDER = (*_PLACE_FIRST, *(field for field in Profile._fields if field not in _PLACE_FIRST))
 

@@ -26,7 +26,7 @@ _COMMON_SHARE = 0.02
 _COMMON_COUNT = 20
 # This many different names that open with the same two words have one owner.
 _OWNED_NAMES = 5
-# In a name this long, one wrong letter is a slip even in a short word.
+# In a name this long, one wrong letter is a typo even in a short word.
 _LONG_NAME = 8
 
 
@@ -42,12 +42,12 @@ class Name(StrEnum):
     SIMILAR = "similar names"
     UNKNOWN = "no name to compare"
     SIBLING = "names that differ in a telling part"
-    HOUSEMATE = "names of different people, departments or tenants"
+    CO_TENANT = "names of different people, departments or tenants"
     DIFFERENT = "different names"
 
 
 class _Extras(NamedTuple):
-    """The words that matter in one name alone, split at the first telling word that both have."""
+    """The significant words that only one name has, split at the first shared distinctive word."""
 
     before: list[str]
     after: list[str]
@@ -61,7 +61,7 @@ class _Extras(NamedTuple):
 
 
 def common_words(names: pl.Series) -> frozenset[str]:
-    """The words, and opening pairs of words, that so many of `names` have that they say little."""
+    """The words, and opening pairs of words, that are too frequent in `names` to identify one."""
     distinct = names.drop_nulls().unique().rename("word")
     words = distinct.str.split(" ").explode(empty_as_null=False).value_counts()
     openings = distinct.str.extract(r"^(\S+ \S+) ").drop_nulls().value_counts()
@@ -82,7 +82,7 @@ def compare_names(a: Profile, b: Profile, common: Set[str]) -> Name:
     unmatched = only_ours + only_theirs
     if not unmatched:
         return Name.SAME
-    if people.isdisjoint(unmatched) and _is_slip(a.letters or "", b.letters or "", unmatched):
+    if people.isdisjoint(unmatched) and _is_typo(a.letters or "", b.letters or "", unmatched):
         return Name.VARIANT
     shared = [word for word in dict.fromkeys(ours) if word not in only_ours]
     if not shared:
@@ -90,28 +90,28 @@ def compare_names(a: Profile, b: Profile, common: Set[str]) -> Name:
     # "Lidl Kivihaka" in Kivihaka is Lidl.
     local = set(" ".join(filter(None, (a.town, b.town, a.street, b.street))).split())
     local.update(filter(None, (a.house, b.house)))
-    telling = [word for word in shared if word not in GENERAL_WORDS and word not in local]
+    distinctive = [word for word in shared if word not in GENERAL_WORDS and word not in local]
     fewer, more = sorted(
         (_extras(ours, only_ours, local), _extras(theirs, only_theirs, local)),
         key=lambda extras: len(extras.words),
     )
-    if _are_housemates(fewer, more, shared, people):
-        return Name.HOUSEMATE
+    if _are_co_tenants(fewer, more, shared, people):
+        return Name.CO_TENANT
     if _are_marked_apart(fewer.words, more.words):
         return Name.SIBLING
-    if len("".join(telling)) < 2:
+    if len("".join(distinctive)) < 2:
         return _relate_plain_names(only_ours, only_theirs, shared)
     if not fewer.words:
         return _relate_to_longer(more, common)
-    return _relate_overlapping(fewer, more, telling, common)
+    return _relate_overlapping(fewer, more, distinctive, common)
 
 
-def _is_slip(ours: str, theirs: str, unmatched: list[str]) -> bool:
+def _is_typo(ours: str, theirs: str, unmatched: list[str]) -> bool:
     is_close = len(ours) >= _LONG_NAME and OSA.distance(ours, theirs, score_cutoff=1) <= 1
     return is_close and not any(len(word) == 1 or word.isdigit() for word in unmatched)
 
 
-def _are_housemates(fewer: _Extras, more: _Extras, shared: list[str], people: Set[str]) -> bool:
+def _are_co_tenants(fewer: _Extras, more: _Extras, shared: list[str], people: Set[str]) -> bool:
     """Whether the names are of two people, departments or tenants, or of one and their building."""
     if "bank" in shared and "atm" in more.words:
         return True
@@ -159,8 +159,10 @@ def _relate_plain_names(only_ours: list[str], only_theirs: list[str], shared: li
 
 
 def _extras(words: list[str], unmatched: list[str], local: Set[str]) -> _Extras:
-    is_telling = [w not in unmatched and w not in GENERAL_WORDS and w not in local for w in words]
-    start = is_telling.index(True) if True in is_telling else 0
+    is_distinctive = [
+        w not in unmatched and w not in GENERAL_WORDS and w not in local for w in words
+    ]
+    start = is_distinctive.index(True) if True in is_distinctive else 0
     kept = {word for word in unmatched if word not in local and word not in FILLER_WORDS}
     before, after = ([w for w in part if w in kept] for part in (words[:start], words[start:]))
     runs = groupby(words, unmatched.__contains__)
@@ -181,12 +183,12 @@ def _relate_to_longer(extras: _Extras, common: Set[str]) -> Name:
 
 
 def _opens_with_owner(extras: _Extras, common: Set[str]) -> bool:
-    """Words in front name another business, unless many names have them: then it is the owner."""
+    """Whether the extra leading words start many names, and so are a parent organisation's."""
     return len(extras.before) > 1 and " ".join(extras.name[:2]) in common
 
 
 def _relate_overlapping(
-    fewer: _Extras, more: _Extras, telling: list[str], common: Set[str]
+    fewer: _Extras, more: _Extras, distinctive: list[str], common: Set[str]
 ) -> Name:
     """For names that each have words of their own."""
     if GENERAL_WORDS.issuperset(fewer.words + more.words):
@@ -198,12 +200,12 @@ def _relate_overlapping(
             sum(word not in GENERAL_WORDS and word not in common for word in extras.words)
             for extras in (fewer, more)
         )
-        is_slight = owners or (len(telling) > 1 and min(rare_counts) < 2)
+        is_slight = owners or (len(distinctive) > 1 and min(rare_counts) < 2)
         return Name.SIMILAR if is_slight else Name.SIBLING
-    if all(word in common for word in telling):
+    if all(word in common for word in distinctive):
         return Name.SIMILAR
     if owners:
         return Name.OVERLAP
     forks = fewer.name[0] == more.name[0] and all(e.name[-1] in e.words for e in (fewer, more))
     has_two_heads = fewer.before and more.before
-    return Name.SIMILAR if forks or has_two_heads or len(telling) < 2 else Name.OVERLAP
+    return Name.SIMILAR if forks or has_two_heads or len(distinctive) < 2 else Name.OVERLAP

@@ -104,7 +104,7 @@ def _compare_addresses(a: Profile, b: Profile) -> Place:
         return Place.UNKNOWN if a.house or b.house else Place.APART
     if not same_street:
         return Place.APART
-    # A street's type is often a slip, but 5th Street and 5th Avenue are often both there, and a
+    # A street's type is often a mistake, but 5th Street and 5th Avenue are often both there, and a
     # chain may be in both Park Street and Park Lane.
     type_matters = a.street.isdigit() or a.is_chain or b.is_chain
     in_doubt = (
@@ -143,7 +143,7 @@ def _same_house(a: Profile, b: Profile) -> bool:
 
 
 def _same_words(a: str, b: str) -> bool:
-    """Whether two streets or towns are one, allowing for slips and for words left out."""
+    """Whether two streets or towns are one, allowing for typos and for words left out."""
     if a == b or _same_word(a.replace(" ", ""), b.replace(" ", "")):
         return True
     fewer, more = sorted((a.split(), b.split()), key=len)

@@ -20,7 +20,7 @@ FIELDS = pl.Schema(
         "longitude": pl.Float64(),
     }
 )
-# Two places may be one business that moved, or a slip in an address; three are a chain.
+# Two places may be one business that moved, or a typo in an address; three are a chain.
 _CHAIN_PLACES = 3
 # Fewer different names at one address, phone or id may be one business's spellings.
 _CROWD = 5
@@ -68,7 +68,7 @@ def build_profiles(rows: pl.DataFrame) -> pl.DataFrame:
     slices = list(complete.iter_slices(_ROWS_AT_A_TIME)) or [complete]
     profiles = pl.concat([_normalise(part) for part in slices], rechunk=True)
     return profiles.with_columns(
-        # "Pharmacy" is no more one business's name than a chain's is.
+        # A generic name such as "Pharmacy" is treated like a chain's.
         is_chain=pl.col("is_general") | _is_widespread(profiles, "name"),
         is_crowded=_is_crowded("house", "street", "town") & pl.col("house").is_not_null(),
         shares_phone=_is_crowded("phones") | _is_widespread(profiles, "phones"),
@@ -134,7 +134,7 @@ def _is_crowded(*fields: str) -> pl.Expr:
 def _is_widespread(profiles: pl.DataFrame, field: str) -> pl.Series:
     """Whether each row's name, or its first phone or email, is seen at a chain's many places."""
     value = pl.col(field) if field == "name" else pl.col(field).str.extract(r"^(\S+)")
-    # Counted by each sign of a place in turn, since rows differ in which ones they have.
+    # Counted by each location field in turn, since rows differ in which ones they have.
     signs = {
         "address": pl.col("house").str.extract(r"^(\d+)") + pl.col("street").str.head(3),
         "town": pl.col("town"),

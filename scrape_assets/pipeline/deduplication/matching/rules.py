@@ -24,7 +24,7 @@ class SharedContact(StrEnum):
 
 
 class Support(IntEnum):
-    """How far the contacts speak for a merge."""
+    """How strongly the shared contacts support a merge."""
 
     AGAINST = 0
     SILENT = 1
@@ -74,7 +74,7 @@ _NEEDED = {
     Place.UNKNOWN: (_SILENT, _SILENT, _SILENT, _STRONG, _STRONG, _STRONG, _NEVER, _NEVER),
     Place.APART: (_NEVER,) * 8,
 }
-RIVAL_NAMES = (Name.SIBLING, Name.HOUSEMATE, Name.DIFFERENT)
+RIVAL_NAMES = (Name.SIBLING, Name.CO_TENANT, Name.DIFFERENT)
 RIVAL_PLACES = (Place.APART, Place.FAR)
 _ONE_BUILDING = (Place.SAME_ADDRESS, Place.SAME_SPOT)
 _SHORT_NAME_LETTERS = 10
@@ -84,7 +84,7 @@ _ONE_NAME = (Name.SAME, Name.VARIANT)
 def judge(a: Profile, b: Profile, common: Set[str]) -> Judgement:
     """Decide on two rows. `common` holds the words that many names in their list have."""
     place = compare_places(a, b)
-    # With nothing to place them, two short names may be anyone's.
+    # Without a location, two short names that match may be different businesses.
     letters = min(len(a.letters or ""), len(b.letters or ""))
     is_vague = place is Place.UNKNOWN and letters < _SHORT_NAME_LETTERS
     name = compare_names(a, b, common)
@@ -150,7 +150,7 @@ def _outcome(
 
 
 def _needed_in_chain(name: Name, place: Place) -> Support:
-    """A chain's name is as likely to be another branch's, or another counter's."""
+    """The support that a chain's rows need, since the name also fits its other branches."""
     if name is Name.DEPARTMENT:
         return _NEVER
     if place in (Place.SAME_STREET, Place.SAME_AREA) and name is Name.SAME:

@@ -16,16 +16,16 @@ def unmatched_words(
     """The words of each name that the other has in no form."""
     only_ours = [word for word in ours if word not in theirs]
     only_theirs = [word for word in theirs if word not in ours]
-    # "Bear" may be "Bearingpoint" cut short only if another word bears that out.
-    is_backed = len(only_ours) < len(ours)
+    # "Bear" may be "Bearingpoint" cut short only if the names share another word.
+    shares_a_word = len(only_ours) < len(ours)
     matched: set[str] = set()
     for word in only_ours:
         # Mario and Maria are two people.
-        shortest_slip = 6 if word in people else 5
+        min_typo_length = 6 if word in people else 5
         for other in only_theirs:
-            if word[0] != other[0] and not is_backed and len(ours) != len(theirs):
+            if word[0] != other[0] and not shares_a_word and len(ours) != len(theirs):
                 continue
-            if _same_word(word, other, shortest_slip, is_backed):
+            if _same_word(word, other, min_typo_length, shares_a_word):
                 matched.update((word, other))
     for words, others in ((only_ours, theirs), (only_theirs, ours)):
         for word in words:
@@ -37,20 +37,20 @@ def unmatched_words(
     )
 
 
-def _same_word(a: str, b: str, shortest_slip: int, is_backed: bool) -> bool:
-    """Whether one is the other cut short, with another ending, or with a slip."""
+def _same_word(a: str, b: str, min_typo_length: int, shares_a_word: bool) -> bool:
+    """Whether one is the other cut short, with another ending, or with a typo."""
     if a.isdigit() or b.isdigit():
         return False
     short, long = (a, b) if len(a) <= len(b) else (b, a)
     if long.startswith(short):
-        if len(short) >= 4 and (is_backed or len(long) - len(short) <= 2):
+        if len(short) >= 4 and (shares_a_word or len(long) - len(short) <= 2):
             return True
         return len(short) > 1 and long == short + "s"
     stem = max(_STEM, len(long) - _ENDING)
     if (len(short) >= stem and long.startswith(short[:stem])) or is_contraction(short, long):
         return True
-    slips = 2 if len(short) >= 11 else 1
-    return len(long) >= shortest_slip and OSA.distance(a, b, score_cutoff=slips) <= slips
+    typos = 2 if len(short) >= 11 else 1
+    return len(long) >= min_typo_length and OSA.distance(a, b, score_cutoff=typos) <= typos
 
 
 def is_contraction(short: str, long: str) -> bool:
