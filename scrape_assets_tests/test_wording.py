@@ -32,7 +32,7 @@ def worded(names):
 @pytest.mark.parametrize(
     ("names", "codes"),
     [
-        ("emailChoice", set(ChoiceReason)),
+        ("emailChoice", {*ChoiceReason, *(party.reason for party in ThirdParty)}),
         ("verdictReason", set(MailEvidence)),
         ("foundAs", {method.label for method in Method}),
         ("NO_EMAIL_REASONS noEmailReason", set(NoEmailReason)),
@@ -42,11 +42,6 @@ def worded(names):
 )
 def test_the_dashboard_words_every_code_and_no_other(names, codes):
     assert worded(names) == codes
-
-
-def test_each_third_party_has_its_own_choice_reason():
-    reasons = {reason for reason in ChoiceReason if reason.startswith("third_party_")}
-    assert set(map(ChoiceReason.for_third_party, ThirdParty)) == reasons
 
 
 def test_the_command_line_names_every_stage():

@@ -70,6 +70,11 @@ class ThirdParty(StrEnum):
     REGULATOR = "regulator"
     VISITOR = "visitor"
 
+    @property
+    def reason(self) -> str:
+        """Stored in place of a `ChoiceReason` for this party's addresses."""
+        return f"third_party_{self}"
+
 
 class ChoiceReason(StrEnum):
     """Why a candidate address was chosen as a lead's email, or passed over."""
@@ -90,18 +95,6 @@ class ChoiceReason(StrEnum):
     NOT_GIVEN_AS_CONTACT = "not_given_as_contact"
     ONE_OF_MANY = "one_of_many"
     PLACEHOLDER = "placeholder"
-    THIRD_PARTY_ADVISER = "third_party_adviser"
-    THIRD_PARTY_AUTHOR = "third_party_author"
-    THIRD_PARTY_DESIGNER = "third_party_designer"
-    THIRD_PARTY_HOST = "third_party_host"
-    THIRD_PARTY_PHOTOGRAPHER = "third_party_photographer"
-    THIRD_PARTY_PLATFORM = "third_party_platform"
-    THIRD_PARTY_REGULATOR = "third_party_regulator"
-    THIRD_PARTY_VISITOR = "third_party_visitor"
-
-    @classmethod
-    def for_third_party(cls, party: str) -> "ChoiceReason":
-        return cls(f"third_party_{party}")
 
 
 class ContactKind(StrEnum):

@@ -31,9 +31,7 @@ def scrub_rows(rows: pl.DataFrame, table: Table | None, blocklist: Blocklist) ->
         elif column.required:
             gone |= erased(column.name)
     for contact in {"email", "phone"} & set(rows.columns):
-        scrubbed = without_contact(
-            scrubbed, contact, erased(contact), reason=NoEmailReason.FORGOTTEN
-        )
+        scrubbed = without_contact(scrubbed, contact, erased(contact), NoEmailReason.FORGOTTEN)
     if table is RAW_LISTINGS:
         for field in ("website", "email", "phone"):
             scrubbed = _with_warning(scrubbed, f"{field} forgotten", erased(field))
@@ -49,15 +47,13 @@ def scrub_rows(rows: pl.DataFrame, table: Table | None, blocklist: Blocklist) ->
 
 
 def without_contact(
-    rows: pl.DataFrame, contact: str, where: pl.Series, *, reason: NoEmailReason
+    rows: pl.DataFrame, contact: str, where: pl.Series, reason: NoEmailReason
 ) -> pl.DataFrame:
     """Blank the `email` or `phone` of some rows, and the columns that describe it."""
     blanked = [name for name in rows.columns if name.partition("_")[0] == contact]
     rows = rows.with_columns(pl.when(~where).then(name).alias(name) for name in blanked)
     if (why := f"no_{contact}_reason") in rows.columns:
-        return rows.with_columns(
-            pl.when(where).then(pl.lit(reason.value)).otherwise(why).alias(why)
-        )
+        return rows.with_columns(pl.when(~where).then(why).otherwise(pl.lit(reason.value)))
     return rows
 
 

@@ -111,11 +111,8 @@ def _remove_contacts(session: Session, campaign: str, older_than: datetime) -> i
             leads = session.read(leads_table, campaign)
             crawled = gone & pl.col(f"{contact}_source_url").is_not_null()
             where = leads.select(crawled.fill_null(False)).to_series()
-            session.replace(
-                leads_table,
-                campaign,
-                without_contact(leads, contact, where, reason=NoEmailReason.EXPIRED),
-            )
+            leads = without_contact(leads, contact, where, NoEmailReason.EXPIRED)
+            session.replace(leads_table, campaign, leads)
     return removed
 
 

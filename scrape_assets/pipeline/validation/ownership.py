@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from scrape_assets.core.free_mail import is_freemail
-from scrape_assets.core.status import ChoiceReason
+from scrape_assets.core.status import ChoiceReason, ThirdParty
 from scrape_assets.core.urls import company_domain, registered_domain
 from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, is_junk_address
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind
@@ -54,11 +54,8 @@ def with_owners(addresses: pl.DataFrame) -> pl.DataFrame:
     at_site = (pl.col("domain") == pl.col("site").str.replace(r":\d+$", "")).fill_null(False)
     label = pl.col("domain").str.extract("^([^.]*)").str.replace_all("-", "")
     local = pl.col("email").str.extract("^([^@]*)").str.replace_all("[._-]", "")
-    addresses = addresses.with_columns(
-        tie=pl.when(at_site).then(pl.lit(ChoiceReason.OWN_DOMAIN.value)),
-        is_freemail=False,
-        spells_name=local == label,
-    )
+    tie = pl.when(at_site).then(pl.lit(ChoiceReason.OWN_DOMAIN.value))
+    addresses = addresses.with_columns(tie=tie, is_freemail=False, spells_name=local == label)
     elsewhere = addresses["tie"].is_null().arg_true()
     claims = addresses.select(_Claim.__slots__)[elsewhere]
     judged = pl.concat(
@@ -88,12 +85,8 @@ def reject_weak_ties(published: pl.DataFrame) -> pl.DataFrame:
     is_front_office = pl.col("box") < MailboxKind.BACK_OFFICE
     # A business that shows a mailbox of its own would not give another domain's as its contact.
     has_better = (tie.is_in(TIES) & ~weak & is_front_office).any().over("site")
-    other_domains = (
-        pl.col("domain")
-        .filter(weak | (tie == ChoiceReason.UNRELATED_DOMAIN))
-        .n_unique()
-        .over("site")
-    )
+    is_elsewhere = weak | (tie == ChoiceReason.UNRELATED_DOMAIN)
+    other_domains = pl.col("domain").filter(is_elsewhere).n_unique().over("site")
     is_free = tie == ChoiceReason.FREE_MAIL
     is_one_of_many = is_free & (is_free.sum().over("site") > _MOST_FREEMAIL)
     return published.with_columns(
@@ -109,7 +102,7 @@ def own_domains(*urls: str | None) -> tuple[str, ...]:
     return tuple(filter(None, (company_domain(url) for url in dict.fromkeys(urls) if url)))
 
 
-def _judge(claim: _Claim) -> tuple[ChoiceReason, bool, bool]:
+def _judge(claim: _Claim) -> tuple[str, bool, bool]:
     domain = claim.domain or claim.email.rpartition("@")[2]
     own = own_domains(claim.website, claim.final_url)
     brand = Brand.of(claim.name, own)
@@ -120,14 +113,14 @@ def _judge(claim: _Claim) -> tuple[ChoiceReason, bool, bool]:
     return _tie(claim, domain, brand, freemail=freemail), freemail, spells_name
 
 
-def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> ChoiceReason:
+def _tie(claim: _Claim, domain: str, brand: Brand, *, freemail: bool) -> str:
     if claim.third_party:
-        return ChoiceReason.for_third_party(claim.third_party)
+        return ThirdParty(claim.third_party).reason
     label = label_of(registered_domain(domain))
     outsider = known_outsider(domain)
     # The business can be the regulator itself, or a platform's namesake (Sentry Alarms).
     if outsider and not any(spelling.startswith(label) for spelling in brand.spellings):
-        return ChoiceReason.for_third_party(outsider)
+        return outsider.reason
     if not freemail and brand.resembles(label):
         return ChoiceReason.SISTER_DOMAIN
     if claim.in_listing:
