@@ -66,11 +66,6 @@ class _Link(NamedTuple):
 _NOTHING = _TopicMatch(0.0, None)
 
 
-def contact_links(html: bytes | str, *, url: str) -> list[str]:
-    """Absolute URLs of the site's likely contact pages, best first."""
-    return links_of(Document(html, url))
-
-
 def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
     """The likely contact pages among a sitemap's URLs, best first."""
     listed = [each.strip() for each in urls if len(each) <= _MAX_URL]
@@ -79,7 +74,8 @@ def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
     return _rank(links, base=url, url=url)
 
 
-def links_of(document: Document) -> list[str]:
+def contact_links(document: Document) -> list[str]:
+    """Absolute URLs of the site's likely contact pages, best first."""
     tag = next(tags_named(document.markup[:_HEAD], "base"), None)
     base = tag.attributes.get("href", "").strip() if tag else ""
     links = _promising_links(document.markup)

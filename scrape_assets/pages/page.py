@@ -6,7 +6,7 @@ from itertools import islice
 
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.reader import read_emails
-from scrape_assets.pages.links import links_of
+from scrape_assets.pages.links import contact_links
 from scrape_assets.pages.markup import tags_with
 from scrape_assets.pages.notices import Notice, page_notice
 from scrape_assets.pages.phones.reader import read_phones
@@ -35,17 +35,12 @@ def extract_contacts(
     the page's own signs decide. With `decode=False`, disguised addresses are left alone.
     """
     document = Document(html, url)
-    return replace(_contacts(document, region, decode=decode), links=links_of(document))
+    contacts = contacts_without_links(document, region, decode=decode)
+    return replace(contacts, links=contact_links(document))
 
 
-def contacts_without_links(
-    html: bytes | str, *, url: str, region: str | None = None, decode: bool = True
-) -> Contacts:
-    """As `extract_contacts`, and a quarter cheaper, for callers that follow no links."""
-    return _contacts(Document(html, url), region, decode=decode)
-
-
-def _contacts(document: Document, region: str | None, *, decode: bool) -> Contacts:
+def contacts_without_links(document: Document, region: str | None, *, decode: bool) -> Contacts:
+    """A quarter cheaper than `extract_contacts`, for callers that follow no links."""
     data = StructuredData(document)
     business = data.business()
     notice = page_notice(document.lower_text)

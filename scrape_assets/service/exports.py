@@ -15,8 +15,7 @@ from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import history
-from scrape_assets.pipeline.exports.attribution import attribution_path
-from scrape_assets.pipeline.exports.files import format_of
+from scrape_assets.pipeline.exports.files import attribution_path, format_of
 from scrape_assets.pipeline.exports.history import fingerprints, seen_before
 from scrape_assets.pipeline.exports.presets import LAYOUTS
 from scrape_assets.pipeline.exports.run_files import exports_lock

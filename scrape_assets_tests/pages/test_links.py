@@ -1,12 +1,11 @@
 import pytest
 
-from scrape_assets.pages.links import MAX_LINKS, contact_links, rank_urls
+from scrape_assets.pages.links import MAX_LINKS, rank_urls
 from scrape_assets_tests.pages.pages import URL, read
 
 
 def paths(html, url=URL):
-    links = contact_links(html, url=url)
-    assert links == read(html, url=url).links
+    links = read(html, url=url).links
     return [link.removeprefix(URL[:-1]) for link in links]
 
 

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scrape_assets
+from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business
@@ -147,7 +148,8 @@ def test_a_page_may_be_cut_off_anywhere():
 def test_links_can_be_left_out():
     html = '<a href="/contact">jo@acme.example</a> +44 20 7946 0018'
     assert read(html).links
-    assert contacts_without_links(html, url=URL) == replace(read(html), links=[])
+    found = contacts_without_links(Document(html, URL), None, decode=True)
+    assert found == replace(read(html), links=[])
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
-"""Removes the hidden text and images that pages put inside an address to mislead scrapers."""
+"""Undoes visual disguises: hidden text or images inside an address, and CSS `content`."""
 
 import re
+from collections.abc import Iterator
 
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.emails.styles import generated_texts
+from scrape_assets.pages.emails.sighting import Method, Sighting, sighting_at
 from scrape_assets.pages.emails.syntax import addresses_in
 from scrape_assets.pages.markup import BREAK, ENTITY_AT, INLINE, JOIN, flatten, unescape
 
@@ -49,6 +50,12 @@ _DRAWN_AT = f"{DECOY}@{DECOY}"
 _LETTERS_AFTER_SIGN = re.compile(r"@(?: [\w.-]){5}")
 _SPACED_LETTERS = re.compile(r"(?<![\w.-])(?:[\w.-] ){2,64}+@(?: [\w.-](?![\w-])){5,100}+")
 _SOFT_BREAK = re.compile(r"<wbr ?/?>")
+_CONTENT = re.compile(r"""content\s*+:\s*+["']([^"'@\\]{0,64}+(?:@|\\0{0,4}40)[^"']{0,200}+)["']""")
+_SELECTOR = re.compile(r"[.#]([\w-]{1,60}+)[^.#{},]{0,20}:(?:before|after)\s*+\{[^{}]*+$")
+_SELECTOR_REACH = 200
+# Each costs a search of the page.
+_MAX_RULES = 20
+_ESCAPE = re.compile(r"\\0{0,4}([2-7][0-9a-fA-F]) ?")
 
 
 def unmasked_text(document: Document) -> str:
@@ -73,7 +80,7 @@ def unmasked_text(document: Document) -> str:
 
 def _with_styled_signs(markup: str, document: Document) -> str:
     """The markup with an at sign for each empty element that a style sheet fills with one."""
-    names = {name for name, text in generated_texts(document) if text.strip() == "@"}
+    names = {name for name, text in _generated_texts(document) if text.strip() == "@"}
 
     def shown(leaf: re.Match[str]) -> str:
         is_sign = not leaf["text"] and names.intersection(_names_in(leaf["attributes"]))
@@ -107,3 +114,27 @@ def _without_decoys(document: Document) -> str:
 def _names_in(tag: str) -> list[str]:
     """A tag's classes and id."""
     return " ".join(_CLASS.findall(tag)).split()
+
+
+def style_addresses(document: Document) -> Iterator[Sighting]:
+    """The addresses in rules whose class or id is used on the page."""
+    for name, text in _generated_texts(document):
+        for address in addresses_in(text):
+            if element := re.search(rf"""["' =]{re.escape(name)}["' >]""", document.markup):
+                start = document.markup.rfind("<", 0, element.start())
+                yield sighting_at(document, max(start, 0), address, Method.STYLE_SHEET)
+
+
+def _generated_texts(document: Document) -> list[tuple[str, str]]:
+    """A class or id and its text, for the first rules whose text has an at sign."""
+    found = []
+    for sheet in document.raw_elements("style"):
+        for rule in _CONTENT.finditer(sheet.content):
+            start = max(rule.start() - _SELECTOR_REACH, 0)
+            if selector := _SELECTOR.search(sheet.content, start, rule.start()):
+                found.append(
+                    (selector[1], _ESCAPE.sub(lambda code: chr(int(code[1], 16)), rule[1]))
+                )
+            if len(found) == _MAX_RULES:
+                return found
+    return found

@@ -8,11 +8,11 @@ from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.attributes import attribute_addresses
 from scrape_assets.pages.emails.encodings import rot13
 from scrape_assets.pages.emails.lookalikes import is_lookalike, is_placeholder_mailbox
+from scrape_assets.pages.emails.masks import style_addresses
 from scrape_assets.pages.emails.ownership import third_party
 from scrape_assets.pages.emails.scripts import script_addresses
 from scrape_assets.pages.emails.sighting import Method, Sighting, sighting_at
 from scrape_assets.pages.emails.spelling import EMAIL_LABEL
-from scrape_assets.pages.emails.styles import style_addresses
 from scrape_assets.pages.emails.syntax import ROLES, has_known_ending, normalise, recipients
 from scrape_assets.pages.emails.visible import visible_addresses
 from scrape_assets.pages.markup import BREAK, readable, unescape

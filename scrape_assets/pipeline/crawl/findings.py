@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, astuple, replace
 
 from scrape_assets.core.status import ThirdParty
+from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
@@ -14,8 +15,8 @@ from scrape_assets.suppression.blocklist import Blocklist
 def findings_of(copy: PageCopy, *, region: str | None, decode: bool = True) -> Contacts:
     """Extract a stored page's contacts, or load those that were stored in its place."""
     if copy.form == "page":
-        html = decode_page(copy.unpack(), copy.content_type)
-        return contacts_without_links(html, url=copy.url, region=region, decode=decode)
+        document = Document(decode_page(copy.unpack(), copy.content_type), copy.url)
+        return contacts_without_links(document, region, decode=decode)
     fields = json.loads(copy.unpack())
     for email in fields["emails"]:
         email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])

@@ -6,6 +6,7 @@ from scrape_assets.core.urls import site_of
 from scrape_assets.net.bodies import gunzipped
 from scrape_assets.net.session import MAX_BYTES
 from scrape_assets.net.sitemaps import parse_sitemap
+from scrape_assets.pages.document import Document
 from scrape_assets.pages.links import contact_links, rank_urls
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pipeline.crawl import places
@@ -67,7 +68,7 @@ class Search:
         copy = self._site.copy(key) if self._has_room() and self._pages[key].is_ok else None
         if copy is None or copy.form != "page":
             return []
-        links = contact_links(decode_page(copy.unpack(), copy.content_type), url=copy.url)
+        links = contact_links(Document(decode_page(copy.unpack(), copy.content_type), copy.url))
         # A contact page may have redirected to another site, whose pages are not this one's.
         return links if site_of(copy.url) == site_of(self._home) else []
 

@@ -18,9 +18,8 @@ _E164 = r"^\+[1-9][0-9]{4,16}$"
 def write_csv(file: BinaryIO, sheet: Sheet) -> None:
     # Without a byte order mark, Excel reads the file in the machine's legacy code page.
     file.write(codecs.BOM_UTF8)
-    _write_rows(
-        file, _escape_formulas(pl.Series(sheet.headers), _NEGATIVE_NUMBER).to_frame().transpose()
-    )
+    headers = _escape_formulas(pl.Series(sheet.headers), _NEGATIVE_NUMBER)
+    _write_rows(file, headers.to_frame().transpose())
     for batch in sheet.batches():
         columns = [
             _escape_formulas(

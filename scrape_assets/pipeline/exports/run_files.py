@@ -8,7 +8,7 @@ from filelock import FileLock
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.pipeline.exports.attribution import attribution_path
+from scrape_assets.pipeline.exports.files import attribution_path
 from scrape_assets.pipeline.run import RunContext
 
 

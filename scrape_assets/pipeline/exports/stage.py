@@ -9,8 +9,7 @@ from uuid import uuid4
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
-from scrape_assets.pipeline.exports.attribution import attribution
-from scrape_assets.pipeline.exports.files import format_of, write_export
+from scrape_assets.pipeline.exports.files import attribution, format_of, write_export
 from scrape_assets.pipeline.exports.run_files import exports_lock, write_run_files
 from scrape_assets.pipeline.exports.selection import Chosen, LeftOut, choose, describe_left_out
 from scrape_assets.pipeline.exports.sheet import Sheet, lead_sheet

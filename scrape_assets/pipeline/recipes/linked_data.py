@@ -1,6 +1,6 @@
 """A page's schema.org objects, from JSON-LD or microdata, and paths through them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -21,6 +21,7 @@ _MENTIONS = (
     *("isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "isVariantOf", "organizer"),
 )
 _MAX_DEPTH = 10
+_PROPERTIES = ".//*[@itemprop or @itemscope][count(ancestor::*[@itemscope]) = $depth]"
 
 
 class LinkedData:
@@ -104,17 +105,12 @@ def _microdata(scope: Selector, depth: int, found: list[Object]) -> Object:
     found.append(thing)
     if depth > _MAX_DEPTH:
         return thing
-    for element in _parts(scope, depth):
+    for element in scope.xpath(_PROPERTIES, depth=depth):
         is_scope = "itemscope" in element.root.attrib
         value = _microdata(element, depth + 1, found) if is_scope else _stated(element)
         for name in element.root.attrib.get("itemprop", "").split():
             thing.setdefault(name, []).append(value)
     return thing
-
-
-def _parts(scope: Selector, depth: int) -> Iterator[Selector]:
-    query = ".//*[@itemprop or @itemscope][count(ancestor::*[@itemscope]) = $depth]"
-    return iter(scope.xpath(query, depth=depth))
 
 
 def _stated(element: Selector) -> str:

@@ -44,7 +44,7 @@ class Branch:
 
 
 @dataclass(frozen=True, slots=True)
-class PublishedAddress:
+class SiteEmail:
     email: str
     snippet: str | None
     page_urls: list[str] | None
@@ -67,7 +67,7 @@ def branch_page(website: str | None) -> str | None:
 
 
 def place_addresses(
-    branches: Sequence[Branch], addresses: Sequence[PublishedAddress], domains: tuple[str, ...]
+    branches: Sequence[Branch], addresses: Sequence[SiteEmail], domains: tuple[str, ...]
 ) -> Placement:
     site = _Site(branches, Brand.of(None, domains))
     specific = [each for each in addresses if site.own_words(each.email)]
@@ -113,8 +113,8 @@ class _Site:
         for branch, own_marks, name in zip(branches, marks, names, strict=True):
             # A word that every listing's name has identifies a branch only if its page has it too.
             in_path = set(_path_words(branch_page(branch.website)))
-            distinctive = [word for word in name if word not in self.name_words or word in in_path]
-            for key in {*own_marks, *distinctive}:
+            key_words = [word for word in name if word not in self.name_words or word in in_path]
+            for key in {*own_marks, *key_words}:
                 if self._is_distinctive(key):
                     self.rows[key].append(branch.row)
         if not self.is_chain:
@@ -153,10 +153,7 @@ class _Site:
                         yield part
 
     def keys_in_context(
-        self,
-        unplaced: Sequence[PublishedAddress],
-        unlisted: set[str],
-        everyone: Sequence[PublishedAddress],
+        self, unplaced: Sequence[SiteEmail], unlisted: set[str], everyone: Sequence[SiteEmail]
     ) -> Iterator[tuple[str, str]]:
         on_page = Counter(page for each in everyone for page in each.page_urls or ())
         for address in unplaced:
@@ -171,7 +168,7 @@ class _Site:
             if key:
                 yield address.email, key
 
-    def _key_in_pages(self, address: PublishedAddress) -> str | None:
+    def _key_in_pages(self, address: SiteEmail) -> str | None:
         if address.on_home_page:
             return None
         pages = address.page_urls or []
@@ -180,7 +177,7 @@ class _Site:
             return listed[0]
         return self._rarest(_phrases(_path_words(pages[0]))) if len(pages) == 1 else None
 
-    def _key_in_snippet(self, address: PublishedAddress) -> str | None:
+    def _key_in_snippet(self, address: SiteEmail) -> str | None:
         before, found, after = (address.snippet or "").lower().partition(address.email)
         # In a list of branches, the words before the previous address are about that one, and
         # those after this address about the next.
@@ -191,9 +188,7 @@ class _Site:
         known = [phrase for phrase in phrases if phrase in self.rows]
         return min(known, key=lambda key: (len(self.rows[key]), -len(key)), default=None)
 
-    def unlisted_branches(
-        self, addresses: Sequence[PublishedAddress], keys: dict[str, str]
-    ) -> set[str]:
+    def unlisted_branches(self, addresses: Sequence[SiteEmail], keys: dict[str, str]) -> set[str]:
         """Addresses that are numbered like branches, or named after towns that no listing has."""
         emails = [each.email for each in addresses]
         least = 1 if self.is_chain else 2

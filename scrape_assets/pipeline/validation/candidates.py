@@ -1,10 +1,25 @@
 """The addresses that each listing could take as its email."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
 import polars as pl
 
-from scrape_assets.pipeline.validation.mailboxes import MailboxKind, mailbox_kind
-from scrape_assets.pipeline.validation.ownership import TIES, reject_weak_ties, with_owners
-from scrape_assets.pipeline.validation.placement import place
+from scrape_assets.pipeline.validation.branches import (
+    NUMBERED_BRANCH,
+    Branch,
+    SiteEmail,
+    place_addresses,
+    towns,
+)
+from scrape_assets.pipeline.validation.mailboxes import ROLE_WORDS, MailboxKind, mailbox_kind
+from scrape_assets.pipeline.validation.ownership import (
+    TIES,
+    own_domains,
+    reject_weak_ties,
+    with_owners,
+)
 from scrape_assets.pipeline.validation.syntax import mail_domains
 
 # A listing's own address has no page to judge it by.
@@ -15,6 +30,8 @@ _MOST_SHARED = 10
 _ADDRESS = ["site", "email"]
 _EVIDENCE = ("source_url", "confidence", "no_solicitation")
 _COLUMNS = ("row", "email", "domain", "box", "tie", "is_freemail", *_EVIDENCE)
+_OWN = pl.Schema({"row": pl.UInt32, "email": pl.String})
+_LOCAL = pl.Schema({"site": pl.String, "email": pl.String, "is_place": pl.Boolean})
 
 
 def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame:
@@ -25,7 +42,7 @@ def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame
     """
     published = _published(leads, emails)
     listed = _listed(leads, published)
-    own, local = place(leads, _business_addresses(published, listed))
+    own, local = _match_branches(leads, _business_addresses(published, listed))
     published, listed = _with_places(published, local), _with_places(listed, local)
     at_branches = own.with_columns(site=leads["site"].gather(own["row"]))
     offered = pl.concat(
@@ -41,11 +58,9 @@ def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame
 
 
 def _classified(addresses: pl.DataFrame) -> pl.DataFrame:
-    return with_owners(
-        addresses.with_columns(
-            domain=mail_domains(addresses["email"]), box=mailbox_kind(pl.col("email"))
-        )
-    ).drop("name", "website", "final_url", "in_listing")
+    domain, box = mail_domains(addresses["email"]), mailbox_kind(pl.col("email"))
+    owned = with_owners(addresses.with_columns(domain=domain, box=box))
+    return owned.drop("name", "website", "final_url", "in_listing")
 
 
 def _published(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame:
@@ -136,3 +151,57 @@ def _from_sites(leads: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
     )
     to_first = published.filter(~is_offered).with_columns(row="first_row")
     return pl.concat(rows.select(*_COLUMNS, "branch") for rows in (to_all, to_first))
+
+
+def _match_branches(
+    leads: pl.DataFrame, addresses: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each listing's (`row`) own branch addresses, and all those that serve just one branch.
+
+    `addresses` has `site` and the fields of `SiteEmail`. In the second frame, `is_place`
+    says that the address is named after the branch.
+    """
+    sites = _possible_chains(leads, addresses)
+    own: list[tuple[int, str]] = []
+    local: list[tuple[str, str, bool]] = []
+    for (site, listings), (_, found) in zip(
+        _by_site(leads.select("site", "final_url", *Branch.__slots__), sites),
+        _by_site(addresses.select("site", *SiteEmail.__slots__), sites),
+        strict=True,
+    ):
+        branches = [Branch(*row[2:]) for row in listings]
+        domains = own_domains(branches[0].website, listings[0][1])
+        placement = place_addresses(branches, [SiteEmail(*row[1:]) for row in found], domains)
+        own.extend(placement.own)
+        local.extend((site, each, each in placement.named_after_place) for each in placement.local)
+    return pl.DataFrame(own, _OWN, orient="row"), pl.DataFrame(local, _LOCAL, orient="row")
+
+
+def _possible_chains(leads: pl.DataFrame, addresses: pl.DataFrame) -> pl.DataFrame:
+    """Sites with several listings, and those whose addresses suggest branches."""
+    shared = leads.filter("is_shared").select("site").join(addresses, on="site", how="semi")
+    rivals = addresses.filter(pl.col("site").is_duplicated()).join(
+        leads.select("site", "website", "city", "is_shared").filter(~pl.col("is_shared")), on="site"
+    )
+    if rivals.is_empty():
+        return shared
+    email = pl.col("email")
+    local_words = email.str.extract("^([^@]*)").str.extract_all("[a-z]+")
+    place_name = local_words.list.filter(~pl.element().is_in(ROLE_WORDS)).list.join("")
+    city = pl.col("city").str.to_lowercase().str.replace_all("[^a-z]", "")
+    hint = (
+        place_name.is_in(list(towns()))
+        | email.str.contains(NUMBERED_BRANCH.pattern)
+        | ((city != "") & email.str.replace_all("[._-]", "").str.contains(city, literal=True))
+        | (pl.col("page_urls").list.contains(pl.col("website")) & ~pl.col("on_home_page"))
+    )
+    return pl.concat([shared, rivals.filter(hint).select("site")])
+
+
+def _by_site(
+    rows: pl.DataFrame, sites: pl.DataFrame
+) -> Iterator[tuple[str, list[tuple[Any, ...]]]]:
+    wanted = rows.join(sites, on="site", how="semi", maintain_order="left")
+    in_order = wanted.sort("site", maintain_order=True).iter_rows()
+    for site, group in groupby(in_order, key=lambda row: row[0]):
+        yield site, list(group)

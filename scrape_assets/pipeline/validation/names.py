@@ -13,7 +13,7 @@ _FILLER_WORDS = """
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SHORTEST_NAME = 4
-_DISTINCTIVE_LENGTH = 6
+_SHORTEST_PREFIX = 6
 
 
 def words(text: str | None) -> list[str]:
@@ -41,7 +41,7 @@ class Brand:
         every = words(name)
         main = [word for word in every if word not in _FILLERS]
         spellings = {"".join(every), "".join(main), *map(label_of, domains)} - {""}
-        if len(main) > 2 and len(opening := "".join(main[:2])) >= _DISTINCTIVE_LENGTH:
+        if len(main) > 2 and len(opening := "".join(main[:2])) >= _SHORTEST_PREFIX:
             spellings.add(opening)
         longest_first = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
         return cls(tuple(longest_first), "".join(word[0] for word in main))
@@ -58,7 +58,5 @@ class Brand:
         return (
             self.is_in(text)
             or (len(text) > 2 and text == self.initials)
-            or (
-                len(text) >= _DISTINCTIVE_LENGTH and any(s.startswith(text) for s in self.spellings)
-            )
+            or (len(text) >= _SHORTEST_PREFIX and any(s.startswith(text) for s in self.spellings))
         )

@@ -92,12 +92,12 @@ def _features(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
     """The hashed fields that blocking keys are built from."""
     words, letters = pl.col("words"), pl.col("name").str.replace_all(" ", "", literal=True)
     rare = words.list.filter(~pl.element().is_in(sorted(GENERAL_WORDS | common)))
-    distinctive = pl.col("distinctive")
-    # Prefixes of the distinctive words, and the last suffix: one typo leaves some intact.
+    key_words = pl.col("key_words")
+    # Prefixes of the key words, and the last suffix: one typo leaves some intact.
     parts = pl.concat_list(
-        distinctive.list.head(_NAME_WORDS).list.eval(pl.element().str.head(4)),
-        distinctive.list.join("").str.head(4),
-        distinctive.list.join("").str.tail(3),
+        key_words.list.head(_NAME_WORDS).list.eval(pl.element().str.head(4)),
+        key_words.list.join("").str.head(4),
+        key_words.list.join("").str.tail(3),
     )
     own = (pl.when(~pl.col(f"shares_{kind}")).then(f"{kind}s") for kind in ("phone", "email"))
     # The last seven digits, so that a local number meets its full form.
@@ -122,10 +122,8 @@ def _features(profiles: pl.DataFrame, common: Set[str]) -> pl.DataFrame:
     }
     return (
         profiles.with_columns(words=pl.col("name").str.split(" "))
-        .with_columns(distinctive=rare)
-        .with_columns(
-            distinctive=pl.when(distinctive.list.len() > 0).then(distinctive).otherwise(words)
-        )
+        .with_columns(key_words=rare)
+        .with_columns(key_words=pl.when(key_words.list.len() > 0).then(key_words).otherwise(words))
         .select(
             "latitude",
             "longitude",

@@ -17,7 +17,7 @@ from scrape_assets.pipeline.deduplication.matching.rules import (
 )
 
 # How many other rows a link is checked against.
-_CROSS_CHECKS = 8
+_MAX_CHECKS = 8
 # Without a cap, a hundred doctors who share a phone would flood the review list.
 _REVIEWS_PER_LEAD = 3
 _PART_NAMES = (Name.LONGER, Name.INSIDE, Name.DEPARTMENT, Name.UNKNOWN)
@@ -107,7 +107,7 @@ class _Evidence:
             candidates = self.fuller.get(row, ())
             if match in candidates and any(
                 other != match and _are_rivals(self.verdict(match, other))
-                for other in candidates[:_CROSS_CHECKS]
+                for other in candidates[:_MAX_CHECKS]
             ):
                 return "one of them fits another business as well"
         return None
@@ -116,9 +116,7 @@ class _Evidence:
         """Why two clusters should not join, although one pair between them matches."""
         if len(ours) == len(theirs) == 1:
             return None
-        across = [
-            self.verdict(a, b) for a, b in product(ours[:_CROSS_CHECKS], theirs[:_CROSS_CHECKS])
-        ]
+        across = [self.verdict(a, b) for a, b in product(ours[:_MAX_CHECKS], theirs[:_MAX_CHECKS])]
         unmerged = [verdict for verdict in across if verdict.outcome is not PairOutcome.MERGE]
         if any(verdict.place in (Place.NEARBY, *RIVAL_PLACES) for verdict in unmerged):
             return "that would join different places"

@@ -47,7 +47,7 @@ class Name(StrEnum):
 
 
 class _Extras(NamedTuple):
-    """The significant words that only one name has, split at the first shared distinctive word."""
+    """The significant words that only one name has, split at the first shared key word."""
 
     before: list[str]
     after: list[str]
@@ -90,7 +90,7 @@ def compare_names(a: Profile, b: Profile, common: Set[str]) -> Name:
     # "Lidl Kivihaka" in Kivihaka is Lidl.
     local = set(" ".join(filter(None, (a.town, b.town, a.street, b.street))).split())
     local.update(filter(None, (a.house, b.house)))
-    distinctive = [word for word in shared if word not in GENERAL_WORDS and word not in local]
+    key_words = [word for word in shared if word not in GENERAL_WORDS and word not in local]
     fewer, more = sorted(
         (_extras(ours, only_ours, local), _extras(theirs, only_theirs, local)),
         key=lambda extras: len(extras.words),
@@ -99,11 +99,11 @@ def compare_names(a: Profile, b: Profile, common: Set[str]) -> Name:
         return Name.CO_TENANT
     if _are_marked_apart(fewer.words, more.words):
         return Name.SIBLING
-    if len("".join(distinctive)) < 2:
+    if len("".join(key_words)) < 2:
         return _relate_plain_names(only_ours, only_theirs, shared)
     if not fewer.words:
         return _relate_to_longer(more, common)
-    return _relate_overlapping(fewer, more, distinctive, common)
+    return _relate_overlapping(fewer, more, key_words, common)
 
 
 def _is_typo(ours: str, theirs: str, unmatched: list[str]) -> bool:
@@ -159,10 +159,8 @@ def _relate_plain_names(only_ours: list[str], only_theirs: list[str], shared: li
 
 
 def _extras(words: list[str], unmatched: list[str], local: Set[str]) -> _Extras:
-    is_distinctive = [
-        w not in unmatched and w not in GENERAL_WORDS and w not in local for w in words
-    ]
-    start = is_distinctive.index(True) if True in is_distinctive else 0
+    is_key = [w not in unmatched and w not in GENERAL_WORDS and w not in local for w in words]
+    start = is_key.index(True) if True in is_key else 0
     kept = {word for word in unmatched if word not in local and word not in FILLER_WORDS}
     before, after = ([w for w in part if w in kept] for part in (words[:start], words[start:]))
     runs = groupby(words, unmatched.__contains__)
@@ -188,7 +186,7 @@ def _opens_with_owner(extras: _Extras, common: Set[str]) -> bool:
 
 
 def _relate_overlapping(
-    fewer: _Extras, more: _Extras, distinctive: list[str], common: Set[str]
+    fewer: _Extras, more: _Extras, key_words: list[str], common: Set[str]
 ) -> Name:
     """For names that each have words of their own."""
     if GENERAL_WORDS.issuperset(fewer.words + more.words):
@@ -200,12 +198,12 @@ def _relate_overlapping(
             sum(word not in GENERAL_WORDS and word not in common for word in extras.words)
             for extras in (fewer, more)
         )
-        is_slight = owners or (len(distinctive) > 1 and min(rare_counts) < 2)
+        is_slight = owners or (len(key_words) > 1 and min(rare_counts) < 2)
         return Name.SIMILAR if is_slight else Name.SIBLING
-    if all(word in common for word in distinctive):
+    if all(word in common for word in key_words):
         return Name.SIMILAR
     if owners:
         return Name.OVERLAP
     forks = fewer.name[0] == more.name[0] and all(e.name[-1] in e.words for e in (fewer, more))
     has_two_heads = fewer.before and more.before
-    return Name.SIMILAR if forks or has_two_heads or len(distinctive) < 2 else Name.OVERLAP
+    return Name.SIMILAR if forks or has_two_heads or len(key_words) < 2 else Name.OVERLAP
