@@ -1,4 +1,4 @@
-"""The choices and bounds that options offer. `--help` shows them, so this imports no library."""
+"""The choices and bounds that options offer. `--help` shows them, so it imports no library."""
 
 from enum import StrEnum
 

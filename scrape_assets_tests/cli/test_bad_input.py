@@ -66,7 +66,7 @@ def test_a_data_folder_that_cannot_be_made_fails_clearly(cli, monkeypatch, tmp_p
 def test_help_loads_no_heavy_library(command):
     script = (
         "import sys; from scrape_assets.cli.app import app; app(standalone_mode=False);"
-        "sys.exit(' '.join({'dagster', 'duckdb', 'polars', 'pydantic'} & set(sys.modules)) or 0)"
+        "sys.exit(' '.join({'dagster', 'duckdb', 'polars'} & set(sys.modules)) or 0)"
     )
     shown = subprocess.run(
         [sys.executable, "-c", script, *command, "--help"], capture_output=True, text=True

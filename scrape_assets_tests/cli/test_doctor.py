@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from scrape_assets.core.home import FORMAT_VERSION
 from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.demo.web import CannedReply, Web
 from scrape_assets.pipeline.crawl.store import (
@@ -120,7 +121,7 @@ def test_stored_files_are_examined_and_each_remedy_works(doctor, home, warehouse
     (home.folder("campaigns") / "shops.yaml").write_text("sources: [{file: ../../shops.csv}]")
     (tmp_path / "shops.csv").write_text("name,city\nAcme,Leeds\n")
     sound = doctor()
-    assert "ok      warehouse: format version 1" in sound.out
+    assert f"ok      warehouse: format version {FORMAT_VERSION}\n" in sound.out
     assert "ok      campaigns: 1 of 1" in sound.out
 
     (bucket,) = pages_folder(home).iterdir()

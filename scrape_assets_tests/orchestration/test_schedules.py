@@ -5,6 +5,7 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.settings import Settings
 from scrape_assets.operations.runs import RunStatus, RunStore
 from scrape_assets.orchestration.definitions import defs
 from scrape_assets.orchestration.schedules import campaign_schedules
@@ -24,7 +25,9 @@ def tick(home, instance):
 
     def evaluate(hours_asleep):
         cursor = hours_asleep and (datetime.now(UTC) - timedelta(hours=hours_asleep)).isoformat()
-        context = dg.build_sensor_context(instance=instance, cursor=cursor, definitions=defs)
+        context = dg.build_sensor_context(
+            instance=instance, cursor=cursor, definitions=defs, resources={"settings": Settings()}
+        )
         return campaign_schedules(context)
 
     return evaluate
