@@ -7,8 +7,7 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 
-from scrape_assets.api.access import PREFIX, AccessCheck
-from scrape_assets.api.body_limit import BodyLimit
+from scrape_assets.api.access import PREFIX, AccessCheck, BodyLimit
 from scrape_assets.api.context import Context
 from scrape_assets.api.problems import RESPONSES, answer_errors, refuse_loose_json
 from scrape_assets.api.routes import (

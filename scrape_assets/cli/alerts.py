@@ -42,7 +42,7 @@ def dismiss(
     alert_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=MAX_ALERT_ID)],
 ) -> None:
     """Close an alert. Its cause raises no other until a run has been free of it."""
-    from scrape_assets.service.alerts import dismiss_alert
+    from scrape_assets.service.maintenance import dismiss_alert
 
     say(f"Dismissed: {dismiss_alert(open_store(), alert_id).message}")
 
@@ -50,7 +50,7 @@ def dismiss(
 @app.command()
 def test() -> None:
     """Send a message to each of SCRAPE_ASSETS_ALERT_URLS."""
-    from scrape_assets.service.alerts import send_test_alert
+    from scrape_assets.service.maintenance import send_test_alert
 
     outcomes = send_test_alert(open_store())
     for target, problem in outcomes.items():

@@ -49,9 +49,9 @@ def backup(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="The .tar.gz to write.")],
 ) -> None:
     """Copy the data folder into one file. Runs may go on meanwhile."""
-    from scrape_assets.service import backups
+    from scrape_assets.service import maintenance
 
-    made = backups.back_up(open_store(), path)
+    made = maintenance.back_up(open_store(), path)
     for damaged in made.damaged:
         warn(f"Left out {damaged}, which is damaged. See `scrape-assets doctor`.")
     say(f"Backed up {made.file_count:,} files to {path}")
@@ -60,10 +60,10 @@ def backup(
 def restore(path: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")]) -> None:
     """Unpack a backup as the data folder, which must be new or empty."""
     from scrape_assets.core.settings import load_settings
-    from scrape_assets.service import backups
+    from scrape_assets.service import maintenance
 
     settings = load_settings()
-    made = backups.restore(settings, path)
+    made = maintenance.restore(settings, path)
     say(f"Restored the backup of {made.made_at:%Y-%m-%d %H:%M} UTC to {settings.home}")
     warn("Repeat any `forget` or `suppress` that came after it.")
 
@@ -75,6 +75,6 @@ def worker(
     ] = None,
 ) -> None:
     """Crawl and extract for a cluster's campaigns, until Ctrl-C."""
-    from scrape_assets.service.cluster import serve_as_worker
+    from scrape_assets.service.maintenance import serve_as_worker
 
     serve_as_worker(alive_file)

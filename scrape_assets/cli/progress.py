@@ -1,6 +1,5 @@
 """Shows a run as it goes, from the same store that the dashboard reads."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +10,8 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from scrape_assets.cli.output import messages, warn
-from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.runs import RunRecord
 from scrape_assets.service.store import Store
 
@@ -69,21 +69,11 @@ class _Display:
 
 @contextmanager
 def live_progress(store: Store, slug: str) -> Iterator[None]:
-    display, ended = _Display(store, slug), threading.Event()
-
-    def follow() -> None:
-        while True:
-            is_last = ended.wait(_POLL_SECONDS)
-            with suppress(ScrapeAssetsError):
-                display.refresh()
-            if is_last:
-                return
-
-    follower = threading.Thread(target=follow, name="progress", daemon=True)
+    display = _Display(store, slug)
     with Live(display.spinner, console=messages, transient=True, redirect_stdout=False):
-        follower.start()
         try:
-            yield
+            with Heartbeat(display.refresh, _POLL_SECONDS, StoreError):
+                yield
         finally:
-            ended.set()
-            follower.join()
+            with suppress(StoreError):
+                display.refresh()

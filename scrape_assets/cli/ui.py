@@ -69,8 +69,8 @@ def _stop_on_signals() -> None:
 
 def _keep_dagster_up(context: "Context", port: int | None) -> None:
     """Start it again when it stops. If it keeps stopping, the dashboard stays up to say so."""
-    from scrape_assets.service.alerts import report_lost_daemon
     from scrape_assets.service.dagster_ui import DEFAULT_PORT, free_port
+    from scrape_assets.service.maintenance import report_lost_daemon
     from scrape_assets.service.system import NO_DAGSTER
 
     port, stops = free_port(port, DEFAULT_PORT), 0

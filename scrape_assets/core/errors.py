@@ -25,6 +25,15 @@ def blaming(key: str) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def os_errors(kind: type[ScrapeAssetsError], failure: str) -> Iterator[None]:
+    """Turn an OSError into a `kind`, whose message is `failure` and the system's reason."""
+    try:
+        yield
+    except OSError as error:
+        raise kind(f"{failure}: {error.strerror or error}") from error
+
+
 class NotFoundError(InputError):
     """The named campaign, lead or export does not exist."""
 
@@ -54,6 +63,10 @@ class BusyError(ScrapeAssetsError):
 
 class StoreError(ScrapeAssetsError):
     """The data folder cannot be read or written."""
+
+
+class FullDiskError(AbortError, StoreError):
+    """A store cannot be written, so the run must stop."""
 
 
 class ClusterError(StoreError):

@@ -1,4 +1,4 @@
-"""Replacing a file whole or not at all."""
+"""Reading a small file, and replacing a file whole or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+from scrape_assets.core.errors import InputError, os_errors
+
 _DRAFT_ENDING = ".partial"
+
+
+def read_at_most(path: Path, limit: int, expected: str) -> bytes:
+    """A user's file, which is refused as not being the `expected` thing if it is over `limit`."""
+    with os_errors(InputError, f"cannot read {path}"), path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{path} is over {limit:,} bytes: not a {expected}")
+    return data
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from scrape_assets.core.errors import BusyError, InputError, StoreError
+from scrape_assets.core.errors import BusyError, InputError, StoreError, os_errors
 
 FORMAT_VERSION = 2
 """The version of everything in the folder. Raise it with any change to a released format."""
@@ -45,13 +45,11 @@ class Home:
     def folder(self, *parts: str) -> Path:
         """A folder under the root, created if missing and closed to other users."""
         path = self.root.joinpath(*parts)
-        try:
+        with os_errors(StoreError, f"cannot use the data folder {path}"):
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if self.root.stat().st_mode & 0o077:
                 self.root.chmod(0o700)
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"cannot use the data folder {path}: {error.strerror}") from error
         return path
 
     @contextmanager

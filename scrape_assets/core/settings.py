@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
@@ -26,12 +28,6 @@ def revealed(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
 
 
-def _comma_separated(value: object) -> object:
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(",") if part.strip()]
-    return value
-
-
 def _name_server(text: str) -> tuple[str, int]:
     try:
         return str(ip_address(text)), 53
@@ -39,6 +35,12 @@ def _name_server(text: str) -> tuple[str, int]:
         parts = urlsplit(f"//{text}")
         host = "127.0.0.1" if parts.hostname == "localhost" else parts.hostname or ""
         return str(ip_address(host)), parts.port or 53
+
+
+_ITEM_PARSERS: dict[str, Callable[[str], object]] = {
+    "dns_servers": _name_server,
+    "allow_networks": partial(ip_network, strict=False),
+}
 
 
 class Settings(BaseSettings):
@@ -122,24 +124,13 @@ class Settings(BaseSettings):
             raise ValueError("the data folder's path must be ASCII, or UTF-8 in a UTF-8 locale")
         return home
 
-    @field_validator("dns_servers", mode="before")
+    @field_validator("dns_servers", "allow_networks", "proxies", "allowed_hosts", mode="before")
     @classmethod
-    def _name_servers(cls, value: object) -> object:
-        parts = _comma_separated(value)
-        return [_name_server(part) for part in parts] if isinstance(parts, list) else parts
-
-    @field_validator("allow_networks", mode="before")
-    @classmethod
-    def _networks(cls, value: object) -> object:
-        parts = _comma_separated(value)
-        if isinstance(parts, list):
-            return [ip_network(part, strict=False) for part in parts]
-        return parts
-
-    @field_validator("proxies", "allowed_hosts", mode="before")
-    @classmethod
-    def _lists(cls, value: object) -> object:
-        return _comma_separated(value)
+    def _lists(cls, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, str):
+            value = [part.strip() for part in value.split(",") if part.strip()]
+        parse = _ITEM_PARSERS.get(str(info.field_name))
+        return list(map(parse, value)) if parse and isinstance(value, list) else value
 
 
 def load_settings() -> Settings:

@@ -3,11 +3,11 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
-from scrape_assets.core.errors import AbortError, StoreError
+from scrape_assets.core.errors import FullDiskError, StoreError
 
 _BUSY_SECONDS = 60
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -38,11 +38,13 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def open_database(path: Path, schema: Schema) -> sqlite3.Connection:
-    """One of our own files, created or migrated to `schema`."""
-    with sqlite_errors(path):
-        database = _connection(path)
-        try:
+class Database:
+    """One of our own files, created or migrated to `schema`. Each statement is committed."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self.path = path
+        with sqlite_errors(path), ExitStack() as on_failure:
+            self.connection = database = on_failure.enter_context(closing(_connection(path)))
             found = schema_version(database, path, newest=len(schema))
             if found == 0:
                 _start_log(database)
@@ -52,10 +54,28 @@ def open_database(path: Path, schema: Schema) -> sqlite3.Connection:
             database.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256; PRAGMA secure_delete = ON"
             )
-        except BaseException:
-            database.close()
-            raise
-    return database
+            on_failure.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def execute(self, sql: str, *params: object) -> list[Any]:
+        with sqlite_errors(self.path):
+            return self.connection.execute(sql, params).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with sqlite_errors(self.path), self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield self.connection
+
+    def compact(self) -> None:
+        """Rewrite the file and empty its log, in which deleted rows would linger."""
+        self.execute("VACUUM")
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def schema_version(database: sqlite3.Connection, path: Path, *, newest: int) -> int:
@@ -105,9 +125,9 @@ def sqlite_errors(path: Path) -> Iterator[None]:
         if code in _DAMAGE:
             raise DamagedFileError(path) from error
         if code == sqlite3.SQLITE_FULL:
-            raise AbortError(f"the disk that holds {path.parent} is full") from error
+            raise FullDiskError(f"the disk that holds {path.parent} is full") from error
         if code == sqlite3.SQLITE_IOERR:
-            raise AbortError(f"cannot write {path}: is the disk full?") from error
+            raise FullDiskError(f"cannot write {path}: is the disk full?") from error
         raise StoreError(f"cannot use {path}: {error}") from error
 
 

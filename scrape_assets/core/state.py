@@ -3,15 +3,14 @@
 Any process may read or write it at any time, which the warehouse does not allow.
 """
 
+import json
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import open_database, sqlite_errors
+from scrape_assets.core.sqlite import Database
 
 SCHEMA = (
     """
@@ -60,11 +59,15 @@ class StateStore:
     def __init__(self, home: Home) -> None:
         self._home, self._path = home, state_path(home)
 
-    def _execute(self, sql: str, params: Sequence[object] = ()) -> list[dict[str, Any]]:
+    def _execute(self, sql: str, *params: object) -> list[dict[str, Any]]:
         """Run one statement, which is its own transaction, and return its rows."""
-        with sqlite_errors(self._path), closing(open_database(self._path, SCHEMA)) as database:
-            database.row_factory = sqlite3.Row
-            return [dict(row) for row in database.execute(sql, params)]
+        with Database(self._path, SCHEMA) as database:
+            database.connection.row_factory = sqlite3.Row
+            return list(map(dict, database.execute(sql, *params)))
+
+
+def with_json(row: dict[str, Any], *columns: str) -> dict[str, Any]:
+    return row | {name: json.loads(row[name]) for name in columns}
 
 
 def now() -> str:

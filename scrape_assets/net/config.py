@@ -6,7 +6,7 @@ from ipaddress import IPv4Network, IPv6Network
 
 import httpx
 
-from scrape_assets.core.errors import InputError
+from scrape_assets.core.errors import InputError, os_errors
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +27,5 @@ class HttpConfig:
 
 
 def tls_context() -> ssl.SSLContext:
-    try:
+    with os_errors(InputError, "SSL_CERT_FILE cannot be used"):
         return httpx.create_ssl_context()
-    except OSError as error:
-        raise InputError(f"SSL_CERT_FILE cannot be used: {error.strerror}") from None

@@ -3,12 +3,11 @@
 import os
 import time
 from pathlib import Path
-from typing import Self
 
 import psutil
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import open_database, sqlite_errors
+from scrape_assets.core.sqlite import Database
 
 SCHEMA = (
     """
@@ -18,8 +17,9 @@ SCHEMA = (
     """,
 )
 _TAKE = """
-INSERT INTO turns VALUES (:host, :now + :lease, :me)
-ON CONFLICT DO UPDATE SET free_at = :now + :lease, holder = :me WHERE free_at <= :now
+INSERT INTO turns VALUES (?, ?, ?)
+ON CONFLICT DO UPDATE SET free_at = excluded.free_at, holder = excluded.holder WHERE free_at <= ?
+RETURNING 1
 """
 _POLL_SECONDS = 0.02
 # A process that died holding a host may have sent its request a moment before.
@@ -30,50 +30,32 @@ def pace_path(home: Home) -> Path:
     return home.folder("crawl") / "pace.sqlite"
 
 
-class SqlitePace:
+class SqlitePace(Database):
     """A `PaceStore` for the processes of one machine."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        super().__init__(path, SCHEMA)
         self._me = os.getpid()
-        self._database = open_database(path, SCHEMA)
-        with sqlite_errors(path):
-            self._database.execute("DELETE FROM turns WHERE free_at < ?", (time.time(),))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._database.close()
+        self.execute("DELETE FROM turns WHERE free_at < ?", time.time())
 
     async def acquire(self, host: str, lease: float) -> float:
         now = time.time()
-        with sqlite_errors(self._path):
-            values = {"host": host, "now": now, "lease": lease, "me": self._me}
-            if self._database.execute(_TAKE, values).rowcount:
-                return 0
-            query = "SELECT free_at, holder FROM turns WHERE host = ?"
-            free_at, holder = self._database.execute(query, (host,)).fetchone() or (now, None)
-            if holder is None:
-                return max(float(free_at) - now, 0.001)
-            if not _is_alive(holder):
-                self._free(host, now + _PAUSE_AFTER_DEATH, holder)
+        if self.execute(_TAKE, host, now + lease, self._me, now):
+            return 0
+        turns = self.execute("SELECT free_at, holder FROM turns WHERE host = ?", host)
+        free_at, holder = turns[0] if turns else (now, None)
+        if holder is None:
+            return max(float(free_at) - now, 0.001)
+        if not _is_alive(holder):
+            self._free(host, now + _PAUSE_AFTER_DEATH, holder)
         return _POLL_SECONDS
 
     async def release(self, host: str, pause: float) -> None:
-        with sqlite_errors(self._path):
-            self._free(host, time.time() + pause, self._me)
-
-    def compact(self) -> None:
-        """Rewrite the file, so that it names no host whose turn has passed."""
-        with sqlite_errors(self._path):
-            self._database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        self._free(host, time.time() + pause, self._me)
 
     def _free(self, host: str, at: float, holder: int) -> None:
-        self._database.execute(
-            "UPDATE turns SET free_at = ?, holder = NULL WHERE host = ? AND holder = ?",
-            (at, host, holder),
-        )
+        sql = "UPDATE turns SET free_at = ?, holder = NULL WHERE host = ? AND holder = ?"
+        self.execute(sql, at, host, holder)
 
 
 def _is_alive(pid: int) -> bool:

@@ -44,7 +44,7 @@ class Meter(StateStore):
     def usage(self) -> Usage:
         period = self._allowance.period
         sql = "SELECT period, requests, received_bytes, last_at FROM usage WHERE meter = ?"
-        rows = self._execute(sql, [self._name])
+        rows = self._execute(sql, self._name)
         usage = Usage(**rows[0]) if rows else Usage(period=period)
         return usage if usage.period == period else Usage(period=period, last_at=usage.last_at)
 
@@ -71,4 +71,4 @@ class Meter(StateStore):
 
     def _record(self, usage: Usage) -> None:
         usage.last_at = time()
-        self._execute("REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", [self._name, *astuple(usage)])
+        self._execute("REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", self._name, *astuple(usage))

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from scrape_assets.core.errors import InputError, StoreError
+from scrape_assets.core.errors import InputError, StoreError, os_errors
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.core.sqlite import DamagedFileError, connect
@@ -49,15 +49,13 @@ def write_backup(home: Home, path: Path) -> Backup:
         raise InputError(f"{path} is in the data folder: keep a backup somewhere else")
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file in a folder that exists")
-    try:
-        with (
-            replacing(path, mode=0o600) as draft,
-            TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch,
-            tarfile.open(draft, "w:gz", compresslevel=_GZIP_LEVEL) as archive,
-        ):
-            return _fill(archive, home, Path(scratch, "snapshot"))
-    except OSError as error:
-        raise StoreError(f"cannot write the backup {path}: {error.strerror or error}") from error
+    with (
+        os_errors(StoreError, f"cannot write the backup {path}"),
+        replacing(path, mode=384) as draft,
+        TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch,
+        tarfile.open(draft, "w:gz", compresslevel=_GZIP_LEVEL) as archive,
+    ):
+        return _fill(archive, home, Path(scratch, "snapshot"))
 
 
 def _fill(archive: tarfile.TarFile, home: Home, snapshot: Path) -> Backup:
@@ -110,7 +108,7 @@ def restore_backup(path: Path, home: Home) -> Backup:
             raise InputError(
                 f"{home.root} is not empty: move it aside, or point SCRAPE_ASSETS_HOME elsewhere"
             )
-        try:
+        with os_errors(StoreError, f"cannot restore into {home.root}"):
             for leftover in home.root.glob(f"{_DRAFT_PREFIX}*"):
                 shutil.rmtree(leftover)
             with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=home.root) as scratch:
@@ -122,8 +120,6 @@ def restore_backup(path: Path, home: Home) -> Backup:
                 for entry in draft.root.iterdir():
                     if entry.name != "locks":
                         entry.replace(home.root / entry.name)
-        except OSError as error:
-            raise StoreError(f"cannot restore into {home.root}: {error.strerror}") from error
     return backup
 
 

@@ -5,12 +5,11 @@ import shutil
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.models import Record
-from scrape_assets.core.state import StateStore, now
+from scrape_assets.core.state import StateStore, now, with_json
 
 
 class ExportStatus(StrEnum):
@@ -65,7 +64,7 @@ class ExportJobs(StateStore):
         )
         for old in self._jobs(sql, (datetime.now(UTC) - KEPT_FOR).isoformat(), KEPT_PER_CAMPAIGN):
             shutil.rmtree(self.path(old).parent, ignore_errors=True)
-            self._execute("DELETE FROM export_jobs WHERE job_id = ?", (old.job_id,))
+            self._execute("DELETE FROM export_jobs WHERE job_id = ?", old.job_id)
 
     def get(self, job_id: str) -> ExportJob | None:
         return next(iter(self._jobs("SELECT * FROM export_jobs WHERE job_id = ?", job_id)), None)
@@ -79,7 +78,7 @@ class ExportJobs(StateStore):
 
     def begin(self, job_id: str) -> None:
         sql = "UPDATE export_jobs SET status = 'running' WHERE job_id = ? AND ended_at IS NULL"
-        self._execute(sql, (job_id,))
+        self._execute(sql, job_id)
 
     def end(self, job_id: str, status: ExportStatus, **outcome: object) -> None:
         """Record the outcome's columns, unless the job has ended already."""
@@ -87,15 +86,12 @@ class ExportJobs(StateStore):
         self._execute(
             f"UPDATE export_jobs SET {', '.join(f'{name} = ?' for name in values)}"  # noqa: S608
             " WHERE job_id = ? AND ended_at IS NULL",
-            [*(json.dumps(v) if k in _JSON_COLUMNS else v for k, v in values.items()), job_id],
+            *(json.dumps(v) if k in _JSON_COLUMNS else v for k, v in values.items()),
+            job_id,
         )
 
     def remove(self, campaign: str) -> None:
-        self._execute("DELETE FROM export_jobs WHERE campaign = ?", (campaign,))
+        self._execute("DELETE FROM export_jobs WHERE campaign = ?", campaign)
 
     def _jobs(self, sql: str, *params: object) -> list[ExportJob]:
-        return [_job(row) for row in self._execute(sql, params)]
-
-
-def _job(row: dict[str, Any]) -> ExportJob:
-    return ExportJob(**{**row, **{name: json.loads(row[name]) for name in _JSON_COLUMNS}})
+        return [ExportJob(**with_json(row, *_JSON_COLUMNS)) for row in self._execute(sql, *params)]

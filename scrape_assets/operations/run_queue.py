@@ -1,15 +1,15 @@
 """The runs asked for in the background, from the request until their process ends."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import datetime
 
 from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.core.state import StateStore, now
+from scrape_assets.core.models import Record
+from scrape_assets.core.state import StateStore, now, with_json
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class QueuedRun:
+class QueuedRun(Record):
     campaign: str
     options: RunOptions
     queued_at: datetime
@@ -22,24 +22,16 @@ class QueuedRun:
 class RunQueue(StateStore):
     def add(self, campaign: str, options: RunOptions) -> None:
         sql = "INSERT OR REPLACE INTO queue (campaign, options, queued_at) VALUES (?, ?, ?)"
-        self._execute(sql, (campaign, json.dumps(asdict(options)), now()))
+        self._execute(sql, campaign, json.dumps(asdict(options)), now())
 
     def entries(self) -> dict[str, QueuedRun]:
         """By campaign, oldest first."""
-        return {
-            row["campaign"]: QueuedRun(
-                campaign=row["campaign"],
-                options=RunOptions(**json.loads(row["options"])),
-                queued_at=datetime.fromisoformat(row["queued_at"]),
-                pid=row["pid"],
-                process_created=row["process_created"],
-            )
-            for row in self._execute("SELECT * FROM queue ORDER BY queued_at")
-        }
+        rows = self._execute("SELECT * FROM queue ORDER BY queued_at")
+        return {row["campaign"]: QueuedRun(**with_json(row, "options")) for row in rows}
 
     def assign(self, campaign: str, pid: int, created: float) -> None:
         sql = "UPDATE queue SET pid = ?, process_created = ? WHERE campaign = ?"
-        self._execute(sql, (pid, created, campaign))
+        self._execute(sql, pid, created, campaign)
 
     def remove(self, campaign: str) -> None:
-        self._execute("DELETE FROM queue WHERE campaign = ?", (campaign,))
+        self._execute("DELETE FROM queue WHERE campaign = ?", campaign)

@@ -4,11 +4,12 @@ import json
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any
+
+from pydantic import TypeAdapter
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.state import StateStore, now
+from scrape_assets.core.state import StateStore, now, with_json
 
 
 class RunStatus(StrEnum):
@@ -66,6 +67,9 @@ class RunRecord:
 RESUME_WITHIN = timedelta(days=7)
 
 
+_RECORDS = TypeAdapter(list[RunRecord])
+
+
 class RunStore(StateStore):
     def begin(self, run_id: str, campaign: str, options: RunOptions) -> RunRecord:
         """Record a start. The caller holds the campaign's lock, so no other run of it is alive."""
@@ -76,7 +80,7 @@ class RunStore(StateStore):
         unfinished = last and last.is_resumable and last.options == options
         if last and unfinished and started - last.first_started_at < RESUME_WITHIN:
             first = last.first_started_at
-        self._write(
+        self._execute(
             "INSERT INTO runs (run_id, campaign, status, options, started_at, first_started_at)"
             " VALUES (?, ?, 'running', ?, ?, ?)",
             *(run_id, campaign, json.dumps(asdict(options))),
@@ -88,26 +92,26 @@ class RunStore(StateStore):
         self, run_id: str, stage: str, done: int, total: int | None, rate: float | None
     ) -> None:
         sql = "UPDATE runs SET stage = ?, done = ?, total = ?, rate = ? WHERE run_id = ?"
-        self._write(sql, stage, done, total, rate, run_id)
+        self._execute(sql, stage, done, total, rate, run_id)
 
     def end(
         self, run_id: str, status: RunStatus, error: str | None = None, fault: Fault | None = None
     ) -> None:
-        self._write(
+        self._execute(
             "UPDATE runs SET status = ?, ended_at = ?, error = ?, fault = ?, rate = NULL"
             " WHERE run_id = ?",
             *(status, now(), error, fault, run_id),
         )
 
     def ask_to_stop(self, run_id: str, stop_as: RunStatus) -> None:
-        self._write("UPDATE runs SET stop_as = ? WHERE run_id = ?", stop_as, run_id)
+        self._execute("UPDATE runs SET stop_as = ? WHERE run_id = ?", stop_as, run_id)
 
     def add_message(self, run_id: str, text: str) -> None:
-        self._write("INSERT INTO messages VALUES (?, ?)", run_id, text)
+        self._execute("INSERT INTO messages VALUES (?, ?)", run_id, text)
 
     def messages(self, run_id: str) -> list[str]:
         sql = "SELECT text FROM messages WHERE run_id = ? ORDER BY rowid"
-        return [row["text"] for row in self._execute(sql, [run_id])]
+        return [row["text"] for row in self._execute(sql, run_id)]
 
     def get(self, run_id: str) -> RunRecord | None:
         return next(iter(self._select("WHERE run_id = ?", run_id)), None)
@@ -126,10 +130,10 @@ class RunStore(StateStore):
 
     def hold(self, campaign: str) -> None:
         """Pause a campaign between runs, until `release` or its next run."""
-        self._write("INSERT OR IGNORE INTO holds VALUES (?)", campaign)
+        self._execute("INSERT OR IGNORE INTO holds VALUES (?)", campaign)
 
     def release(self, campaign: str) -> None:
-        self._write("DELETE FROM holds WHERE campaign = ?", campaign)
+        self._execute("DELETE FROM holds WHERE campaign = ?", campaign)
 
     def held(self) -> set[str]:
         return {row["campaign"] for row in self._execute("SELECT campaign FROM holds")}
@@ -146,38 +150,17 @@ class RunStore(StateStore):
 
     def remove(self, campaign: str) -> None:
         runs = "SELECT run_id FROM runs WHERE campaign = ?"
-        self._write(f"DELETE FROM messages WHERE run_id IN ({runs})", campaign)  # noqa: S608
-        self._write("DELETE FROM runs WHERE campaign = ?", campaign)
+        self._execute(f"DELETE FROM messages WHERE run_id IN ({runs})", campaign)  # noqa: S608
+        self._execute("DELETE FROM runs WHERE campaign = ?", campaign)
         self.release(campaign)
 
     def _mark_interrupted(self, condition: str, value: str) -> None:
-        self._write(
+        self._execute(
             "UPDATE runs SET status = coalesce(stop_as, 'interrupted'), rate = NULL, ended_at = ?"  # noqa: S608
             f" WHERE status = 'running' AND {condition}",
             *(now(), value),
         )
 
     def _select(self, clauses: str, *params: object) -> list[RunRecord]:
-        return list(map(_record, self._execute(f"SELECT * FROM runs {clauses}", params)))  # noqa: S608
-
-    def _write(self, sql: str, *params: object) -> None:
-        self._execute(sql, params)
-
-
-def _record(row: dict[str, Any]) -> RunRecord:
-    return RunRecord(
-        run_id=row["run_id"],
-        campaign=row["campaign"],
-        status=RunStatus(row["status"]),
-        options=RunOptions(**json.loads(row["options"])),
-        started_at=datetime.fromisoformat(row["started_at"]),
-        first_started_at=datetime.fromisoformat(row["first_started_at"]),
-        ended_at=datetime.fromisoformat(row["ended_at"]) if row["ended_at"] else None,
-        stage=row["stage"],
-        done=row["done"],
-        total=row["total"],
-        rate=row["rate"],
-        error=row["error"],
-        fault=Fault(row["fault"]) if row["fault"] else None,
-        stop_as=RunStatus(row["stop_as"]) if row["stop_as"] else None,
-    )
+        rows = self._execute(f"SELECT * FROM runs {clauses}", *params)  # noqa: S608
+        return _RECORDS.validate_python([with_json(row, "options") for row in rows])

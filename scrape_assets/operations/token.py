@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import StoreError, os_errors
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 
@@ -29,13 +29,10 @@ def api_token(settings: Settings) -> str:
         return given
     home = Home(settings.home)
     path = token_path(home)
-    with home.lock("token"):
-        try:
-            if not stored_token(home):
-                flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-                with os.fdopen(os.open(path, flags, 0o600), "w") as file:
-                    file.write(secrets.token_urlsafe(32))
-            path.chmod(0o600)
-        except OSError as error:
-            raise StoreError(f"cannot write {path}: {error.strerror}") from error
+    with home.lock("token"), os_errors(StoreError, f"cannot write {path}"):
+        if not stored_token(home):
+            flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+            with os.fdopen(os.open(path, flags, 0o600), "w") as file:
+                file.write(secrets.token_urlsafe(32))
+        path.chmod(0o600)
     return stored_token(home)

@@ -8,20 +8,20 @@ import json
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from scrape_assets.core import state
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import BusyError, StoreError
+from scrape_assets.core.errors import BusyError, StoreError, os_errors
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import FORMAT_VERSION, Home, check_readable
 from scrape_assets.core.sqlite import (
     DamagedFileError,
+    Database,
     Schema,
     connect,
     delete_database,
-    open_database,
     schema_version,
     sqlite_errors,
 )
@@ -75,7 +75,7 @@ def upgrade(home: Home) -> None:
             return
         if found:
             _refuse_while_in_use(home)
-        try:
+        with os_errors(StoreError, f"cannot upgrade {home.root}"):
             # First, since every earlier release refuses a newer warehouse.
             if home.warehouse.exists():
                 Warehouse(home).publish()
@@ -83,8 +83,6 @@ def upgrade(home: Home) -> None:
             _upgrade_sqlite_stores(home)
             with replacing(home.format_file) as draft:
                 draft.write_text(f"{FORMAT_VERSION}\n")
-        except OSError as error:
-            raise StoreError(f"cannot upgrade {home.root}: {error.strerror}") from error
 
 
 def _refuse_while_in_use(home: Home) -> None:
@@ -104,7 +102,7 @@ def _upgrade_sqlite_stores(home: Home) -> None:
         for path in home.root.glob(pattern):
             # Whatever uses a damaged file drops it, or says what to do.
             with suppress(DamagedFileError):
-                open_database(path, schema).close()
+                Database(path, schema).connection.close()
 
 
 def _format_1_files(home: Home) -> Iterator[Path]:
@@ -115,14 +113,13 @@ def _merge_format_1_state(home: Home) -> None:
     old_files, meters = list(_format_1_files(home)), home.root / "usage"
     if not (old_files or meters.is_dir()):
         return
-    path = state.state_path(home)
-    with sqlite_errors(path), closing(open_database(path, state.SCHEMA)) as database:
+    with Database(state.state_path(home), state.SCHEMA) as database, sqlite_errors(database.path):
         # The copy must outlast a power cut before its original is deleted.
         database.execute("PRAGMA synchronous = FULL")
         for meter in meters.glob("*.json"):
-            _copy_meter(meter, database)
+            _copy_meter(meter, database.connection)
         for old in old_files:
-            _copy_tables(old, database)
+            _copy_tables(old, database.connection)
             delete_database(old)
     shutil.rmtree(meters, ignore_errors=True)
 

@@ -38,17 +38,10 @@ class CampaignRun:
     log: logging.Logger
     failure: BaseException | None = field(default=None, init=False)
 
-    @cached_property
-    def home(self) -> Home:
-        return Home(self.settings.home)
-
-    @cached_property
-    def runs(self) -> RunStore:
-        return RunStore(self.home)
-
-    @cached_property
-    def tracker(self) -> Tracker:
-        return Tracker(self.runs, self.record.run_id)
+    def __post_init__(self) -> None:
+        self.home = Home(self.settings.home)
+        self.runs = RunStore(self.home)
+        self.tracker = Tracker(self.runs, self.record.run_id)
 
     @cached_property
     def run(self) -> RunContext:
@@ -83,12 +76,12 @@ class CampaignRun:
     def guarded(self) -> Iterator[None]:
         """Note why a step fails. Only a crash is left to the asset's retry policy."""
         try:
-            if self.tracker.stopping:
+            if self.tracker.is_interrupted:
                 raise KeyboardInterrupt
             yield
         except _INTERRUPTS as interrupt:
             self.failure = interrupt
-            self.tracker.stopping = True
+            self.tracker.is_interrupted = True
             self._note_stop()
             raise dg.Failure("Stopped; the next run resumes.", allow_retries=False) from None
         except ScrapeAssetsError as error:

@@ -5,10 +5,9 @@ import dagster as dg
 from scrape_assets.orchestration.assets import LEAD_ASSETS, catalog_items
 from scrape_assets.orchestration.campaign_run import campaign_run_resource
 from scrape_assets.orchestration.io_manager import warehouse_io_manager
-from scrape_assets.orchestration.jobs import catalogue_job, leads_job
 from scrape_assets.orchestration.marts import quality_marts
 from scrape_assets.orchestration.resources import DnsResource, HttpResource, settings_resource
-from scrape_assets.orchestration.schedules import campaign_schedules
+from scrape_assets.orchestration.schedules import campaign_schedules, catalogue_job, leads_job
 
 
 def build_definitions(**replacements: object) -> dg.Definitions:

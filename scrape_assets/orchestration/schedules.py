@@ -1,4 +1,4 @@
-"""Registers campaign files as partitions, and starts those whose cron time has come.
+"""The two jobs, and the sensor that keeps their partitions and starts them when they are due.
 
 One sensor serves every campaign: a schedule definition apiece would need a reload for each edit.
 """
@@ -10,16 +10,34 @@ import dagster as dg
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings
 from scrape_assets.operations.runs import RunStore
-from scrape_assets.orchestration.instance import fail_orphans
-from scrape_assets.orchestration.jobs import catalogue_job, leads_job
+from scrape_assets.orchestration.assets import LEAD_ASSETS, catalog_items
+from scrape_assets.orchestration.instance import QUIET_CONSOLE, fail_orphans
+from scrape_assets.orchestration.marts import quality_marts
 from scrape_assets.orchestration.partitions import (
+    CATALOGUE_JOB,
     JOBS,
+    LEADS_JOB,
     PARTITION_TAG,
     PARTITIONS,
     SCHEDULED_TAG,
     wanted_partitions,
 )
+
+leads_job = dg.define_asset_job(
+    LEADS_JOB,
+    selection=[*LEAD_ASSETS, quality_marts],
+    config=QUIET_CONSOLE,
+    description="One campaign, from its listings to its exports and the quality marts.",
+)
+catalogue_job = dg.define_asset_job(
+    CATALOGUE_JOB,
+    selection=[catalog_items],
+    config=QUIET_CONSOLE,
+    description="One catalogue campaign, from its recipe to its exports.",
+)
+
 
 _WAITING = [
     dg.DagsterRunStatus.QUEUED,
@@ -30,13 +48,14 @@ _WAITING = [
 
 @dg.sensor(
     jobs=[leads_job, catalogue_job],
-    required_resource_keys={"settings"},
     minimum_interval_seconds=10,
     default_status=dg.DefaultSensorStatus.RUNNING,
 )
-def campaign_schedules(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+def campaign_schedules(
+    context: dg.SensorEvaluationContext, settings: dg.ResourceParam[Settings]
+) -> dg.SensorResult:
     """Runs each campaign on its own cron. Times missed while the daemon was down give one run."""
-    home, now = Home(context.resources.settings.home), datetime.now(UTC)
+    home, now = Home(settings.home), datetime.now(UTC)
     last_look = datetime.fromisoformat(context.cursor) if context.cursor else now
     campaigns, instance = Campaigns(home), context.instance
     fail_orphans(instance, home)

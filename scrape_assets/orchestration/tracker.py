@@ -5,35 +5,26 @@ import signal
 import threading
 import time
 from collections import deque
-from contextlib import suppress
-from typing import Self
 
-from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.runs import RunStore
 
 _TICK_SECONDS = 0.5
 _RATE_WINDOW_TICKS = 40
 
 
-class Tracker:
+class Tracker(Heartbeat):
     """Stages only set a counter; a thread does the writing, so progress costs them nothing."""
 
     def __init__(self, runs: RunStore, run_id: str) -> None:
+        # A full disk is for the stage to report; losing a progress line must not hide that.
+        super().__init__(self._watch, _TICK_SECONDS, StoreError)
         self._runs, self._run_id = runs, run_id
         self._stage = ""
         self._counts: tuple[int, int | None] = (0, None)
         self._samples: deque[tuple[float, int]] = deque(maxlen=_RATE_WINDOW_TICKS)
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="run-tracker", daemon=True)
-        self.stopping = False
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._thread.join()
+        self.is_interrupted = False
 
     def begin_stage(self, stage: str) -> None:
         if stage == self._stage:
@@ -46,14 +37,11 @@ class Tracker:
         self._counts = (done, total)
 
     def _watch(self) -> None:
-        while not self._closed.wait(_TICK_SECONDS):
-            # A full disk is for the stage to report; losing a progress line must not hide that.
-            with suppress(ScrapeAssetsError):
-                self._report()
-                record = self._runs.get(self._run_id)
-                if record and record.stop_as and not self.stopping:
-                    self.stopping = True
-                    _interrupt_main_thread()
+        self._report()
+        record = self._runs.get(self._run_id)
+        if record and record.stop_as and not self.is_interrupted:
+            self.is_interrupted = True
+            _interrupt_main_thread()
 
     def _report(self) -> None:
         (done, total), samples, now = self._counts, self._samples, time.monotonic()

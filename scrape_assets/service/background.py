@@ -14,7 +14,7 @@ from uuid import uuid4
 import psutil
 
 from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.core.errors import BusyError, NotFoundError, ScrapeAssetsError
+from scrape_assets.core.errors import BusyError, NotFoundError, ScrapeAssetsError, os_errors
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.alerts.reporting import report_run
 from scrape_assets.operations.run_queue import QueuedRun
@@ -93,7 +93,7 @@ def process_of(entry: QueuedRun) -> psutil.Process | None:
 
 def start_process(store: Store, module: str, argument: str) -> psutil.Popen:
     """Run one of this package's modules, apart from the terminal and on the same data folder."""
-    try:
+    with os_errors(ScrapeAssetsError, "cannot start a process"):
         process = psutil.Popen(
             # -P: a file in the user's folder must not stand in for a module.
             [sys.executable, "-P", "-m", module, argument],
@@ -103,7 +103,5 @@ def start_process(store: Store, module: str, argument: str) -> psutil.Popen:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-    except OSError as error:
-        raise ScrapeAssetsError(f"cannot start a process: {error.strerror}") from error
     threading.Thread(target=process.communicate, name="reaper", daemon=True).start()
     return process

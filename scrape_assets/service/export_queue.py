@@ -2,14 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
+from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
 from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.service.background import start_process
@@ -73,24 +73,15 @@ def write_export(store: Store, job_id: str) -> None:
         )
 
 
-@contextmanager
-def writing_exports(store: Store) -> Iterator[None]:
+def writing_exports(store: Store) -> Heartbeat:
     """Work through the queue, one at a time. What is cut short is taken up at the next start."""
-    closed = threading.Event()
 
-    def work() -> None:
-        while not closed.wait(_POLL_SECONDS):
-            with suppress(ScrapeAssetsError):
-                if waiting := ExportJobs(store.home).unfinished():
-                    run_export_process(store, waiting[0].job_id, closed)
+    def write_next() -> None:
+        if waiting := ExportJobs(store.home).unfinished():
+            run_export_process(store, waiting[0].job_id, worker.stopping)
 
-    worker = threading.Thread(target=work, name="exports", daemon=True)
-    worker.start()
-    try:
-        yield
-    finally:
-        closed.set()
-        worker.join()
+    worker = Heartbeat(write_next, _POLL_SECONDS, ScrapeAssetsError)
+    return worker
 
 
 def run_export_process(store: Store, job_id: str, closed: threading.Event) -> None:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from scrape_assets.core.campaign.exports import ExportRequest
 from scrape_assets.core.campaign.model import checked_slug, describe_problems
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.core.errors import InputError, NotFoundError, os_errors
 from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import history
@@ -143,10 +143,8 @@ def _exported_before(
 
 
 def _write(export: Export | CatalogueExport, path: Path) -> dict[str, object]:
-    try:
+    with os_errors(InputError, f"cannot write {path}"):
         return export.write(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _remember(

@@ -7,7 +7,8 @@ from pathlib import Path
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.campaign.yaml_file import read_text
-from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.files import read_at_most
 from scrape_assets.core.models import Record
 from scrape_assets.net.bodies import gunzipped
 from scrape_assets.net.clients import HttpClients
@@ -91,7 +92,8 @@ def try_recipe(store: Store, name: str, target: str, base_url: str | None) -> Tr
     if is_url:
         fetched = asyncio.run(_fetch(store, recipe, site, site.moved(target)))
     else:
-        fetched = Fetched(url=f"{site.base}/", body=_saved_page(Path(target).expanduser()))
+        saved = read_at_most(Path(target).expanduser(), MAX_LIST_BYTES, "page")
+        fetched = Fetched(url=f"{site.base}/", body=saved)
     if is_sitemap(xml := gunzipped(fetched.body, MAX_LIST_BYTES)):
         return _as_sitemap(xml, recipe, site)
     page = page_of(fetched)
@@ -121,17 +123,6 @@ async def _fetch(store: Store, recipe: Recipe, site: RecipeSite, url: str) -> Fe
     if fetched.error:
         raise ScrapeAssetsError(f"cannot fetch the page: {Failure.of(fetched.error).reason}")
     return fetched
-
-
-def _saved_page(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            body = file.read(MAX_LIST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(body) > MAX_LIST_BYTES:
-        raise InputError(f"{path} is over {MAX_LIST_BYTES:,} bytes: not a page")
-    return body
 
 
 def _as_sitemap(xml: bytes, recipe: Recipe, site: RecipeSite) -> Trial:

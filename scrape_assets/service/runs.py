@@ -27,12 +27,7 @@ class RunSummary:
 
 def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
     """Save the campaign and run it here, to its end. Raises unless it succeeds."""
-    with store.home.explaining_full_disk():
-        return _run_here(store, campaign, options)
-
-
-def _run_here(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
-    with store.campaigns.running(campaign.name):
+    with store.home.explaining_full_disk(), store.campaigns.running(campaign.name):
         check_sources(store.settings, campaign)
         check_kind(store, campaign)
         save_campaign(store, campaign)
@@ -40,10 +35,10 @@ def _run_here(store: Store, campaign: Campaign, options: RunOptions) -> RunRecor
         from scrape_assets.orchestration.launcher import launch
 
         record = launch(store.home, campaign, options)
-    if record.status == RunStatus.FAILED:
-        raise (InputError if record.fault == Fault.INPUT else ScrapeAssetsError)(record.error)
-    if record.status != RunStatus.SUCCEEDED:
-        raise ScrapeAssetsError(f"the run was {record.status}; the same command resumes it")
+        if record.status == RunStatus.FAILED:
+            raise (InputError if record.fault == Fault.INPUT else ScrapeAssetsError)(record.error)
+        if record.status != RunStatus.SUCCEEDED:
+            raise ScrapeAssetsError(f"the run was {record.status}; the same command resumes it")
     return record
 
 

@@ -13,7 +13,7 @@ from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import CannedReply
 from scrape_assets.orchestration.cluster.dispatch import cluster_for
 from scrape_assets.pipeline.cluster import payloads, rounds
-from scrape_assets.pipeline.cluster.leftovers import clear_leftovers, folder_id
+from scrape_assets.pipeline.cluster.bucket import clear_leftovers, folder_id
 from scrape_assets.pipeline.cluster.pace import RedisPace
 from scrape_assets.pipeline.cluster.registry import Registry, Round, RoundClosedError
 from scrape_assets.pipeline.cluster.remote import Cluster

@@ -1,10 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from scrape_assets.core.errors import StoreError
-from scrape_assets.core.sqlite import open_database
+from scrape_assets.core.sqlite import Database
 
 SCHEMA = (
     "CREATE TABLE shops (name TEXT); INSERT INTO shops VALUES ('Yew')",
@@ -14,8 +14,8 @@ SCHEMA = (
 
 
 def shops(schema):
-    with closing(open_database("shops.sqlite", schema)) as database:
-        return database.execute("SELECT * FROM shops").fetchall()
+    with Database(Path("shops.sqlite"), schema) as database:
+        return database.execute("SELECT * FROM shops")
 
 
 @pytest.mark.parametrize("found", range(1, 4))

@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from scrape_assets.core.home import FORMAT_VERSION, Home
-from scrape_assets.core.sqlite import open_database
+from scrape_assets.core.sqlite import Database
 from scrape_assets.core.urls import ascii_host
 from scrape_assets.operations.inspection import damaged_databases
 from scrape_assets.operations.upgrade import SQLITE_STORES, folder_version, upgrade
@@ -107,7 +107,7 @@ def test_every_store_becomes_like_a_new_one_and_keeps_its_rows(version, home, tm
         (schema,) = (each for pattern, each in SQLITE_STORES.items() if path.match(pattern))
         with (
             closing(sqlite3.connect(path)) as old,
-            closing(open_database(tmp_path / path.name, schema)) as new,
+            Database(tmp_path / path.name, schema) as new,
         ):
             assert list(old.execute(SQLITE_LAYOUT)) == list(new.execute(SQLITE_LAYOUT)), path
 

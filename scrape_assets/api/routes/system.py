@@ -11,7 +11,7 @@ from scrape_assets.core.choices import MAX_ALERT_ID
 from scrape_assets.core.models import Record
 from scrape_assets.operations.alerts.rules import Alert
 from scrape_assets.operations.logs import LogLine, LogSearch
-from scrape_assets.service import alerts, system
+from scrape_assets.service import maintenance, system
 from scrape_assets.service.lead_records import Paging
 from scrape_assets.service.system import AuditPage, Setting, System
 
@@ -58,7 +58,7 @@ def list_alerts(
 @router.post("/alerts/{alert_id}/dismiss")
 def dismiss_alert(store: TheStore, alert_id: Annotated[int, Path(ge=1, le=MAX_ALERT_ID)]) -> Alert:
     """Close an alert. Its cause raises no other until a run has been free of it."""
-    return alerts.dismiss_alert(store, alert_id)
+    return maintenance.dismiss_alert(store, alert_id)
 
 
 @router.get("/settings")

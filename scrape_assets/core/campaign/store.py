@@ -7,7 +7,7 @@ import yaml
 
 from scrape_assets.core.campaign.model import SLUG, Campaign, checked_slug, parse_campaign
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields
-from scrape_assets.core.errors import InputError, NotFoundError, StoreError
+from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
 
@@ -42,11 +42,11 @@ class Campaigns:
         fields = campaign.model_dump(mode="json", exclude_defaults=True)
         text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
         self._home.folder("campaigns")
-        try:
-            with replacing(self.path(campaign.name), concurrent=True) as draft:
-                draft.write_text(text, "utf-8")
-        except OSError as error:
-            raise StoreError(f"cannot save campaign {campaign.name}: {error.strerror}") from error
+        with (
+            os_errors(StoreError, f"cannot save campaign {campaign.name}"),
+            replacing(self.path(campaign.name), concurrent=True) as draft,
+        ):
+            draft.write_text(text, "utf-8")
 
     def running(self, slug: str) -> AbstractContextManager[None]:
         """Hold the campaign, or raise BusyError."""

@@ -12,6 +12,7 @@ import yaml
 from scrape_assets.core.campaign.sources import is_recipe_file
 from scrape_assets.core.encoding import code_pages, detect_encoding
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.files import read_at_most
 
 MAX_CAMPAIGN_BYTES = 1_000_000
 # Keys whose values are paths, which the file gives relative to its own folder.
@@ -47,13 +48,7 @@ def read_campaign_fields(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path, kind: str) -> str:
     """The text of a YAML file. Errors call it a `kind` file."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CAMPAIGN_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MAX_CAMPAIGN_BYTES:
-        raise InputError(f"{path} is over {MAX_CAMPAIGN_BYTES:,} bytes: not a {kind} file")
+    data = read_at_most(path, MAX_CAMPAIGN_BYTES, f"{kind} file")
     region = _REGION.search(data)
     # Only editors on Windows still save in a code page.
     windows_page = code_pages(region[1].decode().upper() if region else None)[:1]

@@ -17,7 +17,7 @@ class AlertStore(StateStore):
             self._execute(
                 "UPDATE alerts SET resolved_at = ? WHERE resolved_at IS NULL"
                 " AND campaign = ? AND kind = ? AND subject = coalesce(?, subject)",
-                (now(), *cause),
+                *(now(), *cause),
             )
             return None
         (row,) = self._execute(
@@ -25,7 +25,7 @@ class AlertStore(StateStore):
             " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET runs = runs + 1,"
             " message = excluded.message, run_id = excluded.run_id, seen_at = excluded.seen_at"
             " RETURNING *",
-            (*cause, finding.message, run_id, now(), now()),
+            *(*cause, finding.message, run_id, now(), now()),
         )
         return Alert(**row) if row["runs"] == 1 else None
 
@@ -33,7 +33,7 @@ class AlertStore(StateStore):
         rows = self._execute(
             f"SELECT * FROM alerts WHERE campaign = coalesce(?, campaign) AND (NOT ? OR {_OPEN})"  # noqa: S608
             " ORDER BY alert_id DESC LIMIT ?",
-            (campaign, only_open, limit),
+            *(campaign, only_open, limit),
         )
         return [Alert(**row) for row in rows]
 
@@ -45,7 +45,7 @@ class AlertStore(StateStore):
         rows = self._execute(
             "UPDATE alerts SET dismissed_at = coalesce(dismissed_at, ?) WHERE alert_id = ?"
             " RETURNING *",
-            (now(), alert_id),
+            *(now(), alert_id),
         )
         return Alert(**rows[0]) if rows else None
 
@@ -54,7 +54,7 @@ class AlertStore(StateStore):
         rows = self._execute(
             f"SELECT * FROM alerts WHERE {_OPEN} AND seen_at > ? AND instr(sent_to, ?) = 0"  # noqa: S608
             " ORDER BY alert_id",
-            ((datetime.now(UTC) - _SEND_WITHIN).isoformat(), target),
+            *((datetime.now(UTC) - _SEND_WITHIN).isoformat(), target),
         )
         return [Alert(**row) for row in rows]
 
@@ -62,8 +62,8 @@ class AlertStore(StateStore):
         self._execute(
             "UPDATE alerts SET sent_at = coalesce(sent_at, ?), sent_to = sent_to || ? || ' '"
             " WHERE alert_id = ?",
-            (now(), target, alert_id),
+            *(now(), target, alert_id),
         )
 
     def remove(self, campaign: str) -> None:
-        self._execute("DELETE FROM alerts WHERE campaign = ?", (campaign,))
+        self._execute("DELETE FROM alerts WHERE campaign = ?", campaign)

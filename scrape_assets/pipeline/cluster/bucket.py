@@ -1,15 +1,18 @@
 """The S3 bucket through which shards and their results are handed over."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.session import Session
 
 from scrape_assets.core.errors import ClusterError
+from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings, revealed
+from scrape_assets.pipeline.cluster.registry import Registry
 
 _FOLDER = "handover"
 _KEYS_PER_DELETE = 1000
@@ -80,3 +83,22 @@ def _explained() -> Iterator[None]:
 
 def _unusable(cause: str) -> ClusterError:
     return ClusterError(f"cannot use the bucket ({cause}): check SCRAPE_ASSETS_S3_URL and its keys")
+
+
+def folder_id(home: Home) -> str:
+    """Tells this data folder from others that use the cluster, wherever it is mounted."""
+    path = home.folder("state") / "cluster-id"
+    with home.lock("cluster-id"):
+        if not path.exists() or not path.stat().st_size:
+            path.write_text(uuid4().hex, "ascii")
+        return path.read_text("ascii").strip()
+
+
+def clear_leftovers(home: Home, settings: Settings, is_running: Callable[[str], bool]) -> None:
+    """Delete the hand-over files of each campaign that is not running, and stop its shards."""
+    bucket, ours = Bucket(settings), folder_id(home)
+    for slug in {name.split("/")[1] for name in bucket.names(ours)}:
+        if not is_running(slug):
+            owner = f"{ours}/{slug}"
+            Registry(settings).close(owner)
+            bucket.delete(bucket.names(owner))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from scrape_assets.core.errors import AbortError
+from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pipeline.cluster.payloads import Order, ReadingOrder, Results, StoredSite
 from scrape_assets.pipeline.cluster.rounds import Dispatch, Rounds, Work
 from scrape_assets.pipeline.crawl.shard import ShardReport
@@ -78,14 +78,12 @@ class Cluster:
                     report.pages_unreadable += site.report.pages_unreadable
             progress(total - len(tasks))
 
-        try:
+        with os_errors(AbortError, f"cannot write to {first.output.parent}"):
             for path in (shard.file(kind) for shard in shards for kind in ROW_KINDS):
                 path.write_bytes(b"")
             with CrawlStore(first.pages_folder) as store, ExitStack() as stack:
                 files = [stack.enter_context(first.file(kind).open("wb")) for kind in ROW_KINDS]
                 Rounds(self.run, self.dispatch, Work(lambda: list(tasks), order, load)).work_all()
-        except OSError as error:
-            raise AbortError(f"cannot write to {first.output.parent}: {error.strerror}") from error
         return [report]
 
 

@@ -13,9 +13,8 @@ from typing import Protocol
 from uuid import uuid4
 
 from scrape_assets.core.errors import AbortError, ClusterError
-from scrape_assets.pipeline.cluster.bucket import Bucket
-from scrape_assets.pipeline.cluster.heartbeat import Heartbeat
-from scrape_assets.pipeline.cluster.leftovers import folder_id
+from scrape_assets.core.heartbeat import Heartbeat
+from scrape_assets.pipeline.cluster.bucket import Bucket, folder_id
 from scrape_assets.pipeline.cluster.payloads import Order, Results
 from scrape_assets.pipeline.cluster.registry import Registry, Round, ShardState
 from scrape_assets.pipeline.crawl.store import bucket_of

@@ -9,10 +9,10 @@ from dataclasses import replace
 from uuid import uuid4
 
 from scrape_assets.core.errors import AbortError, ClusterError
+from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.core.settings import Settings, revealed
 from scrape_assets.net.client import Client
 from scrape_assets.pipeline.cluster.bucket import Bucket
-from scrape_assets.pipeline.cluster.heartbeat import Heartbeat
 from scrape_assets.pipeline.cluster.pace import RedisPace
 from scrape_assets.pipeline.cluster.payloads import (
     Order,

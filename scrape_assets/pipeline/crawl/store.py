@@ -4,18 +4,16 @@ Sites are spread over a fixed number of SQLite files by a hash of their host. A 
 these buckets, so one machine's workers never write the same file.
 """
 
-import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 import zstandard
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, open_database, sqlite_errors
+from scrape_assets.core.sqlite import DamagedFileError, Database
 from scrape_assets.core.status import SiteStatus
 
 BUCKETS = 32
@@ -117,14 +115,14 @@ class CrawlStore:
 
     def __init__(self, folder: Path) -> None:
         self._paths = [folder / f"{bucket:02}.sqlite" for bucket in range(BUCKETS)]
-        self._open: dict[int, sqlite3.Connection] = {}
+        self._open: dict[int, Database] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         while self._open:
-            self._open.popitem()[1].close()
+            self._open.popitem()[1].connection.close()
 
     def path(self, bucket: int) -> Path:
         return self._paths[bucket]
@@ -164,7 +162,7 @@ class CrawlStore:
         without pages removes the site.
         """
         site = record.site
-        with self._transaction(bucket_of(site)) as database:
+        with self._database(bucket_of(site)).transaction() as database:
             for table in ("sites", "pages"):
                 database.execute(f"DELETE FROM {table} WHERE site = ?", (site,))  # noqa: S608
             if record.pages:
@@ -197,7 +195,7 @@ class CrawlStore:
         # Every run asks, and must not have to read every other campaign's pages.
         if not self._select(bucket, due, before, before):
             return 0
-        with self._transaction(bucket) as database:
+        with self._database(bucket).transaction() as database:
             # A page goes with its copy, or it would pass for fresh and give no contacts.
             database.execute(
                 "DELETE FROM pages WHERE fetched_at < :before OR status = 'ok' AND (site, key) IN"
@@ -209,28 +207,16 @@ class CrawlStore:
         return count
 
     def compact(self, bucket: int) -> None:
-        """Rewrite the file and empty its log, in which deleted pages would linger."""
         if self._exists(bucket):
-            with sqlite_errors(self.path(bucket)):
-                self._database(bucket).executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+            self._database(bucket).compact()
 
     def _exists(self, bucket: int) -> bool:
         return bucket in self._open or self.path(bucket).exists()
 
-    def _database(self, bucket: int) -> sqlite3.Connection:
+    def _database(self, bucket: int) -> Database:
         if bucket not in self._open:
-            self._open[bucket] = open_database(self.path(bucket), SCHEMA)
+            self._open[bucket] = Database(self.path(bucket), SCHEMA)
         return self._open[bucket]
 
-    def _select(self, bucket: int, query: str, *values: str | float) -> list[sqlite3.Row]:
-        if not self._exists(bucket):
-            return []
-        with sqlite_errors(self.path(bucket)):
-            return self._database(bucket).execute(query, values).fetchall()
-
-    @contextmanager
-    def _transaction(self, bucket: int) -> Iterator[sqlite3.Connection]:
-        database = self._database(bucket)
-        with sqlite_errors(self.path(bucket)), database:
-            database.execute("BEGIN IMMEDIATE")
-            yield database
+    def _select(self, bucket: int, query: str, *values: str | float) -> list[Any]:
+        return self._database(bucket).execute(query, *values) if self._exists(bucket) else []

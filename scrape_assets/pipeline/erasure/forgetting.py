@@ -64,7 +64,7 @@ def erase_forgotten(
 def clear_handover(home: Home, settings: Settings, own_campaign: str | None) -> None:
     """Delete the pages and rows that killed runs left in a cluster's bucket."""
     if settings.cluster:
-        from scrape_assets.pipeline.cluster.leftovers import clear_leftovers
+        from scrape_assets.pipeline.cluster.bucket import clear_leftovers
 
         is_running = Campaigns(home).is_running
         clear_leftovers(home, settings, lambda slug: slug != own_campaign and is_running(slug))

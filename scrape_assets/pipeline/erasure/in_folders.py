@@ -8,11 +8,7 @@ from pathlib import Path
 from scrape_assets.core.files import is_draft
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import DamagedFileError
-from scrape_assets.pipeline.erasure.in_files import (
-    UnsearchableError,
-    erase_in_file,
-    file_holds,
-)
+from scrape_assets.pipeline.erasure.in_files import UnsearchableError, erase_in_file, file_holds
 from scrape_assets.pipeline.erasure.in_sqlite import (
     database_holds,
     erase_in_database,

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from scrape_assets.core.campaign.exports import Format
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import StoreError, os_errors
 from scrape_assets.core.home import Home
 from scrape_assets.pipeline.exports.files import attribution_path
 from scrape_assets.pipeline.run import RunContext
@@ -37,11 +37,9 @@ def write_run_files(
     """Write each format, giving its row of lead_exports. The caller holds the exports' lock."""
     for file_format in Format:
         path = run_file(run.home, run.campaign.name, file_format)
-        try:
+        with os_errors(StoreError, f"cannot write {path}"):
             if file_format in formats:
                 yield {**write(path), "run_id": run.run_id}
             else:
                 # An earlier run's file would be mistaken for this run's.
                 remove_run_file(run.home, run.campaign.name, file_format)
-        except OSError as error:
-            raise StoreError(f"cannot write {path}: {error.strerror}") from error

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from scrape_assets.core.errors import AbortError
+from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.records import Contacts, Email, Phone
 from scrape_assets.pipeline.crawl.findings import findings_of
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
@@ -54,17 +54,18 @@ class _Read(NamedTuple):
 
 def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
     report = ReadingReport()
-    try:
-        with CrawlStore(shard.pages_folder) as store, ExitStack() as stack:
-            files = [stack.enter_context(shard.file(kind).open("wb")) for kind in ROW_KINDS]
-            for count, task in enumerate(shard.tasks, 1):
-                found = site_lines(task, store, shard.decode_emails, report)
-                for file, lines in zip(files, found, strict=True):
-                    file.write(lines)
-                if count % _SITES_PER_TICK == 0:
-                    tick(_SITES_PER_TICK)
-    except OSError as error:
-        raise AbortError(f"cannot write to {shard.output.parent}: {error.strerror}") from error
+    with (
+        os_errors(AbortError, f"cannot write to {shard.output.parent}"),
+        CrawlStore(shard.pages_folder) as store,
+        ExitStack() as stack,
+    ):
+        files = [stack.enter_context(shard.file(kind).open("wb")) for kind in ROW_KINDS]
+        for count, task in enumerate(shard.tasks, 1):
+            found = site_lines(task, store, shard.decode_emails, report)
+            for file, lines in zip(files, found, strict=True):
+                file.write(lines)
+            if count % _SITES_PER_TICK == 0:
+                tick(_SITES_PER_TICK)
     tick(len(shard.tasks) % _SITES_PER_TICK)
     return report
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import StoreError, os_errors
 from scrape_assets.core.files import replacing
 
 _FORMAT_VERSION = 1
@@ -36,11 +36,11 @@ class Cache:
         return None
 
     def put(self, request: object, reply: object) -> None:
-        try:
-            with replacing(self._path(request), concurrent=True) as draft:
-                draft.write_text(json.dumps({"version": _FORMAT_VERSION, "reply": reply}))
-        except OSError as error:
-            raise StoreError(f"cannot write to {self.folder}: {error.strerror}") from None
+        with (
+            os_errors(StoreError, f"cannot write to {self.folder}"),
+            replacing(self._path(request), concurrent=True) as draft,
+        ):
+            draft.write_text(json.dumps({"version": _FORMAT_VERSION, "reply": reply}))
 
     def _path(self, request: object) -> Path:
         return self.folder / f"{digest(request)}.json"

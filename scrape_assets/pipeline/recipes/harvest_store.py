@@ -7,14 +7,13 @@ erasure finds them.
 import json
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import DamagedFileError, open_database, sqlite_errors
+from scrape_assets.core.sqlite import DamagedFileError, Database
 from scrape_assets.pipeline.recipes.reading import Found, ListPage, Values
 
 _FOLDER = ("cache", "harvest")
@@ -59,27 +58,17 @@ def remove_harvest(home: Home, slug: str) -> None:
 
 def expire_harvests(home: Home, before: datetime) -> None:
     for path in home.root.joinpath(*_FOLDER).glob("*/harvest.sqlite"):
-        with (
-            suppress(DamagedFileError),
-            closing(open_database(path, SCHEMA)) as database,
-            sqlite_errors(path),
-        ):
-            database.execute("DELETE FROM visits WHERE stored_at < ?", (before.timestamp(),))
-            database.execute("DELETE FROM lists WHERE stored_at < ?", (before.timestamp(),))
+        with suppress(DamagedFileError), Database(path, SCHEMA) as database:
+            database.execute("DELETE FROM visits WHERE stored_at < ?", before.timestamp())
+            database.execute("DELETE FROM lists WHERE stored_at < ?", before.timestamp())
 
 
-class HarvestStore:
-    """The part of a campaign's file that belongs to one `source`. Each write is committed."""
+class HarvestStore(Database):
+    """The part of a campaign's file that belongs to one `source`."""
 
     def __init__(self, path: Path, source: str) -> None:
-        self._path, self._source = path, source
-        self._database = open_database(path, SCHEMA)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._database.close()
+        super().__init__(path, SCHEMA)
+        self._source = source
 
     def keys(self) -> list[str]:
         sql = "SELECT key FROM visits WHERE source = ? ORDER BY rowid"
@@ -95,8 +84,7 @@ class HarvestStore:
 
     def keep_only(self, keys: Iterable[str]) -> None:
         sql = "DELETE FROM visits WHERE source = ? AND key NOT IN (SELECT value FROM json_each(?))"
-        with sqlite_errors(self._path):
-            self._database.execute(sql, (self._source, json.dumps(list(keys))))
+        self.execute(sql, self._source, json.dumps(list(keys)))
 
     def list_page(self, key: str, since: float) -> ListPage | None:
         sql = "SELECT content FROM lists WHERE source = ? AND key = ? AND stored_at >= ?"
@@ -108,19 +96,14 @@ class HarvestStore:
         self._save("lists", key, asdict(page), at)
 
     def drop_list_pages(self) -> None:
-        with sqlite_errors(self._path):
-            self._database.execute("DELETE FROM lists WHERE source = ?", (self._source,))
+        self.execute("DELETE FROM lists WHERE source = ?", self._source)
 
     def _texts(self, sql: str, *params: object) -> Iterator[str]:
-        with sqlite_errors(self._path):
-            rows = self._database.execute(sql, (self._source, *params)).fetchall()
-        return (text for (text,) in rows)
+        return (text for (text,) in self.execute(sql, self._source, *params))
 
     def _save(self, table: str, key: str, content: object, at: float) -> None:
         sql = (
             f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"  # noqa: S608
             " SET content = excluded.content, stored_at = excluded.stored_at"
         )
-        with sqlite_errors(self._path):
-            text = json.dumps(content, ensure_ascii=False)
-            self._database.execute(sql, (self._source, key, text, at))
+        self.execute(sql, self._source, key, json.dumps(content, ensure_ascii=False), at)

@@ -1,15 +1,13 @@
 """Verdicts kept between runs and campaigns, so that no server is asked the same thing twice."""
 
 import hashlib
-import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import open_database, sqlite_errors
+from scrape_assets.core.sqlite import Database
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _KEYS_PER_QUERY = 500
@@ -43,17 +41,17 @@ class VerdictStore:
         self.path = home.folder("cache") / "verdicts.sqlite"
 
     def read(self, check: Check, subjects: Sequence[str]) -> Iterator[tuple[str, StoredVerdict]]:
-        with self._connect() as connection:
+        with Database(self.path, SCHEMA) as database:
             for start in range(0, len(subjects), _KEYS_PER_QUERY):
                 some = {
                     _key(check, each): each for each in subjects[start : start + _KEYS_PER_QUERY]
                 }
-                rows = connection.execute(
+                rows = database.execute(
                     "SELECT subject, evidence, mail_hosts, checked_at FROM verdicts"  # noqa: S608
                     f" WHERE kind = ? AND subject IN ({', '.join('?' * len(some))})",
-                    [check, *some],
+                    *(check, *some),
                 )
-                for key, evidence, hosts, checked_at in rows.fetchall():
+                for key, evidence, hosts, checked_at in rows:
                     verdict = Verdict(MailEvidence(evidence), tuple(hosts.split()))
                     yield some[key], StoredVerdict(verdict, checked_at)
 
@@ -63,14 +61,8 @@ class VerdictStore:
             (check, _key(check, subject), verdict.evidence, " ".join(verdict.mail_hosts), now)
             for subject, verdict in verdicts.items()
         )
-        with self._connect() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
+        with Database(self.path, SCHEMA) as database, database.transaction() as connection:
             connection.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?)", rows)
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        with sqlite_errors(self.path), closing(open_database(self.path, SCHEMA)) as connection:
-            yield connection
 
 
 def _key(check: Check, subject: str) -> str:

@@ -8,8 +8,8 @@ import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError, StoreError
+from scrape_assets.core.sqlite import Database
 from scrape_assets.demo.web import CannedReply, redirect
-from scrape_assets.pipeline.crawl import store as crawl_store
 from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
 from scrape_assets.pipeline.erasure.during_runs import apply_retention
 from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages, expire_pages
@@ -185,13 +185,11 @@ def test_store_of_a_newer_version_is_refused(crawl, home, url):
 
 
 def test_full_disk_aborts(crawl, web, monkeypatch):
-    open_database = crawl_store.open_database
-
-    def without_room(*arguments, **options):
-        database = open_database(*arguments, **options)
+    def without_room(path, schema):
+        database = Database(path, schema)
         database.execute("PRAGMA max_page_count = 1")
         return database
 
-    monkeypatch.setattr(crawl_store, "open_database", without_room)
+    monkeypatch.setattr("scrape_assets.pipeline.crawl.store.Database", without_room)
     with pytest.raises(AbortError, match=r"disk .* is full"):
         crawl(web.add(HOST, {"/": " ".join(str(n**3) for n in range(20_000))}))

@@ -1,9 +1,14 @@
-"""Dismissing alerts, and sending those that belong to no campaign."""
+"""Dismissing and testing alerts, backing up and restoring, and serving as a cluster's worker."""
+
+from pathlib import Path
 
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.core.home import Home
+from scrape_assets.core.settings import Settings, load_settings
 from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
+from scrape_assets.operations.backup import Backup, restore_backup, write_backup
 from scrape_assets.service.store import Store
 
 
@@ -30,3 +35,31 @@ def send_test_alert(store: Store) -> dict[str, str | None]:
         target.name: target.send("scrape-assets: test", "Alerts will arrive here.")
         for target in targets
     }
+
+
+def back_up(store: Store, path: Path) -> Backup:
+    backup = write_backup(store.home, path.expanduser())
+    # Like an export, it takes contacts to where `forget` cannot reach.
+    with store.warehouse.transaction() as session:
+        session.audit(None, "backup", files=backup.file_count)
+    return backup
+
+
+def restore(settings: Settings, path: Path) -> Backup:
+    backup = restore_backup(path.expanduser(), Home(settings.home))
+    store = Store(settings)
+    store.runs.mark_dead_runs()
+    with store.warehouse.transaction() as session:
+        session.audit(None, "restore", made_at=backup.made_at)
+    return backup
+
+
+def serve_as_worker(alive_file: Path | None) -> None:
+    settings = load_settings()
+    if settings.cluster != "celery":
+        raise InputError("a worker needs SCRAPE_ASSETS_CLUSTER=celery: see docs/cluster.md")
+    if alive_file and not alive_file.parent.is_dir():
+        raise InputError(f"{alive_file.parent} is not a folder")
+    from scrape_assets.orchestration.cluster.worker import serve
+
+    serve(settings, alive_file)
