@@ -6,7 +6,7 @@ import time
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.pipeline.erasure.in_warehouse import compact
-from scrape_assets.pipeline.exports.run_files import exports_lock
+from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.recipes.harvest_store import remove_harvest
 from scrape_assets.service import controls
 from scrape_assets.service.editing import loadable

@@ -11,7 +11,7 @@ from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
-from scrape_assets.pipeline.exports.run_files import exports_lock
+from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.service.background import start_process
 from scrape_assets.service.exports import export_campaign
 from scrape_assets.service.store import Store

@@ -1,7 +1,7 @@
 """Exports that the user asks for."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +15,9 @@ from scrape_assets.core.errors import InputError, NotFoundError, os_errors
 from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import history
-from scrape_assets.pipeline.exports.files import attribution_path, format_of
+from scrape_assets.pipeline.exports.files import attribution_path, exports_lock, format_of
 from scrape_assets.pipeline.exports.history import fingerprints, seen_before
 from scrape_assets.pipeline.exports.presets import LAYOUTS
-from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.pipeline.exports.selection import LeftOut
 from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.pipeline.exports.stage import Export
@@ -54,44 +53,58 @@ def export_campaign(
 ) -> ExportResult:
     """Write a campaign's stored leads to `path`, and remember that the user has them."""
     path = _checked_target(warehouse, checked_slug(slug), path)
-    if built_kind(warehouse, slug) == CampaignKind.CATALOGUE:
-        return _export_catalogue(warehouse, slug, path, request)
+    is_catalogue = built_kind(warehouse, slug) == CampaignKind.CATALOGUE
     with exports_lock(warehouse.home):
-        leads = _stored_leads(warehouse, slug)
-        before = _exported_before(warehouse, slug, leads, request)
-        export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
-        # The file comes first: a kill between the two repeats leads, and never loses them.
-        record = _write(export, path)
-        _remember(
-            warehouse,
-            slug,
-            record,
-            export.sheet,
-            fingerprints(export.leads[export.chosen.positions]),
-            left_out=export.chosen.left_out,
-            request=export.selection.model_dump(mode="json", exclude_defaults=True),
-        )
+        result = (_export_items if is_catalogue else _export_leads)(warehouse, slug, path, request)
     warehouse.publish()
-    return ExportResult(
-        export_id=str(record["export_id"]),
-        path=path,
-        row_count=export.sheet.row_count,
-        left_out=export.chosen.left_out,
-        attribution=attribution_path(path) if export.attribution else None,
-        warnings=_warnings(export),
-    )
+    return result
 
 
-def _export_catalogue(
+def _export_leads(
     warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
 ) -> ExportResult:
-    with exports_lock(warehouse.home):
-        export = CatalogueExport.of(warehouse, slug, request)
-        sheet = export.sheet(format_of(path))
-        record = _write(export, path)
-        _remember(warehouse, slug, record, sheet, EXPORTED_LEADS.frame())
-    warehouse.publish()
-    return ExportResult(str(record["export_id"]), path, sheet.row_count, {}, None, [], "item")
+    leads = _stored_leads(warehouse, slug)
+    before = _exported_before(warehouse, slug, leads, request)
+    export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
+    left_out = export.chosen.left_out
+    written = fingerprints(export.leads[export.chosen.positions])
+    asked = request.model_dump(mode="json", exclude_defaults=True)
+    export_id = _deliver(
+        warehouse, slug, export.write, path, export.sheet, written, left_out=left_out, request=asked
+    )
+    credits_file = attribution_path(path) if export.attribution else None
+    count = export.sheet.row_count
+    return ExportResult(export_id, path, count, left_out, credits_file, _warnings(export))
+
+
+def _export_items(
+    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
+) -> ExportResult:
+    export = CatalogueExport.of(warehouse, slug, request)
+    sheet = export.sheet(format_of(path))
+    export_id = _deliver(warehouse, slug, export.write, path, sheet, EXPORTED_LEADS.frame())
+    return ExportResult(export_id, path, sheet.row_count, {}, None, [], "item")
+
+
+def _deliver(
+    warehouse: Warehouse,
+    slug: str,
+    write: Callable[[Path], dict[str, object]],
+    path: Path,
+    sheet: Sheet,
+    written: pl.DataFrame,
+    **audited: object,
+) -> str:
+    """Write and record an export, and return its id. `written` are its leads' fingerprints."""
+    # The file comes first: a kill between the two repeats leads, and never loses them.
+    with os_errors(InputError, f"cannot write {path}"):
+        record = write(path)
+    markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
+    facts = {key: record[key] for key in ("export_id", "format", "row_count")}
+    with warehouse.transaction() as session:
+        history.record_export(session, slug, record, written, markers)
+        session.audit(slug, "export", **facts, **audited)
+    return str(record["export_id"])
 
 
 def _checked_target(warehouse: Warehouse, slug: str, path: Path) -> Path:
@@ -140,27 +153,6 @@ def _exported_before(
     # Another source spells the same business its own way.
     others = history.leads_exported_elsewhere(warehouse, slug)
     return seen if others.is_empty() else seen | match_across(leads, others).is_not_null()
-
-
-def _write(export: Export | CatalogueExport, path: Path) -> dict[str, object]:
-    with os_errors(InputError, f"cannot write {path}"):
-        return export.write(path)
-
-
-def _remember(
-    warehouse: Warehouse,
-    slug: str,
-    record: dict[str, object],
-    sheet: Sheet,
-    written: pl.DataFrame,
-    **audited: object,
-) -> None:
-    """`written` holds the fingerprints of the leads in the file."""
-    markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
-    facts = {key: record[key] for key in ("export_id", "format", "row_count")}
-    with warehouse.transaction() as session:
-        history.record_export(session, slug, record, written, markers)
-        session.audit(slug, "export", **facts, **audited)
 
 
 def _warnings(export: Export) -> list[str]:

@@ -15,8 +15,8 @@ from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
 from scrape_assets.pipeline.erasure.in_folders import files_with
 from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import read_suppression_file
+from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.exports.history import exports_holding
-from scrape_assets.pipeline.exports.run_files import exports_lock
 from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import (

@@ -8,7 +8,7 @@ import polars as pl
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.status import NoEmailReason
 from scrape_assets.pipeline.erasure.in_warehouse import compact
-from scrape_assets.pipeline.exports.run_files import exports_lock, remove_run_file
+from scrape_assets.pipeline.exports.files import exports_lock, remove_run_file
 from scrape_assets.suppression.scrubbing import without_contact
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table

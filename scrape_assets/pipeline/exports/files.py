@@ -1,26 +1,23 @@
-"""Writes an export atomically, in its extension's format, with the credits for its sources."""
+"""Export files: writing one with its sources' credits, and those that each run leaves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock
 
 from scrape_assets.core.campaign.exports import Format
-from scrape_assets.core.errors import InputError
+from scrape_assets.core.errors import InputError, StoreError, os_errors
 from scrape_assets.core.files import replacing
+from scrape_assets.core.home import Home
 from scrape_assets.pipeline.exports.plain_formats import (
-    write_csv,
-    write_json,
-    write_json_lines,
-    write_parquet,
+    PLAIN_WRITERS,
 )
 from scrape_assets.pipeline.exports.sheet import Sheet
-from scrape_assets.pipeline.exports.summary import Summary
+from scrape_assets.pipeline.exports.xlsx_summary import Summary
+from scrape_assets.pipeline.run import RunContext
 
-_PLAIN_WRITERS = {
-    Format.CSV: write_csv,
-    Format.JSON: write_json,
-    Format.JSONL: write_json_lines,
-    Format.PARQUET: write_parquet,
-}
 # The credit that each licence asks for, keyed by a lower-case word of its name.
 _NOTICES = {
     "odbl": (
@@ -56,8 +53,8 @@ def format_of(path: Path) -> Format:
 
 def write_export(
     path: Path, sheet: Sheet, summary: Summary | None = None, attribution: Sequence[str] = ()
-) -> None:
-    """Write the file, and beside it the attribution if there is any."""
+) -> dict[str, object]:
+    """Write the file atomically, with any attribution beside it. Gives its row of lead_exports."""
     file_format = format_of(path)
     with replacing(path) as draft, draft.open("wb") as file:
         if file_format is Format.XLSX:
@@ -65,7 +62,7 @@ def write_export(
 
             write_xlsx(file, sheet, summary, attribution)
         else:
-            _PLAIN_WRITERS[file_format](file, sheet)
+            PLAIN_WRITERS[file_format](file, sheet)
         if attribution:
             with replacing(attribution_path(path)) as notice:
                 notice.write_bytes(
@@ -73,6 +70,13 @@ def write_export(
                 )
     if not attribution:
         attribution_path(path).unlink(missing_ok=True)
+    return {
+        "export_id": str(uuid4()),
+        "path": str(path),
+        "format": file_format.value,
+        "row_count": sheet.row_count,
+        "exported_at": datetime.now(UTC),
+    }
 
 
 def attribution(licences: Iterable[str]) -> list[str]:
@@ -85,3 +89,36 @@ def attribution(licences: Iterable[str]) -> list[str]:
 
 def attribution_path(export: Path) -> Path:
     return export.with_name(f"{export.name}.attribution.txt")
+
+
+def run_file(home: Home, slug: str, file_format: Format) -> Path:
+    """The file that each run of a campaign replaces."""
+    return home.folder("exports", slug) / f"{slug}.{file_format}"
+
+
+def remove_run_file(home: Home, slug: str, file_format: Format) -> None:
+    path = run_file(home, slug, file_format)
+    attribution_path(path).unlink(missing_ok=True)
+    path.unlink(missing_ok=True)
+
+
+def exports_lock(home: Home) -> FileLock:
+    """Held while writing exports or erasing, and taken before the warehouse's lock.
+
+    So no file is written from leads read before an erasure, and no lead is new to two exports.
+    """
+    return home.lock("exports")
+
+
+def write_run_files(
+    run: RunContext, formats: Collection[Format], write: Callable[[Path], dict[str, object]]
+) -> Iterator[dict[str, object]]:
+    """Write each format, giving its row of lead_exports. The caller holds the exports' lock."""
+    for file_format in Format:
+        path = run_file(run.home, run.campaign.name, file_format)
+        with os_errors(StoreError, f"cannot write {path}"):
+            if file_format in formats:
+                yield {**write(path), "run_id": run.run_id}
+            else:
+                # An earlier run's file would be mistaken for this run's.
+                remove_run_file(run.home, run.campaign.name, file_format)

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import polars as pl
 
+from scrape_assets.core.campaign.exports import Format
 from scrape_assets.pipeline.exports.sheet import ISO_TIME, Sheet, flattened
 
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
@@ -84,3 +85,11 @@ def write_parquet(file: BinaryIO, sheet: Sheet) -> None:
     with ParquetWriter(file, first.schema, compression="zstd") as writer:
         for table in chain([first], tables):
             writer.write_table(table)
+
+
+PLAIN_WRITERS = {
+    Format.CSV: write_csv,
+    Format.JSON: write_json,
+    Format.JSONL: write_json_lines,
+    Format.PARQUET: write_parquet,
+}

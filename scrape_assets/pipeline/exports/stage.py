@@ -4,16 +4,19 @@ import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from uuid import uuid4
 
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
-from scrape_assets.pipeline.exports.files import attribution, format_of, write_export
-from scrape_assets.pipeline.exports.run_files import exports_lock, write_run_files
+from scrape_assets.pipeline.exports.files import (
+    attribution,
+    exports_lock,
+    write_export,
+    write_run_files,
+)
 from scrape_assets.pipeline.exports.selection import Chosen, LeftOut, choose, describe_left_out
 from scrape_assets.pipeline.exports.sheet import Sheet, lead_sheet
-from scrape_assets.pipeline.exports.summary import summarise
+from scrape_assets.pipeline.exports.xlsx_summary import summarise
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.suppressions import ExportFilter
@@ -74,13 +77,9 @@ class Export:
         preset = self.selection.preset
         # A CRM's importer takes a workbook of one sheet.
         summary = None if preset else summarise(self.slug, self.leads, self.chosen, now)
-        write_export(path, self.sheet, summary, self.attribution)
-        return {
-            "export_id": str(uuid4()),
-            "path": str(path),
-            "format": format_of(path).value,
+        record = write_export(path, self.sheet, summary, self.attribution)
+        return record | {
             "preset": preset and preset.value,
-            "row_count": self.sheet.row_count,
             "left_out": json.dumps(self.chosen.left_out),
             "exported_at": now,
         }

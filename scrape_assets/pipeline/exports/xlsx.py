@@ -17,8 +17,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.exports.sheet import Sheet, flattened
-from scrape_assets.pipeline.exports.summary import Summary
-from scrape_assets.pipeline.exports.xlsx_summary import INK, STRIPE, add_summary
+from scrape_assets.pipeline.exports.xlsx_summary import INK, STRIPE, Summary, add_summary
 
 ROWS_PER_SHEET = 1_048_575
 _MOST_COLUMNS = 16_384

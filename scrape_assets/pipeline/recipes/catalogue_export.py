@@ -3,17 +3,19 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
-from uuid import uuid4
 
 import polars as pl
 
 from scrape_assets.core.campaign.exports import ExportOptions, Format, Selection
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.exports.files import format_of, write_export
-from scrape_assets.pipeline.exports.run_files import exports_lock, write_run_files
+from scrape_assets.pipeline.exports.files import (
+    exports_lock,
+    format_of,
+    write_export,
+    write_run_files,
+)
 from scrape_assets.pipeline.exports.sheet import Sheet, known_fields, printable
 from scrape_assets.pipeline.recipes.rules import FieldType
 from scrape_assets.pipeline.run import RunContext
@@ -24,6 +26,14 @@ from scrape_assets.warehouse.tables.catalogue import CATALOGUE_FIELDS, CATALOGUE
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
 _USUAL_FORMATS = (Format.JSON, Format.CSV, Format.PARQUET)
+_BATCH_ROWS = 500
+_APPLICABLE = {"fields", "limit", "formats"}
+_TYPES: dict[str, tuple[type, pl.DataType]] = {
+    FieldType.INTEGER: (int, pl.Int64()),
+    FieldType.NUMBER: (float, pl.Float64()),
+    FieldType.PRICE: (float, pl.Float64()),
+    FieldType.BOOLEAN: (bool, pl.Boolean()),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,32 +42,45 @@ class CatalogueExport:
 
     items: pl.DataFrame
     fields: pl.DataFrame
+    """Rows of catalog_fields."""
     selection: Selection
 
     @classmethod
     def of(cls, warehouse: Warehouse, slug: str, selection: Selection) -> Self:
-        items, blocklist = warehouse.read(CATALOGUE_ITEMS, slug), suppressed(warehouse)
+        items = warehouse.read(CATALOGUE_ITEMS, slug)
         fields = warehouse.read(CATALOGUE_FIELDS, slug).sort("position")
-        return cls(
-            scrub_rows(items, CATALOGUE_ITEMS, blocklist) if blocklist else items, fields, selection
-        )
+        return cls(scrub_rows(items, CATALOGUE_ITEMS, suppressed(warehouse)), fields, selection)
 
     def sheet(self, file_format: Format) -> Sheet:
-        is_workbook = file_format == Format.XLSX
-        return catalogue_sheet(self.items, self.fields, self.selection, is_one_line=is_workbook)
+        """Texts keep their line breaks, except in a workbook."""
+        if given := sorted(self.selection.model_dump(exclude_defaults=True).keys() - _APPLICABLE):
+            raise InputError(f"{given[0]} is for leads: a catalogue takes only fields and limit")
+        declared = self.fields["name", "type", "many"].iter_rows()
+        kinds = {name: (kind, many) for name, kind, many in declared}
+        available = ["item_id", *kinds, "url", "fetched_at"]
+        wanted = self.selection.fields
+        headers = known_fields(wanted, available) if wanted else available
+        items = self.items.head(self.selection.limit) if self.selection.limit else self.items
+
+        def batches() -> Iterator[pl.DataFrame]:
+            for offset in range(0, max(items.height, 1), _BATCH_ROWS):
+                rows = items.slice(offset, _BATCH_ROWS)
+                data = [json.loads(text) for text in rows["data"]]
+                frame = pl.DataFrame(
+                    _column(name, [each.get(name) for each in data], *kinds[name])
+                    if name in kinds
+                    else rows[name]
+                    for name in headers
+                )
+                yield printable(frame) if file_format == Format.XLSX else frame
+
+        nested = tuple(
+            name for name in headers if name in kinds and kinds[name][0] == FieldType.JSON
+        )
+        return Sheet(headers, items.height, batches, json_columns=nested)
 
     def write(self, path: Path) -> dict[str, object]:
-        """Write the file, and return its row of lead_exports."""
-        file_format = format_of(path)
-        sheet = self.sheet(file_format)
-        write_export(path, sheet)
-        return {
-            "export_id": str(uuid4()),
-            "path": str(path),
-            "format": file_format.value,
-            "row_count": sheet.row_count,
-            "exported_at": datetime.now(UTC),
-        }
+        return write_export(path, self.sheet(format_of(path)))
 
 
 def export_catalogue(run: RunContext) -> None:
@@ -69,47 +92,6 @@ def export_catalogue(run: RunContext) -> None:
         records = LEAD_EXPORTS.frame(write_run_files(run, formats, export.write))
         with run.warehouse.transaction() as session:
             session.append(LEAD_EXPORTS, slug, records)
-
-
-_BATCH_ROWS = 500
-_APPLICABLE = {"fields", "limit", "formats"}
-_TYPES: dict[str, tuple[type, pl.DataType]] = {
-    FieldType.INTEGER: (int, pl.Int64()),
-    FieldType.NUMBER: (float, pl.Float64()),
-    FieldType.PRICE: (float, pl.Float64()),
-    FieldType.BOOLEAN: (bool, pl.Boolean()),
-}
-
-
-def check_selection(selection: Selection) -> None:
-    if given := sorted(selection.model_dump(exclude_defaults=True).keys() - _APPLICABLE):
-        raise InputError(f"{given[0]} is for leads: a catalogue takes only fields and limit")
-
-
-def catalogue_sheet(
-    items: pl.DataFrame, fields: pl.DataFrame, selection: Selection, *, is_one_line: bool = False
-) -> Sheet:
-    """`fields` are rows of catalog_fields. Texts keep their line breaks, unless `is_one_line`."""
-    check_selection(selection)
-    kinds = {name: (kind, many) for name, kind, many in fields["name", "type", "many"].iter_rows()}
-    available = ["item_id", *kinds, "url", "fetched_at"]
-    headers = known_fields(selection.fields, available) if selection.fields else available
-    items = items.head(selection.limit) if selection.limit else items
-
-    def batches() -> Iterator[pl.DataFrame]:
-        for offset in range(0, max(items.height, 1), _BATCH_ROWS):
-            rows = items.slice(offset, _BATCH_ROWS)
-            data = [json.loads(text) for text in rows["data"]]
-            frame = pl.DataFrame(
-                _column(name, [each.get(name) for each in data], *kinds[name])
-                if name in kinds
-                else rows[name]
-                for name in headers
-            )
-            yield printable(frame) if is_one_line else frame
-
-    nested = tuple(name for name in headers if name in kinds and kinds[name][0] == FieldType.JSON)
-    return Sheet(headers, items.height, batches, json_columns=nested)
 
 
 def _column(name: str, values: list[Any], kind: str, many: bool) -> pl.Series:

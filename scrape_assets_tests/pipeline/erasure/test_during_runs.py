@@ -17,7 +17,7 @@ from scrape_assets.pipeline.crawl.store import (
     pages_folder,
 )
 from scrape_assets.pipeline.erasure.during_runs import apply_retention, scrub
-from scrape_assets.pipeline.exports.run_files import run_file
+from scrape_assets.pipeline.exports.files import run_file
 from scrape_assets.pipeline.run import StageOutput
 from scrape_assets.service.exports import export_campaign, parse_request
 from scrape_assets.suppression import suppressions
