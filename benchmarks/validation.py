@@ -26,8 +26,8 @@ from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
+from scrape_assets.pipeline.validation.mailboxes import mail_domains
 from scrape_assets.pipeline.validation.stage import validate_leads
-from scrape_assets.pipeline.validation.syntax import mail_domains
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS

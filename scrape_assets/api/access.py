@@ -1,5 +1,8 @@
 """Checks every request's host, login and size before any route, so a new route is closed too."""
 
+import hmac
+import secrets
+import time
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -10,9 +13,9 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from scrape_assets.api.credentials import Credentials
 from scrape_assets.api.problems import problem
 
+SESSION_SECONDS = 30 * 24 * 3600
 PREFIX = "/api"
 LOGIN_PATH = f"{PREFIX}/login"
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
@@ -28,6 +31,44 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _POLICY_VIOLATION = 1008
+MAX_JSON_MB = 1
+
+
+class Credentials:
+    """The three ways to authenticate: the token, the login link and the cookie."""
+
+    def __init__(self, token: str) -> None:
+        self._token = token
+        # The link is printed, and so may land in a service's journal: it dies with this process.
+        self.login_key = secrets.token_urlsafe(24)
+        # Browsers share cookies between a host's ports, where other data folders may be served.
+        self.cookie_name = f"scrape_assets_{self._signed('cookie name')[:8]}"
+
+    def is_bearer(self, authorization: str) -> bool:
+        scheme, _, token = authorization.partition(" ")
+        # Headers are read as Latin-1, so this gives back the bytes that were sent.
+        sent = token.strip().encode("latin-1")
+        return scheme.lower() == "bearer" and hmac.compare_digest(sent, self._token.encode())
+
+    def is_login_key(self, key: str) -> bool:
+        return _same(key, self.login_key)
+
+    def new_session(self) -> str:
+        """A cookie's value. It does not hold the token, and a new token ends it."""
+        expires = str(int(time.time()) + SESSION_SECONDS)
+        return f"{expires}.{self._signed(f'session until {expires}')}"
+
+    def is_session(self, cookie: str) -> bool:
+        expires, _, signature = cookie.partition(".")
+        is_ours = _same(signature, self._signed(f"session until {expires}"))
+        return is_ours and int(expires) > time.time()
+
+    def _signed(self, text: str) -> str:
+        return hmac.new(self._token.encode(), text.encode(), "sha256").hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
 class AccessCheck:
@@ -83,9 +124,6 @@ def _host_name(host: str) -> str | None:
         return None if "@" in host else urlsplit(f"//{host}").hostname
     except ValueError:
         return None
-
-
-MAX_JSON_MB = 1
 
 
 class BodyLimit:

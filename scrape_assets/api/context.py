@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Path
 from starlette.requests import HTTPConnection
 
-from scrape_assets.api.credentials import Credentials
+from scrape_assets.api.access import Credentials
 from scrape_assets.core.campaign.model import SLUG
 from scrape_assets.service.store import Store
 from scrape_assets.service.system import NO_DAGSTER, Dagster

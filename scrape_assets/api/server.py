@@ -9,10 +9,9 @@ from dataclasses import dataclass
 
 import uvicorn
 
-from scrape_assets.api.access import LOGIN_PATH
+from scrape_assets.api.access import LOGIN_PATH, Credentials
 from scrape_assets.api.app import build_app
 from scrape_assets.api.context import Context
-from scrape_assets.api.credentials import Credentials
 from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.service.export_queue import writing_exports

@@ -32,8 +32,7 @@ def logs(
 
 def doctor() -> None:
     """Check the set-up, and say how to mend what is wrong. Exit status 1 if anything is broken."""
-    from scrape_assets.service.doctor.examination import examine
-    from scrape_assets.service.doctor.finding import Severity
+    from scrape_assets.service.doctor import Severity, examine
 
     broken = 0
     for finding in examine():

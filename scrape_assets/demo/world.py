@@ -7,8 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.demo import pages
-from scrape_assets.demo.business import TAKES_MAIL, ExpectedLead, Firm
-from scrape_assets.demo.directory import BUSINESSES, MAIL_ONLY_DOMAINS
+from scrape_assets.demo.directory import (
+    BUSINESSES,
+    MAIL_ONLY_DOMAINS,
+    TAKES_MAIL,
+    ExpectedLead,
+    Firm,
+)
 from scrape_assets.demo.dns import DnsServer
 from scrape_assets.demo.web import Route, Web, redirect
 

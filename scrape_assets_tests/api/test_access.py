@@ -7,7 +7,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from scrape_assets.api import app, credentials
-from scrape_assets.api.credentials import Credentials
+from scrape_assets.api.access import Credentials
 from scrape_assets.api.server import serving
 from scrape_assets.core.errors import InputError
 from scrape_assets.service.store import Store

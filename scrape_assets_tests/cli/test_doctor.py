@@ -14,14 +14,14 @@ from scrape_assets.pipeline.crawl.store import (
     SiteRecord,
     pages_folder,
 )
-from scrape_assets.service.doctor import data, software
+from scrape_assets.service import doctor as checks
 from scrape_assets_tests.conftest import NOWHERE, SERVICE_URLS
 
 
 @pytest.fixture
 def doctor(cli, monkeypatch):
     """Runs the command on a sound set-up without a browser, changed by keyword settings."""
-    monkeypatch.setattr(software, "find_chromium", lambda: None)
+    monkeypatch.setattr(checks, "find_chromium", lambda: None)
     for name in SERVICE_URLS:
         monkeypatch.delenv(f"SCRAPE_ASSETS_{name}")
     with DnsServer({}) as dns:
@@ -51,9 +51,9 @@ def test_a_new_machine_is_sound_and_stays_untouched(doctor, home):
 
 
 def test_the_browser_is_really_started(doctor, chromium, monkeypatch):
-    monkeypatch.setattr(software, "find_chromium", lambda: chromium)
+    monkeypatch.setattr(checks, "find_chromium", lambda: chromium)
     assert f"ok      browser: {chromium} " in doctor().out
-    monkeypatch.setattr(software, "find_chromium", lambda: shutil.which("false"))
+    monkeypatch.setattr(checks, "find_chromium", lambda: shutil.which("false"))
     assert "does not start" in doctor().broken
 
 
@@ -102,7 +102,7 @@ def test_services_are_asked_only_for_their_front_page(doctor, tmp_path):
 def test_missing_certificates_and_packages_are_faults(doctor, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", "gone.pem")
     needed = [*requires("scrape-assets"), "duckdb<0.1", "not-installed-at-all"]
-    monkeypatch.setattr(software, "requires", lambda _: needed)
+    monkeypatch.setattr(checks, "requires", lambda _: needed)
     broken = doctor().broken
     assert "SSL_CERT_FILE" in broken
     assert "but must be <0.1; not-installed-at-all is missing" in broken
@@ -110,7 +110,7 @@ def test_missing_certificates_and_packages_are_faults(doctor, monkeypatch):
 
 @pytest.mark.parametrize(("free", "line"), [(0, "broken  data"), (10**8, "warning data")])
 def test_little_space_is_reported(doctor, monkeypatch, free, line):
-    monkeypatch.setattr(data.shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
+    monkeypatch.setattr(checks.shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
     assert line in doctor().out
 
 

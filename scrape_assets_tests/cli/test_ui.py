@@ -12,8 +12,8 @@ import httpx
 import psutil
 import pytest
 
+from scrape_assets.api.access import Credentials
 from scrape_assets.api.context import Context
-from scrape_assets.api.credentials import Credentials
 from scrape_assets.cli import ui
 from scrape_assets.demo.web import Web
 from scrape_assets.operations.logs import LogSearch

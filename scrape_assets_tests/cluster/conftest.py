@@ -7,7 +7,7 @@ import polars.selectors as cs
 import pytest
 
 from scrape_assets.core.home import Home
-from scrape_assets.demo.business import TAKES_MAIL
+from scrape_assets.demo.directory import TAKES_MAIL
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.demo.world import demo_web

@@ -8,7 +8,7 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
 from scrape_assets.operations.runs import RunStatus
-from scrape_assets.service import background, controls, deletion, runner, supervisor
+from scrape_assets.service import background, controls, deletion, supervisor
 from scrape_assets.service.status import campaign_detail, progress
 from scrape_assets.service.uploads import remove_unused_uploads, store_upload
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -166,7 +166,7 @@ def test_a_runner_records_why_it_could_not_begin_and_starts_the_next(service, ad
     service.queue.assign("a", os.getpid(), psutil.Process().create_time())
     service.campaigns.path("a").write_text("sources: []\n")
 
-    runner.run_queued(service, "a")
+    background.run_queued(service, "a")
 
     assert statuses(service) == ["failed", "starting"]
     assert "sources" in service.runs.latest("a").error

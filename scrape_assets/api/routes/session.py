@@ -3,9 +3,8 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from scrape_assets.api.access import PREFIX
+from scrape_assets.api.access import PREFIX, SESSION_SECONDS
 from scrape_assets.api.context import TheContext
-from scrape_assets.api.credentials import SESSION_SECONDS
 
 router = APIRouter(tags=["session"])
 

@@ -16,8 +16,7 @@ from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.fetcher import Fetcher, headers_of, open_session
 from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest_store import HarvestStore, harvest_path
-from scrape_assets.pipeline.recipes.items import Item, item_id_of
-from scrape_assets.pipeline.recipes.reading import digest_of
+from scrape_assets.pipeline.recipes.reading import Values, digest_of, item_id_of
 from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.pipeline.recipes.visits import HarvestOutcome, Plan, Visits
 from scrape_assets.pipeline.run import RunContext
@@ -25,6 +24,18 @@ from scrape_assets.pipeline.workers import Tick, work_shards
 from scrape_assets.suppression.suppressions import forgotten
 
 _TICK_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    item_id: str
+    url: str
+    values: Values
+    fetched_at: datetime
+
+    @property
+    def completeness(self) -> float:
+        return sum(value is not None for value in self.values.values()) / len(self.values)
 
 
 @dataclass(frozen=True)

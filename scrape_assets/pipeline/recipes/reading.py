@@ -117,7 +117,7 @@ def _found(entry: Scope, recipe: Recipe, discovery: ListDiscovery, site: RecipeS
     key = (
         given_id
         or (site.path_of(url) if url else values.get(ID_FIELD))
-        or identity_of(values, recipe)
+        or _identity_of(values, recipe)
     )
     version = entry.first(discovery.version, FieldType.JSON)
     return Found(
@@ -129,7 +129,13 @@ def _found(entry: Scope, recipe: Recipe, discovery: ListDiscovery, site: RecipeS
     )
 
 
-def identity_of(values: Values, recipe: Recipe) -> str:
+def item_id_of(values: Values, key: str, recipe: Recipe) -> str:
+    if values.get(ID_FIELD) is not None:
+        return str(values[ID_FIELD])
+    return key if recipe.items_per_page == "one" else _identity_of(values, recipe)
+
+
+def _identity_of(values: Values, recipe: Recipe) -> str:
     """An id for an item that has none. A business keeps it when its other details change."""
     if recipe.kind == RecipeKind.CATALOGUE:
         return digest_of(values)

@@ -15,11 +15,11 @@ from scrape_assets.pipeline.recipes.discovery import Discovery, PartialListError
 from scrape_assets.pipeline.recipes.failures import Cause, Failure, Streak
 from scrape_assets.pipeline.recipes.fetcher import Fetcher, page_of
 from scrape_assets.pipeline.recipes.harvest_store import HarvestStore, Visit
-from scrape_assets.pipeline.recipes.items import item_id_of
 from scrape_assets.pipeline.recipes.model import Recipe
 from scrape_assets.pipeline.recipes.reading import (
     Found,
     Values,
+    item_id_of,
     links_within,
     problem_with,
     read_items,

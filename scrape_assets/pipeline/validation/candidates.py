@@ -13,14 +13,18 @@ from scrape_assets.pipeline.validation.branches import (
     place_addresses,
     towns,
 )
-from scrape_assets.pipeline.validation.mailboxes import ROLE_WORDS, MailboxKind, mailbox_kind
+from scrape_assets.pipeline.validation.mailboxes import (
+    ROLE_WORDS,
+    MailboxKind,
+    mail_domains,
+    mailbox_kind,
+)
 from scrape_assets.pipeline.validation.ownership import (
     TIES,
     own_domains,
     reject_weak_ties,
     with_owners,
 )
-from scrape_assets.pipeline.validation.syntax import mail_domains
 
 # A listing's own address has no page to judge it by.
 _LISTED_CONFIDENCE = 0.8

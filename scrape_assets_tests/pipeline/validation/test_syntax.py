@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_assets.pipeline.validation.syntax import mail_domain, mail_domains
+from scrape_assets.pipeline.validation.mailboxes import mail_domain, mail_domains
 
 
 def domains_of(addresses):
