@@ -14,7 +14,7 @@ from scrape_assets.pipeline.erasure.forgetting import Erasure, erase_forgotten, 
 from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
 from scrape_assets.pipeline.erasure.in_folders import files_with
 from scrape_assets.pipeline.erasure.in_warehouse import rows_with
-from scrape_assets.pipeline.erasure.suppression_file import read_suppression_file
+from scrape_assets.pipeline.erasure.suppression_file import NamedContacts, read_suppression_file
 from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.exports.history import exports_holding
 from scrape_assets.service.store import Store
@@ -27,13 +27,6 @@ from scrape_assets.suppression.contacts import (
 )
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.privacy import SUPPRESSIONS
-
-
-@dataclass(frozen=True, slots=True)
-class NamedContacts:
-    contacts: list[Contact]
-    problems: list[str]
-    """Why cells of the files were passed over."""
 
 
 @dataclass(frozen=True, slots=True)

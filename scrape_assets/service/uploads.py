@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel
 
 from scrape_assets.core.campaign.model import Campaign, parse_campaign
-from scrape_assets.core.campaign.sources import FIELDS, FileSource
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
 from scrape_assets.core.models import Record
 from scrape_assets.operations.uploads import Uploads
-from scrape_assets.pipeline.listings.files.reader import preview_file
+from scrape_assets.pipeline.listings.files.reader import Preview, preview_file
 from scrape_assets.service.store import Store
 
 _KEEP_UNUSED_SECONDS = 24 * 3600
@@ -23,21 +23,6 @@ class Upload(Record):
     file: str
     """What to give as a source's `file`, or for any other key that names a file."""
     size_bytes: int
-
-
-class Preview(Record):
-    format: str
-    layout: str | None
-    """The tool whose export the file is, if it is a known one."""
-    fields: list[str]
-    """What a column can be read as."""
-    headers: list[str]
-    mapping: dict[str, str]
-    """Field -> header. Empty where the format fixes the fields."""
-    unmapped: list[str]
-    """Headers that are carried to the export as they are."""
-    rows: list[dict[str, JsonValue]]
-    """The first listings, as they would be stored."""
 
 
 def store_upload(store: Store, filename: str, content: BinaryIO) -> Upload:
@@ -50,10 +35,9 @@ def preview_upload(store: Store, source: FileSource, region: str | None) -> Prev
         raise FieldError(("source.file", "is not an upload"))
     region = parse_campaign({"name": "a", "sources": [source], "region": region}).region
     try:
-        preview = preview_file(source, region=region)
+        return preview_file(source, region=region)
     except InputError as error:
         raise InputError(str(error).replace(str(source.file), source.file.name)) from None
-    return Preview(fields=list(FIELDS), **vars(preview))
 
 
 def check_paths(store: Store, campaign: Campaign, earlier: Campaign | None) -> None:

@@ -5,7 +5,8 @@ from fastapi import APIRouter, UploadFile
 from scrape_assets.api.context import TheStore
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.models import Section
-from scrape_assets.service.uploads import Preview, Upload, preview_upload, store_upload
+from scrape_assets.pipeline.listings.files.reader import Preview
+from scrape_assets.service.uploads import Upload, preview_upload, store_upload
 
 router = APIRouter(tags=["uploads"])
 

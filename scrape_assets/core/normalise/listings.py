@@ -90,14 +90,10 @@ def _cleaned(given: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _countries(names: pl.Series) -> pl.Series:
-    codes = {name: country_code(name) for name in names.drop_nulls().unique()}
-    return names.replace_strict(codes, default=None, return_dtype=pl.String)
-
-
 def _located(rows: pl.DataFrame, region: str | None) -> pl.DataFrame:
-    named = _countries(rows["country"])
-    written = _countries(rows.select(addresses.country_name(pl.col("address"))).to_series())
+    named = text.map_distinct(rows["country"], country_code)
+    in_address = rows.select(addresses.country_name(pl.col("address"))).to_series()
+    written = text.map_distinct(in_address, country_code)
     country = pl.col("country")
     return (
         addresses.fill_from_address(addresses.split_postcode_from_city(rows))

@@ -1,5 +1,6 @@
-"""White space, control characters, and the words that people write for "nothing"."""
+"""Columns of text: white space, control characters, and the words written for "nothing"."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import polars as pl
@@ -47,3 +48,9 @@ def no_value_to_null(text: pl.Expr) -> pl.Expr:
 def comparable(text: pl.Expr) -> pl.Expr:
     """Tidy `text` without the differences in case and punctuation that retyping makes."""
     return text.str.to_lowercase().str.replace_all(r"[ \p{P}]{2,}|\p{P}", " ").str.strip_chars()
+
+
+def map_distinct(texts: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
+    """`convert` of each text, called once for each distinct one."""
+    converted = {text: convert(text) for text in texts.drop_nulls().unique()}
+    return texts.replace_strict(converted, default=None, return_dtype=pl.String)

@@ -5,6 +5,7 @@ import json
 import polars as pl
 
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteStatus
+from scrape_assets.pipeline.validation.score import has
 from scrape_assets.warehouse.schema import Kind
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
@@ -22,29 +23,25 @@ _EMAIL_RANK = pl.col("email_status").replace_strict(
 )
 
 
-def _has(column: str) -> pl.Expr:
-    return pl.col(column).is_not_null()
-
-
 # Fields that come from one listing together, and what makes a listing the best for them.
 _GROUPS: dict[tuple[str, ...], tuple[pl.Expr, ...]] = {
     ("name",): (pl.col("name") != pl.col("name").str.to_uppercase(), pl.col("name_votes")),
-    ("address",): (pl.col("address").str.contains(r"\d"), _has("postcode"), _has("city")),
+    ("address",): (pl.col("address").str.contains(r"\d"), has("postcode"), has("city")),
     ("latitude", "longitude"): (),
     ("website", "site", "site_status"): (_SITE_RANK,),
     (
         *("email", "email_status", "email_source_url", "email_confidence", "email_kind"),
         *("email_is_freemail", "no_solicitation", "no_email_reason"),
     ): (_EMAIL_RANK, pl.col("email_confidence"), _SITE_RANK),
-    ("phone", "phone_source_url"): (pl.col("phone_votes"), _has("phone_source_url")),
-    ("category", "trade"): (_has("trade"),),
+    ("phone", "phone_source_url"): (pl.col("phone_votes"), has("phone_source_url")),
+    ("category", "trade"): (has("trade"),),
     ("rating", "review_count"): (pl.col("review_count"),),
     ("contact_form_url",): (_SITE_RANK,),
     ("closed",): (pl.col("closed"),),
 }
 # These follow the street address, unless only another listing has them.
 _GROUPS |= {
-    (field,): (_has("address"), *_GROUPS["address",])
+    (field,): (has("address"), *_GROUPS["address",])
     for field in ("city", "state", "postcode", "country")
 }
 _LISTS = [column.name for column in VALIDATED_LEADS.columns if column.kind is Kind.TEXTS]
@@ -69,9 +66,9 @@ def merge_listings(listings: pl.DataFrame) -> pl.DataFrame:
     )
     origins = []
     for fields, preferences in _GROUPS.items():
-        best = _best(ranked, (_has(fields[0]), *preferences))
+        best = _best(ranked, (has(fields[0]), *preferences))
         leads = leads.with_columns(ranked.select(fields)[best])
-        origins.append(pl.when(_has(fields[0])).then(ranked["listing_id"][best]).alias(fields[0]))
+        origins.append(pl.when(has(fields[0])).then(ranked["listing_id"][best]).alias(fields[0]))
     return leads.with_columns(
         extra=pl.Series(map(_merged_extra, leads["extra"].to_list()), dtype=pl.String),
         field_sources=pl.struct(origins).struct.json_encode(),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from typing import cast
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
@@ -41,10 +42,7 @@ def scrub(warehouse: Warehouse, output: StageOutput) -> StageOutput:
 
 
 def _scrub_rejected(row: RejectedRow, forgotten: Blocklist) -> RejectedRow:
-    content = {
-        forgotten.redact(name): redact_value(value, forgotten)
-        for name, value in row.content.items()
-    }
+    content = cast(dict[str, object], redact_value(dict(row.content), forgotten))
     return replace(row, reason=forgotten.redact(row.reason), content=content)
 
 

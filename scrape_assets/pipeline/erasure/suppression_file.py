@@ -32,13 +32,13 @@ _NEARLY_A_CONTACT = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class SuppressionFile:
+class NamedContacts:
     contacts: list[Contact]
     problems: list[str]
     """Why each cell that resembles a contact was passed over."""
 
 
-def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
+def read_suppression_file(path: Path, region: str | None) -> NamedContacts:
     contacts: list[Contact] = []
     problems = []
     with errors_naming(path):
@@ -61,7 +61,7 @@ def read_suppression_file(path: Path, region: str | None) -> SuppressionFile:
     if not contacts:
         cause = f" ({problems[0]})" if problems else ""
         raise InputError(f"{path}: holds no email address, domain or phone number{cause}")
-    return SuppressionFile(contacts, problems)
+    return NamedContacts(contacts, problems)
 
 
 def _cells(path: Path, region: str | None) -> Iterator[str]:

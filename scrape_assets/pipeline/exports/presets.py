@@ -1,10 +1,12 @@
 """The columns that each CRM's importer recognises."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from scrape_assets.core.choices import Preset
+from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.urls import company_domain
 
 
@@ -16,11 +18,6 @@ class CrmLayout:
     rows_per_import: int | None = None
 
 
-def _company_domains(websites: pl.Series) -> pl.Series:
-    domains = {url: company_domain(url) for url in websites.drop_nulls().unique()}
-    return pl.Series([domains.get(url) for url in websites], dtype=pl.String)
-
-
 def _label(text: str, of: str) -> pl.Expr:
     return pl.when(pl.col(of).is_not_null()).then(pl.lit(text))
 
@@ -28,7 +25,7 @@ def _label(text: str, of: str) -> pl.Expr:
 # Each importer refuses a row without a name.
 _COMPANY = pl.coalesce("name", "site", "email", "phone", "lead_id")
 # HubSpot merges companies by domain, so a host that many businesses share must stay out.
-_DOMAIN = pl.col("website").map_batches(_company_domains, return_dtype=pl.String)
+_DOMAIN = pl.col("website").map_batches(partial(map_distinct, convert=company_domain), pl.String)
 _NOTE = pl.concat_str(
     pl.format("Lead {}, score {}.", "lead_id", "score"),
     pl.format("Category: {}.", "category"),

@@ -11,6 +11,7 @@ from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_f
 from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise, own_site
 from scrape_assets.core.normalise.phones import NO_COUNTRY
+from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.taxonomy import classify
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.listings.files.reader import open_listings
@@ -25,7 +26,7 @@ def import_listings(run: RunContext, http: HttpClients) -> StageOutput:
     rows, rejected = _read_sources(run, http)
     usable = rows.height
     rows = fold(identify(rows))
-    rows = _dated(rows.with_columns(trade=_trades(rows["category"])), run)
+    rows = _dated(rows.with_columns(trade=map_distinct(rows["category"], classify)), run)
     report = {
         "rows_read": usable + len(rejected),
         "rows_repeated": usable - rows.height,
@@ -76,11 +77,6 @@ def _read_sources(run: RunContext, http: HttpClients) -> tuple[pl.DataFrame, lis
             done += given.height + len(unreadable)
             run.progress(done, None)
     return pl.concat(frames), rejected
-
-
-def _trades(categories: pl.Series) -> pl.Series:
-    trades = {category: classify(category) for category in categories.drop_nulls().unique()}
-    return categories.replace_strict(trades, default=None, return_dtype=pl.String)
 
 
 def _dated(rows: pl.DataFrame, run: RunContext) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from scrape_assets.core.normalise.countries import country_code
+from scrape_assets.core.normalise.text import map_distinct
 
 _PLACE = ("address", "city", "postcode", "country")
 _REVIEWS = ("rating", "review_count")
@@ -17,11 +18,7 @@ def fill_blanks(leads: pl.DataFrame, details: pl.DataFrame) -> pl.DataFrame:
         "address",
         "city",
         "postcode",
-        country=pl.col("country").replace_strict(
-            {text: country_code(text) for text in details["country"].drop_nulls().unique()},
-            default=None,
-            return_dtype=pl.String,
-        ),
+        country=map_distinct(details["country"], country_code),
         rating=pl.when(pl.col("rating").is_between(0, 100)).then("rating"),
         review_count=pl.when(pl.col("review_count").is_between(0, 10**12)).then("review_count"),
     )

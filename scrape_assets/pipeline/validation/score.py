@@ -70,18 +70,18 @@ def _credits() -> dict[str, pl.Expr]:
     return {
         "email": pl.when(pl.col("no_solicitation"))
         .then(0.0)
-        .when(_has("email"))
+        .when(has("email"))
         .then(verdict * certainty)
-        .otherwise(_FORM_CREDIT * _has("contact_form_url")),
-        "phone": _has("phone").cast(pl.Float64),
+        .otherwise(_FORM_CREDIT * has("contact_form_url")),
+        "phone": has("phone").cast(pl.Float64),
         "website": _looked_up("site_status", _SITE_CREDIT),
-        "address": 0.6 * _has("address") + 0.4 * (_has("city") | _has("postcode")),
+        "address": 0.6 * has("address") + 0.4 * (has("city") | has("postcode")),
         "reviews": 0.5 * (rating / scale).fill_null(0).clip(0, 1) + 0.5 * popularity.clip(0, 1),
         "social": (pl.col("social_links").list.len() > 0).cast(pl.Float64),
     }
 
 
-def _has(column: str) -> pl.Expr:
+def has(column: str) -> pl.Expr:
     return pl.col(column).is_not_null()
 
 

@@ -2,14 +2,9 @@
 
 import polars as pl
 
+from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.pipeline.deduplication.matching.rules import domain_of
 from scrape_assets.pipeline.deduplication.matching.text import normalise_names
-
-
-def company_domains(websites: pl.Series) -> pl.Series:
-    """The domain that identifies each business; null for a page on a host that many share."""
-    known = websites.drop_nulls().unique()
-    return websites.replace(known, pl.Series(map(domain_of, known), dtype=pl.String))
 
 
 def organisation_keys(leads: pl.DataFrame) -> pl.Series:
@@ -18,7 +13,7 @@ def organisation_keys(leads: pl.DataFrame) -> pl.Series:
     A name alone is not enough, since every town has its own Golden Dragon.
     """
     domain, lead_id = pl.col("domain"), pl.col("lead_id")
-    rows = leads.select("lead_id", "phone", domain=company_domains(leads["website"]))
+    rows = leads.select("lead_id", "phone", domain=map_distinct(leads["website"], domain_of))
     names = [normalise_names(part["name"])["name"] for part in leads.select("name").iter_slices()]
     rows = rows.with_columns(name=pl.concat(names) if names else leads["name"])
     named = rows.drop_nulls("name")

@@ -1,8 +1,6 @@
 """Words with a known role in names and addresses, in lower-case ASCII."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from scrape_assets.pages.keywords import words
 
 
 def _short_forms(text: str) -> dict[str, str]:
@@ -11,7 +9,7 @@ def _short_forms(text: str) -> dict[str, str]:
     return {form: word for word, forms in entries for form in forms.split(",")}
 
 
-LEGAL_FORMS = _words("""
+LEGAL_FORMS = words("""
     inc incorporated llc llp lllp lp ltd limited plc corp corporation co company pllc pc pty pte
     pvt gmbh mbh ag kg ohg gbr ug ek ev sarl sas sasu eurl snc srl srls sl slu sa ltda eireli lda
     cia bv nv vof oy oyj ky ab aps asa sro kft zrt bt doo ooo oao zao sdn bhd sti
@@ -26,7 +24,7 @@ NAME_PHRASES = {
     r"(?i)bus stop|バス停(?:留所)?|公交站": " busstop ",
     r"(?i)\bcar ?park\b|駐車場|停车场": " parking ",
 }
-LINKING_WORDS = _words("""
+LINKING_WORDS = words("""
     the and of at in on for by to n et und y de del della di da do dos das du des la le les el los
     las il der die am im zum zur van dr prof md dds dmd phd esq
 """)
@@ -42,7 +40,7 @@ NAME_SHORT_FORMS = _short_forms("""
     1=one 2=two,ii 3=three,iii 4=four,iv 5=five 6=six 7=seven 8=eight 9=nine 10=ten
 """)
 # Added to or dropped from a name without making it another business's.
-FILLER_WORDS = _words("""
+FILLER_WORDS = words("""
     center services group store stores shop office offices association associates partners agency
     systems supercenter international national enterprises solutions holdings branch location
     outlet official practice house us usa uk
@@ -83,20 +81,20 @@ TRADES = {
 }
 GENERAL_WORDS = FILLER_WORDS.union(TRADES)
 # Parts of a larger business that often have their own listing, staff and phone.
-DEPARTMENT_WORDS = _words("""
+DEPARTMENT_WORDS = words("""
     pharmacy maternity optical optician opticians optometry vision imaging surgery rehab
     rehabilitation physio chiropractic urgent emergency photo grooming parts collision fuel
     mortgage money atm
 """)
 # Things that are named after the business beside them.
-FIXTURE_WORDS = _words("busstop parking")
+FIXTURE_WORDS = words("busstop parking")
 SPECIALITY_ENDINGS = ("ology", "ologie", "ologia", "iatry", "atrics", "therapy", "ontics", "edics")
 # Places that house other businesses, which may add the place's name to their own.
-VENUE_WORDS = _words("""
+VENUE_WORDS = words("""
     mall plaza shopping galleria arcade tower towers building hotel casino hospital clinic medical
     health station airport terminal market
 """)
-COMPASS_WORDS = _words("north south east west")
+COMPASS_WORDS = words("north south east west")
 
 ADDRESS_SHORT_FORMS = _short_forms("""
     n=north,nord s=south e=east w=west,ouest ne=northeast nw=northwest se=southeast sw=southwest
@@ -107,9 +105,9 @@ ADDRESS_SHORT_FORMS = _short_forms("""
     1=first 2=second 3=third 4=fourth 5=fifth 6=sixth 7=seventh 8=eighth 9=ninth 10=tenth
     11=eleventh 12=twelfth
 """)
-DIRECTIONS = _words("n s e w ne nw se sw")
-STREET_TYPES = _words("""
+DIRECTIONS = words("n s e w ne nw se sw")
+STREET_TYPES = words("""
     st ave rd dr ln blvd ct pl sq hwy pkwy ter cres cir trl expy fwy tpke rte way close rue rua via
     viale paseo calle carrer ul jalan
 """)
-STREET_LINKING_WORDS = _words("the of de del della di da do dos das du des la le no nr blk block")
+STREET_LINKING_WORDS = words("the of de del della di da do dos das du des la le no nr blk block")

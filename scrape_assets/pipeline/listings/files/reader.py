@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from itertools import chain, islice
 
 import polars as pl
+from pydantic import JsonValue
 
-from scrape_assets.core.campaign.sources import FileSource
+from scrape_assets.core.campaign.sources import FIELDS, FileSource
+from scrape_assets.core.models import Record
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise
@@ -121,31 +122,32 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
     return fold(identify(rows)).drop("line", "keep_days")
 
 
-@dataclass(frozen=True, kw_only=True)
-class FilePreview:
+class Preview(Record):
     format: str
     layout: str | None
-    """The tool or project whose export the file is, if it is a known one."""
+    """The tool whose export the file is, if it is a known one."""
+    fields: list[str]
+    """What a column can be read as."""
+    headers: list[str]
     mapping: dict[str, str]
-    """Field -> the header that it is read from first. Empty where the format fixes the fields."""
+    """Field -> header. Empty where the format fixes the fields."""
     unmapped: list[str]
     """Headers that are carried to the export as they are."""
-    headers: list[str]
-    """Every header that an override could name."""
-    rows: list[dict[str, object]]
-    """The first listings, normalised."""
+    rows: list[dict[str, JsonValue]]
+    """The first listings, as they would be stored."""
 
 
-def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> FilePreview:
+def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> Preview:
     """Read only the start of the file. Raises `InputError` if it cannot be imported."""
     with open_listings(source, region=region) as file:
         given, _ = next(file.batches(at_most=max(rows, 1)), (GIVEN_SCHEMA.to_frame(), []))
     listings, _ = normalise(given.head(rows + 100), region=region)
     columns = file.columns
     mapped = [header for headers in columns.fields.values() for header in headers]
-    return FilePreview(
+    return Preview(
         format=file.format,
         layout=file.layout,
+        fields=list(FIELDS),
         mapping={name: headers[0] for name, headers in columns.fields.items()},
         unmapped=[header for header in columns.carried if header not in mapped],
         headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
