@@ -157,12 +157,12 @@ def _url_topic(href: str) -> _TopicMatch:
 
 
 def _rank(links: Iterable[_Link], *, base: str, url: str) -> list[str]:
-    site, this_page = _site(url), _page_key(url)
+    site, this_page = site_of(url), _page_key(url)
     language = _language(url)
     best: dict[str, tuple[float, Topic | None, str]] = {}
     for link in dict.fromkeys(links):
         target = _absolute(link.url, base)
-        if not target or _site(target) != site or (key := _page_key(target)) == this_page:
+        if not target or site_of(target) != site or (key := _page_key(target)) == this_page:
             continue
         if _FILE.search(target.partition("?")[0]) or "/cdn-cgi/" in target:
             continue
@@ -192,13 +192,6 @@ def _absolute(href: str, base: str) -> str:
     except ValueError:
         return ""
     return "%20".join(target.split()) if target.lower().startswith(_SCHEMES) else ""
-
-
-def _site(url: str) -> str | None:
-    try:
-        return site_of(url)
-    except ValueError:
-        return None
 
 
 def _page_key(url: str) -> str:

@@ -1,6 +1,7 @@
 """What a catalogue campaign holds, from the published tables."""
 
 import json
+from contextlib import suppress
 
 from pydantic import JsonValue
 
@@ -60,11 +61,9 @@ class Catalogue(Record):
 
 def campaign_kind(store: Store, slug: str, campaign: Campaign | None) -> CampaignKind:
     """By its sources, or by what it has built where their files cannot be read."""
-    try:
-        if campaign:
+    if campaign:
+        with suppress(InputError):
             return kind_of(campaign)
-    except InputError:
-        pass
     with browse_published(store.home) as session:
         return built_kind(session, slug) or CampaignKind.LEADS
 

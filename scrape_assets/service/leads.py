@@ -47,11 +47,6 @@ class LeadReader:
     def index(self) -> LeadIndex:
         return lead_index(self.session, self.store.home.root, self.slug)
 
-    def search(self, query: LeadQuery) -> LeadPage:
-        positions = self.index.matching(query)
-        rows = self.index.rows[positions.slice(query.offset, query.limit)]
-        return LeadPage(items=[self.shown(row) for row in rows.to_dicts()], total=len(positions))
-
     def rows(self, lead_ids: Sequence[str]) -> pl.DataFrame:
         return self.index.rows.filter(pl.col("lead_id").is_in(lead_ids))
 
@@ -77,4 +72,7 @@ class LeadReader:
 def find_leads(store: Store, slug: str, query: LeadQuery) -> LeadPage:
     store.campaigns.require(slug)
     with browse_published(store.home) as session:
-        return LeadReader(store, session, slug).search(query)
+        reader = LeadReader(store, session, slug)
+        positions = reader.index.matching(query)
+        rows = reader.index.rows[positions.slice(query.offset, query.limit)]
+        return LeadPage(items=[reader.shown(row) for row in rows.to_dicts()], total=len(positions))

@@ -1,6 +1,7 @@
 """Finds listings by trade and place."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 
 from scrape_assets.core.campaign.sources import SearchSource
@@ -75,24 +76,19 @@ def _trades(source: SearchSource) -> list[Trade]:
 
 
 def _areas(run: RunContext, source: SearchSource, http: HttpClients) -> list[Area]:
-    if source.geocoder == "nominatim" and source.places:
-        with open_nominatim(run, http) as nominatim:
-            areas = _located(source, run.campaign.region, nominatim.locate)
-    else:
-        areas = _located(source, run.campaign.region, gazetteer.locate)
+    locate: Callable[[str, str | None], Area] = gazetteer.locate
+    with ExitStack() as stack:
+        if source.geocoder == "nominatim" and source.places:
+            locate = stack.enter_context(open_nominatim(run, http)).locate
+        region = run.campaign.region
+        areas = [gazetteer.area_at_coordinates(p) or locate(p, region) for p in source.places]
+    if source.radius_km:
+        areas = [replace(area, radius_km=source.radius_km, box=None) for area in areas]
+    areas = list(dict.fromkeys(areas))
     if source.bbox:
         box = Box(*source.bbox)
         areas.append(Area(name=str(box), centre=box.centre, box=box))
     return areas
-
-
-def _located(
-    source: SearchSource, region: str | None, locate: Callable[[str, str | None], Area]
-) -> list[Area]:
-    areas = (gazetteer.area_at_coordinates(each) or locate(each, region) for each in source.places)
-    if source.radius_km:
-        areas = (replace(area, radius_km=source.radius_km, box=None) for area in areas)
-    return list(dict.fromkeys(areas))
 
 
 def _extent(area: Area) -> str:

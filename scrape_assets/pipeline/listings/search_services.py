@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -31,7 +31,6 @@ _DAY = 24 * _HOUR
 # Short enough for a daily schedule to see changes. An Overture extract is as fresh as its release.
 _FRESH_SECONDS = {"overpass": 12 * _HOUR, "google": 12 * _HOUR}
 _KEPT_SECONDS = {"overture": 90 * _DAY, "overpass": 90 * _DAY, "google": 12 * _HOUR}
-_WEB = ("http", "https")
 SERVICE_SETTINGS = ("overture_url", "overpass_url", "nominatim_url", "google_places_url")
 
 
@@ -42,9 +41,9 @@ def check_services(source: SearchSource, settings: Settings) -> None:
         _web_url(settings, "google_places_url")
         _google_key(source, settings)
     elif source.source == "osm":
-        _url_or_path(settings, "overpass_url", _WEB)
+        _url_or_path(settings, "overpass_url")
     elif settings.overture_url:
-        _url_or_path(settings, "overture_url", (*_WEB, "s3"))
+        _url_or_path(settings, "overture_url")
 
 
 def service_location(settings: Settings, name: str) -> str | Path:
@@ -52,9 +51,9 @@ def service_location(settings: Settings, name: str) -> str | Path:
     if name == "overture_url":
         from scrape_assets.pipeline.listings.overture.releases import first_contact
 
-        location = _url_or_path(settings, name, (*_WEB, "s3"))
+        location = _url_or_path(settings, name)
         return location if isinstance(location, Path) else first_contact(location)
-    return (_url_or_path if name == "overpass_url" else _web_url)(settings, name, _WEB)
+    return (_url_or_path if name == "overpass_url" else _web_url)(settings, name)
 
 
 def drop_expired_searches(home: Home) -> None:
@@ -76,7 +75,7 @@ def open_nominatim(run: RunContext, http: HttpClients) -> Iterator[nominatim.Nom
     url = _web_url(run.settings, "nominatim_url")
     allowance = nominatim.nominatim_allowance(scheduled=run.campaign.schedule is not None)
     run.add_message(nominatim.CREDIT)
-    meter = _meter(run, host_of(url), allowance)
+    meter = Meter(run.home, digest(host_of(url)), allowance)
     with http.for_service(nominatim.NOMINATIM, offline=run.options.offline, meter=meter) as client:
         yield nominatim.Nominatim(url, client, _cache(run, "nominatim"))
 
@@ -88,7 +87,7 @@ def _overture(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> It
 
     location: str | Path = releases.PUBLIC_CATALOGUE
     if run.settings.overture_url:
-        location = _url_or_path(run.settings, "overture_url", (*_WEB, "s3"))
+        location = _url_or_path(run.settings, "overture_url")
     if isinstance(location, Path):
         yield partial(places.find_places, location, trades)
         return
@@ -101,7 +100,7 @@ def _overture(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> It
 
 @contextmanager
 def _osm(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> Iterator[Finder]:
-    location = _url_or_path(run.settings, "overpass_url", _WEB)
+    location = _url_or_path(run.settings, "overpass_url")
     run.add_message(overpass.CREDIT)
     if isinstance(location, Path):
         yield overpass.OsmExtract(location, trades).find
@@ -109,7 +108,7 @@ def _osm(run: RunContext, trades: Sequence[Trade], http: HttpClients) -> Iterato
     allowance = overpass.overpass_allowance(
         location, scheduled=run.campaign.schedule is not None, today=datetime.now(UTC).date()
     )
-    meter = _meter(run, host_of(location), allowance)
+    meter = Meter(run.home, digest(host_of(location)), allowance)
     with http.for_service(overpass.OVERPASS, offline=run.options.offline, meter=meter) as client:
         yield overpass.Overpass(location, trades, client, _cache(run, "overpass")).find
 
@@ -124,7 +123,7 @@ def _google(
         period=run.started_at.isoformat(),
         when_spent=f"the budget of {source.max_requests} Google requests (max_requests) is spent",
     )
-    meter = _meter(run, [run.campaign.name, source.model_dump(mode="json")], budget)
+    meter = Meter(run.home, digest([run.campaign.name, source.model_dump(mode="json")]), budget)
     run.add_message(google.cost_estimate(source))
     with http.for_service(google.GOOGLE_PLACES, offline=run.options.offline, meter=meter) as client:
         places = google.GooglePlaces(
@@ -159,10 +158,6 @@ def _google_key(source: SearchSource, settings: Settings) -> str:
     return key
 
 
-def _meter(run: RunContext, shared_by: object, allowance: Allowance) -> Meter:
-    return Meter(run.home, digest(shared_by), allowance)
-
-
 def _cache(run: RunContext, name: str) -> Cache:
     if run.options.refresh:
         # What this run fetched before it was interrupted still counts.
@@ -174,23 +169,22 @@ def _cache(run: RunContext, name: str) -> Cache:
     return Cache(run.home.folder("cache", "search", name), fresh_since)
 
 
-def _url_or_path(settings: Settings, name: str, schemes: Sequence[str]) -> str | Path:
+def _url_or_path(settings: Settings, name: str) -> str | Path:
     value: str = getattr(settings, name).strip()
     if "://" in value and not value.startswith("file://"):
-        return _web_url(settings, name, schemes)
+        return _web_url(settings, name)
     text = url2pathname(urlsplit(value).path) if value.startswith("file://") else value
     if not (path := Path(text).expanduser().absolute()).exists():
         raise InputError(f"{ENV_PREFIX}{name.upper()} is not a URL, and {path} does not exist")
     return path
 
 
-def _web_url(settings: Settings, name: str, schemes: Sequence[str] = _WEB) -> str:
+def _web_url(settings: Settings, name: str) -> str:
     url: str = getattr(settings, name).strip()
-    try:
+    schemes = ("http", "https", "s3") if name == "overture_url" else ("http", "https")
+    with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in schemes and parts.hostname and parts.port != 0:
             return url
-    except ValueError:
-        pass
     starts = " or ".join(f"{scheme}://" for scheme in schemes)
     raise InputError(f"{ENV_PREFIX}{name.upper()} must be a URL that starts with {starts}")

@@ -65,8 +65,10 @@ def _upserted(run: RunContext, harvest: Harvest) -> tuple[pl.DataFrame, dict[str
     )["first_seen"]
     rows = rows.with_columns(first_seen=first_seen.fill_null(rows["last_seen"]))
     missed = stored.join(rows, on="item_id", how="anti", maintain_order="left")
+    recipe = harvest.plan.recipe
+    has_own_pages = recipe.has_item_pages and recipe.items_per_page == "one"
     # A page that now gives another id no longer holds the item that it gave before.
-    replaced = rows["url"].to_list() if _has_own_pages(harvest.plan.recipe) else []
+    replaced = rows["url"].to_list() if has_own_pages else []
     kept = missed.filter(~pl.col("url").is_in([*harvest.gone(), *replaced]))
     is_whole = harvest.outcome.is_whole
     if run.options.replace and is_whole:
@@ -81,10 +83,6 @@ def _upserted(run: RunContext, harvest: Harvest) -> tuple[pl.DataFrame, dict[str
         "items_dropped": missed.height - kept.height,
     }
     return pl.concat([rows, kept]), changes
-
-
-def _has_own_pages(recipe: Recipe) -> bool:
-    return recipe.has_item_pages and recipe.items_per_page == "one"
 
 
 def _fields(recipe: Recipe, data: pl.Series) -> pl.DataFrame:

@@ -7,21 +7,16 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Self
 
 import polars as pl
 
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import EmailStatus
-from scrape_assets.core.urls import registered_domain
+from scrape_assets.core.urls import listed_host, registered_domain
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
-from scrape_assets.pipeline.validation.providers import (
-    is_disposable,
-    is_under,
-    serves_disposable_mail,
-)
+from scrape_assets.pipeline.validation.providers import is_disposable, serves_disposable_mail
 from scrape_assets.pipeline.validation.smtp import MailboxProber, SmtpConfig
 from scrape_assets.pipeline.validation.verdict_store import Check, StoredVerdict, VerdictStore
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
@@ -53,10 +48,7 @@ class EmailChecker:
         self._mail_hosts: dict[str, tuple[str, ...]] = {}
         self._subjects_due = 0
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._runner.close()
 
     def check_domains(self, domains: pl.Series) -> pl.DataFrame:
@@ -100,7 +92,7 @@ class EmailChecker:
         return [found.get(domain, MailEvidence.NOT_CHECKED).value for domain in domains]
 
     def _is_trusted(self, domain: str) -> bool:
-        return is_under(domain, self._options.trusted_domains)
+        return listed_host(domain, self._options.trusted_domains) is not None
 
     def _blocklisted(self, domains: Iterable[str]) -> list[str]:
         secret = self._run.settings.blocklist_zone

@@ -10,9 +10,10 @@ from scrape_assets.core.campaign.options import ValidationOptions
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.core.urls import listed_host, registered_domain
+from scrape_assets.pages.keywords import words
 
 # By name alone, since most have a domain in every country.
-_PLATFORM_NAMES = """
+_PLATFORMS = words("""
     wix wixpress squarespace shopify weebly wordpress automattic godaddy secureserver jimdo
     webflow webnode site123 strikingly hostinger ionos 1and1 1und1 strato ovh ovhcloud hetzner
     bluehost hostgator siteground dreamhost namecheap wpengine kinsta infomaniak all-inkl
@@ -24,8 +25,7 @@ _PLATFORM_NAMES = """
     ubereats deliveroo just-eat lieferando wolt doctolib zocdoc treatwell fresha booksy
     mindbodyonline calendly eventbrite etsy ebay yell yellowpages hibu thryv linktr
     cookiebot onetrust usercentrics iubenda termly trustpilot trustedshops e-recht24
-"""
-_PLATFORMS = frozenset(_PLATFORM_NAMES.split())
+""")
 
 _REGULATORS = re.compile(
     r"""(^|\.)(
@@ -53,15 +53,10 @@ def known_outsider(domain: str) -> ThirdParty | None:
     return ThirdParty.PLATFORM if name in _PLATFORMS else None
 
 
-def is_under(domain: str, listed: Collection[str]) -> bool:
-    """Whether `domain` or a parent of it is listed."""
-    return listed_host(domain, listed) is not None
-
-
 def is_disposable(domain: str, options: ValidationOptions) -> bool:
-    if is_under(domain, options.trusted_domains):
+    if listed_host(domain, options.trusted_domains):
         return False
-    if is_under(domain, options.disposable_domains) or _owner_is_in(domain, curated_disposable):
+    if listed_host(domain, options.disposable_domains) or _owner_is_in(domain, curated_disposable):
         return True
     # The wider list also holds some lasting free-mail services.
     return _owner_is_in(domain, MailChecker.blacklist) and not is_freemail(domain)
@@ -70,15 +65,15 @@ def is_disposable(domain: str, options: ValidationOptions) -> bool:
 def serves_disposable_mail(mail_hosts: Iterable[str], options: ValidationOptions) -> bool:
     # The wider list is left out: it holds forwarders and hosts that real businesses use.
     return any(
-        is_under(host, options.disposable_domains) or _owner_is_in(host, curated_disposable)
+        listed_host(host, options.disposable_domains) or _owner_is_in(host, curated_disposable)
         for host in mail_hosts
-        if not is_under(host, options.trusted_domains)
+        if not listed_host(host, options.trusted_domains)
     )
 
 
 def _owner_is_in(domain: str, listed: Collection[str]) -> bool:
-    """Like `is_under`, but a listed public suffix (`msk.ru`) says nothing of names under it."""
-    if not is_under(domain, listed):
+    """Like `listed_host`, but a listed public suffix (`msk.ru`) says nothing of names under it."""
+    if not listed_host(domain, listed):
         return False
     owner = registered_domain(domain)
     while domain not in listed and domain != owner and "." in domain:

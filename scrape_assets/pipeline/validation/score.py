@@ -62,7 +62,7 @@ def _full_marks(weights: Weights) -> dict[str, int]:
 
 def _credits() -> dict[str, pl.Expr]:
     """How much of each part's points a lead earns, from 0 to 1."""
-    verdict = _looked_up("email_status", _VERDICT_CREDIT)
+    verdict = pl.col("email_status").replace_strict(_VERDICT_CREDIT, default=0.0)
     certainty = 0.5 + 0.5 * pl.col("email_confidence").fill_null(0.5)
     rating = pl.col("rating")
     scale = pl.when(rating <= 5).then(5).when(rating <= 10).then(10).otherwise(100)
@@ -74,7 +74,7 @@ def _credits() -> dict[str, pl.Expr]:
         .then(verdict * certainty)
         .otherwise(_FORM_CREDIT * has("contact_form_url")),
         "phone": has("phone").cast(pl.Float64),
-        "website": _looked_up("site_status", _SITE_CREDIT),
+        "website": pl.col("site_status").replace_strict(_SITE_CREDIT, default=0.0),
         "address": 0.6 * has("address") + 0.4 * (has("city") | has("postcode")),
         "reviews": 0.5 * (rating / scale).fill_null(0).clip(0, 1) + 0.5 * popularity.clip(0, 1),
         "social": (pl.col("social_links").list.len() > 0).cast(pl.Float64),
@@ -83,11 +83,6 @@ def _credits() -> dict[str, pl.Expr]:
 
 def has(column: str) -> pl.Expr:
     return pl.col(column).is_not_null()
-
-
-def _looked_up(column: str, credit: dict[EmailStatus, float] | dict[SiteStatus, float]) -> pl.Expr:
-    by_text = {str(status): share for status, share in credit.items()}
-    return pl.col(column).replace_strict(by_text, default=0.0, return_dtype=pl.Float64)
 
 
 def _ceiling(tiers: Tiers) -> pl.Expr:
@@ -102,13 +97,6 @@ def _ceiling(tiers: Tiers) -> pl.Expr:
 
 
 def _tier(tiers: Tiers) -> pl.Expr:
-    score = pl.col("score")
-    return (
-        pl.when(score >= tiers.a)
-        .then(pl.lit("A"))
-        .when(score >= tiers.b)
-        .then(pl.lit("B"))
-        .when(score >= tiers.c)
-        .then(pl.lit("C"))
-        .otherwise(pl.lit("D"))
-    )
+    floors = {"A": tiers.a, "B": tiers.b, "C": tiers.c}
+    reached = (pl.when(pl.col("score") >= low).then(pl.lit(tier)) for tier, low in floors.items())
+    return pl.coalesce(*reached, pl.lit("D"))

@@ -1,5 +1,7 @@
 """The validation stage: one lead for each listing, with its best contacts and its score."""
 
+from contextlib import closing
+
 import polars as pl
 
 from scrape_assets.core.status import EmailStatus, SiteStatus
@@ -34,7 +36,7 @@ def validate_leads(
     resolver: Resolver,
 ) -> StageOutput:
     leads = fill_blanks(_with_site_facts(listings, pages, details), details)
-    with EmailChecker(run, resolver) as checker:
+    with closing(EmailChecker(run, resolver)) as checker:
         decided = _decide(gather_candidates(leads, emails), checker)
         if run.campaign.validation.mailbox_check:
             decided = _with_mailboxes_checked(decided, checker)

@@ -1,6 +1,7 @@
 """Verdicts kept between runs and campaigns, so that no server is asked the same thing twice."""
 
 import hashlib
+import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import Database
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
-_KEYS_PER_QUERY = 500
 SCHEMA = (
     """
     CREATE TABLE IF NOT EXISTS verdicts (
@@ -41,19 +41,16 @@ class VerdictStore:
         self.path = home.folder("cache") / "verdicts.sqlite"
 
     def read(self, check: Check, subjects: Sequence[str]) -> Iterator[tuple[str, StoredVerdict]]:
+        by_key = {_key(check, each): each for each in subjects}
+        sql = (
+            "SELECT subject, evidence, mail_hosts, checked_at FROM verdicts"
+            " WHERE kind = ? AND subject IN (SELECT value FROM json_each(?))"
+        )
         with Database(self.path, SCHEMA) as database:
-            for start in range(0, len(subjects), _KEYS_PER_QUERY):
-                some = {
-                    _key(check, each): each for each in subjects[start : start + _KEYS_PER_QUERY]
-                }
-                rows = database.execute(
-                    "SELECT subject, evidence, mail_hosts, checked_at FROM verdicts"  # noqa: S608
-                    f" WHERE kind = ? AND subject IN ({', '.join('?' * len(some))})",
-                    *(check, *some),
-                )
-                for key, evidence, hosts, checked_at in rows:
-                    verdict = Verdict(MailEvidence(evidence), tuple(hosts.split()))
-                    yield some[key], StoredVerdict(verdict, checked_at)
+            rows = database.execute(sql, check, json.dumps(list(by_key)))
+        for key, evidence, hosts, checked_at in rows:
+            verdict = Verdict(MailEvidence(evidence), tuple(hosts.split()))
+            yield by_key[key], StoredVerdict(verdict, checked_at)
 
     def write(self, check: Check, verdicts: Mapping[str, Verdict]) -> None:
         now = time.time()

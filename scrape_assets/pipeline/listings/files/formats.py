@@ -22,6 +22,7 @@ from scrape_assets.pipeline.listings.files.records import (
 )
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.text import open_text
+from scrape_assets.pipeline.listings.osm.elements import read_elements
 
 ZIP_MARK = b"PK\x03\x04"
 _PBF_MARK = b"\x0a\x09OSMHeader"
@@ -63,9 +64,9 @@ def open_format(source: FileSource, region: str | None, stack: ExitStack) -> Tab
         return _folder(path)
     head = checked_head(path)
     if _PBF_MARK in head:
-        from scrape_assets.pipeline.listings.osm.pbf import read_pbf
+        from scrape_assets.pipeline.listings.osm.pbf import pbf_elements
 
-        return Native("OpenStreetMap PBF", "osm", iter(read_pbf(path)))
+        return Native("OpenStreetMap PBF", "osm", read_elements(pbf_elements(path)))
     if head.startswith(b"PAR1"):
         return _parquet(path, stack)
     if head.startswith(ZIP_MARK):
@@ -97,7 +98,7 @@ def _folder(path: Path) -> Native:
     first = next((each for each in path.rglob("*.parquet") if each.is_file()), None)
     if first is None or not is_overture(column_names(first)):
         raise UnreadableError("is a folder, and not one of Overture places; name a file in it")
-    return Native("Parquet folder", "overture", iter(read_places(path)))
+    return Native("Parquet folder", "overture", read_places(path))
 
 
 def _parquet(path: Path, stack: ExitStack) -> Tabular | Native:
@@ -105,7 +106,7 @@ def _parquet(path: Path, stack: ExitStack) -> Tabular | Native:
     from scrape_assets.pipeline.listings.overture.places import is_overture, read_places
 
     if is_overture(column_names(path)):
-        return Native("Parquet", "overture", iter(read_places(path)))
+        return Native("Parquet", "overture", read_places(path))
     return Tabular("Parquet", record_batches(read_records(stack.enter_context(path.open("rb")))))
 
 
@@ -127,9 +128,7 @@ def _text(source: FileSource, file: TextIO) -> Tabular | Native:
     if "osm3s" in document.envelope or (
         kind in ("node", "way", "relation") and isinstance(first, Mapping) and "name" not in first
     ):
-        from scrape_assets.pipeline.listings.osm.elements import read_elements
-
-        return Native("Overpass reply", "osm", iter(read_elements(_elements(records, document))))
+        return Native("Overpass reply", "osm", read_elements(_elements(records, document)))
     if isinstance(first, list):
         names = document.envelope.get("columns")
         return Tabular("JSON", row_batches(records, names, source.columns), encoding)

@@ -10,19 +10,9 @@ from osmium.filter import KeyFilter
 from osmium.osm import WAY, Location, Node, Relation, Way
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.core.listing import Listing
-from scrape_assets.pipeline.listings.osm.elements import (
-    BUSINESS_KEYS,
-    NAME_KEYS,
-    is_business,
-    read_elements,
-)
+from scrape_assets.pipeline.listings.osm.elements import BUSINESS_KEYS, NAME_KEYS, is_business
 
 _Element = dict[str, Any]
-
-
-def read_pbf(path: Path) -> Iterator[Listing]:
-    return read_elements(pbf_elements(path))
 
 
 def pbf_elements(path: Path) -> Iterator[_Element]:

@@ -3,7 +3,8 @@ import pytest
 from osmium.osm import mutable
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.listings.osm.pbf import read_pbf
+from scrape_assets.pipeline.listings.osm.elements import read_elements
+from scrape_assets.pipeline.listings.osm.pbf import pbf_elements
 
 
 def write_pbf(path, elements):
@@ -37,7 +38,7 @@ TOWN = [
 
 
 def test_nodes_ways_and_relations_are_read_whatever_the_ending(tmp_path):
-    found = read_pbf(write_pbf(tmp_path / "download", TOWN))
+    found = read_elements(pbf_elements(write_pbf(tmp_path / "download", TOWN)))
     assert [(x.source_id, x.name, x.latitude, x.longitude, x.closed) for x in found] == [
         ("node/1", "Kiosk", 60.0, 24.0, False),
         ("node/4", "Bygone", 61.0, 25.0, True),
@@ -52,4 +53,4 @@ def test_a_damaged_file_is_refused(tmp_path, kept):
     path = write_pbf(tmp_path / "town.osm.pbf", TOWN)
     path.write_bytes(path.read_bytes()[kept])
     with pytest.raises(InputError, match="not a readable OpenStreetMap PBF"):
-        list(read_pbf(path))
+        list(pbf_elements(path))
