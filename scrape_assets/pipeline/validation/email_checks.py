@@ -6,7 +6,6 @@ import random
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import cached_property
 
 import polars as pl
 
@@ -17,8 +16,8 @@ from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
 from scrape_assets.pipeline.validation.providers import is_disposable, serves_disposable_mail
-from scrape_assets.pipeline.validation.smtp import MailboxProber, SmtpConfig
-from scrape_assets.pipeline.validation.verdict_store import Check, StoredVerdict, VerdictStore
+from scrape_assets.pipeline.validation.smtp import MailboxProber
+from scrape_assets.pipeline.validation.verdict_store import Check, VerdictStore
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _AT_ONCE = 100
@@ -43,6 +42,7 @@ class EmailChecker:
         self._options = run.campaign.validation
         self._resolver = resolver
         self._dns = MailDns(resolver)
+        self._prober = MailboxProber(run.settings, resolver)
         self._store = VerdictStore(run.home)
         self._runner = asyncio.Runner()
         self._mail_hosts: dict[str, tuple[str, ...]] = {}
@@ -117,9 +117,9 @@ class EmailChecker:
     def _verdicts(self, check: Check, subjects: Sequence[str], ask: Lookup) -> dict[str, Verdict]:
         offline = self._run.options.offline
         verdicts = {
-            subject: stored.verdict
-            for subject, stored in self._store.read(check, subjects)
-            if offline or self._is_fresh(stored)
+            subject: verdict
+            for subject, verdict, checked_at in self._store.read(check, subjects)
+            if offline or self._is_fresh(verdict.evidence, checked_at)
         }
         if not offline and (due := [each for each in subjects if each not in verdicts]):
             # In a fixed order, a stretch of silent domains would stop every run at the same place.
@@ -128,13 +128,12 @@ class EmailChecker:
             verdicts.update(self._runner.run(self._ask_all(check, due, ask)))
         return verdicts
 
-    def _is_fresh(self, stored: StoredVerdict) -> bool:
-        evidence = stored.verdict.evidence
+    def _is_fresh(self, evidence: MailEvidence, checked_at: float) -> bool:
         if evidence.status is EmailStatus.UNKNOWN:
             return False
         days = self._options.fresh_days
         days = min(days, 1) if evidence in _SHORT_LIVED else days
-        return stored.checked_at >= self._run.fresh_since(days)
+        return checked_at >= self._run.fresh_since(days)
 
     async def _ask_all(self, check: Check, subjects: list[str], ask: Lookup) -> dict[str, Verdict]:
         """Verdicts are saved as they come, so that an interrupted run resumes."""
@@ -164,14 +163,3 @@ class EmailChecker:
                 worker.cancel()
             await asyncio.wait(workers)
         return verdicts
-
-    @cached_property
-    def _prober(self) -> MailboxProber:
-        settings = self._run.settings
-        config = SmtpConfig(
-            sender=settings.smtp_sender,
-            port=settings.smtp_port,
-            pause=1 / settings.requests_per_second,
-            allow_networks=settings.allow_networks,
-        )
-        return MailboxProber(config, self._resolver)

@@ -6,11 +6,10 @@ import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Network
 
 import aiosmtplib
 
+from scrape_assets.core.settings import Settings
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed
 from scrape_assets.net.replies import FetchError
@@ -19,6 +18,7 @@ from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
 _HOSTS_TRIED = 2
 _CONNECTIONS = 20
+_TIMEOUT_SECONDS = 20
 # When so many servers are unreachable and none has answered, the network blocks the port.
 _MOST_UNREACHABLE = 40
 _ENHANCED_CODE = re.compile(r"\b5\.\d{1,3}\.\d{1,3}\b")
@@ -30,22 +30,11 @@ _NO_MAILBOX_WORDS = re.compile(
 _POLICY_WORDS = re.compile(r"spam|block|black ?list|policy|reputation|sender|relay|rbl")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SmtpConfig:
-    sender: str | None
-    """None is the empty sender of a bounce, which every server must take."""
-    port: int
-    pause: float
-    """Seconds between one conversation with a server and the next."""
-    allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
-    timeout: float = 20
-
-
 class MailboxProber:
     """Holds one conversation at a time with each server, and none after the server's refusal."""
 
-    def __init__(self, config: SmtpConfig, resolver: Resolver) -> None:
-        self._config = config
+    def __init__(self, settings: Settings, resolver: Resolver) -> None:
+        self._settings = settings
         self._addresses = AddressCache(resolver)
         self._connections = asyncio.Semaphore(_CONNECTIONS)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -64,10 +53,10 @@ class MailboxProber:
 
     async def _ask_host(self, host: str, local_part: str, domain: str) -> MailEvidence:
         try:
-            servers = await self._addresses.addresses(host, Deadline(self._config.timeout))
+            servers = await self._addresses.addresses(host, Deadline(_TIMEOUT_SECONDS))
         except FetchError:
             return MailEvidence.SERVER_UNREACHABLE
-        if not all(is_allowed(server, self._config.allow_networks) for server in servers):
+        if not all(is_allowed(server, self._settings.allow_networks) for server in servers):
             return MailEvidence.UNSAFE_SERVER
         server = min(servers)
         clock = asyncio.get_running_loop().time
@@ -79,22 +68,23 @@ class MailboxProber:
             await asyncio.sleep(self._free_at.get(server, 0) - clock())
             async with self._connections:
                 evidence = await self._converse(server, local_part, domain)
-            self._free_at[server] = clock() + self._config.pause
+            self._free_at[server] = clock() + 1 / self._settings.requests_per_second
         return evidence
 
     async def _converse(self, server: str, local_part: str, domain: str) -> MailEvidence:
         if not self._any_answered and len(self._given_up) >= _MOST_UNREACHABLE:
             return MailEvidence.SERVER_UNREACHABLE
-        sender = self._config.sender or ""
+        # The empty sender is that of a bounce, which every server must take.
+        sender = self._settings.smtp_sender or ""
         client = aiosmtplib.SMTP(
             # The address that the guard passed, never the name again.
             hostname=server,
-            port=self._config.port,
+            port=self._settings.smtp_port,
             local_hostname=sender.partition("@")[2] or "scrape-assets.invalid",
             start_tls=False,
         )
         try:
-            async with asyncio.timeout(self._config.timeout):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 await client.connect()
                 self._any_answered = True
                 await client.mail(sender)

@@ -4,7 +4,6 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from scrape_assets.core.home import Home
@@ -27,20 +26,14 @@ SCHEMA = (
 Check = Literal["domain", "mailbox", "blocklist"]
 
 
-@dataclass(frozen=True, slots=True)
-class StoredVerdict:
-    verdict: Verdict
-    checked_at: float
-    """Seconds since the epoch."""
-
-
 class VerdictStore:
     """A SQLite file that several runs may use at once. It never holds an address."""
 
     def __init__(self, home: Home) -> None:
         self.path = home.folder("cache") / "verdicts.sqlite"
 
-    def read(self, check: Check, subjects: Sequence[str]) -> Iterator[tuple[str, StoredVerdict]]:
+    def read(self, check: Check, subjects: Sequence[str]) -> Iterator[tuple[str, Verdict, float]]:
+        """Each subject that has a verdict, with that and its time in seconds since the epoch."""
         by_key = {_key(check, each): each for each in subjects}
         sql = (
             "SELECT subject, evidence, mail_hosts, checked_at FROM verdicts"
@@ -49,8 +42,7 @@ class VerdictStore:
         with Database(self.path, SCHEMA) as database:
             rows = database.execute(sql, check, json.dumps(list(by_key)))
         for key, evidence, hosts, checked_at in rows:
-            verdict = Verdict(MailEvidence(evidence), tuple(hosts.split()))
-            yield by_key[key], StoredVerdict(verdict, checked_at)
+            yield by_key[key], Verdict(MailEvidence(evidence), tuple(hosts.split())), checked_at
 
     def write(self, check: Check, verdicts: Mapping[str, Verdict]) -> None:
         now = time.time()

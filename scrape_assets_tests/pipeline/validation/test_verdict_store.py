@@ -14,7 +14,7 @@ def test_verdicts_come_back_by_check_and_subject(home):
     }
     VerdictStore(home).write("domain", verdicts)
     stored = VerdictStore(home).read("domain", ["other.example", *verdicts])
-    assert {subject: each.verdict for subject, each in stored} == verdicts
+    assert {subject: verdict for subject, verdict, _ in stored} == verdicts
     assert list(VerdictStore(home).read("blocklist", list(verdicts))) == []
 
 
