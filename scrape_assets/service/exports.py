@@ -1,7 +1,7 @@
 """Exports that the user asks for."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,12 +19,10 @@ from scrape_assets.pipeline.exports.files import attribution_path, exports_lock,
 from scrape_assets.pipeline.exports.history import fingerprints, seen_before
 from scrape_assets.pipeline.exports.presets import LAYOUTS
 from scrape_assets.pipeline.exports.selection import LeftOut
-from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.pipeline.exports.stage import Export
 from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.suppression import suppressions
-from scrape_assets.suppression.frames import markers_in
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.exports import EXPORTED_LEADS
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -66,15 +64,21 @@ def _export_leads(
     leads = _stored_leads(warehouse, slug)
     before = _exported_before(warehouse, slug, leads, request)
     export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
-    left_out = export.chosen.left_out
+    # The file comes first: a kill between the two repeats leads, and never loses them.
+    with os_errors(InputError, f"cannot write {path}"):
+        record = export.write(path)
+    sheet, left_out = export.sheet, export.chosen.left_out
     written = fingerprints(export.leads[export.chosen.positions])
     asked = request.model_dump(mode="json", exclude_defaults=True)
-    export_id = _deliver(
-        warehouse, slug, export.write, path, export.sheet, written, left_out=left_out, request=asked
+    history.record_export(warehouse, slug, record, sheet, written, left_out=left_out, request=asked)
+    return ExportResult(
+        export_id=str(record["export_id"]),
+        path=path,
+        row_count=sheet.row_count,
+        left_out=left_out,
+        attribution=attribution_path(path) if export.attribution else None,
+        warnings=_warnings(export),
     )
-    credits_file = attribution_path(path) if export.attribution else None
-    count = export.sheet.row_count
-    return ExportResult(export_id, path, count, left_out, credits_file, _warnings(export))
 
 
 def _export_items(
@@ -82,29 +86,10 @@ def _export_items(
 ) -> ExportResult:
     export = CatalogueExport.of(warehouse, slug, request)
     sheet = export.sheet(format_of(path))
-    export_id = _deliver(warehouse, slug, export.write, path, sheet, EXPORTED_LEADS.frame())
-    return ExportResult(export_id, path, sheet.row_count, {}, None, [], "item")
-
-
-def _deliver(
-    warehouse: Warehouse,
-    slug: str,
-    write: Callable[[Path], dict[str, object]],
-    path: Path,
-    sheet: Sheet,
-    written: pl.DataFrame,
-    **audited: object,
-) -> str:
-    """Write and record an export, and return its id. `written` are its leads' fingerprints."""
-    # The file comes first: a kill between the two repeats leads, and never loses them.
     with os_errors(InputError, f"cannot write {path}"):
-        record = write(path)
-    markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique()
-    facts = {key: record[key] for key in ("export_id", "format", "row_count")}
-    with warehouse.transaction() as session:
-        history.record_export(session, slug, record, written, markers)
-        session.audit(slug, "export", **facts, **audited)
-    return str(record["export_id"])
+        record = export.write(path)
+    history.record_export(warehouse, slug, record, sheet, EXPORTED_LEADS.frame())
+    return ExportResult(str(record["export_id"]), path, sheet.row_count, {}, None, [], "item")
 
 
 def _checked_target(warehouse: Warehouse, slug: str, path: Path) -> Path:

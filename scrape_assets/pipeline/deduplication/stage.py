@@ -4,10 +4,9 @@ import polars as pl
 
 from scrape_assets.pipeline.deduplication.known_leads import duplicates_elsewhere
 from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
-from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, hashed_ids
+from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, organisation_ids
 from scrape_assets.pipeline.deduplication.matching.clusters import UserDecision
 from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
-from scrape_assets.pipeline.deduplication.matching.organisations import organisation_keys
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.leads import (
@@ -107,7 +106,7 @@ def _leads(run: RunContext, validated: pl.DataFrame, members: pl.DataFrame) -> p
     )
     compared = leads.with_columns(_OWN_WEBSITE)
     return leads.with_columns(
-        organisation_id=hashed_ids("org", organisation_keys(compared)),
+        organisation_id=organisation_ids(compared),
         duplicate_of=duplicates_elsewhere(run, compared),
     ).select(DEDUPLICATED_LEADS.schema.names())
 

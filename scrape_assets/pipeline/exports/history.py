@@ -5,22 +5,30 @@ from collections.abc import Mapping
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
+from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, marker
-from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.suppression.frames import markers_in
+from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.exports import EXPORTED_CONTACTS, EXPORTED_LEADS, LEAD_EXPORTS
 
 
 def record_export(
-    session: Session,
+    warehouse: Warehouse,
     campaign: str,
-    export: Mapping[str, object],
-    fingerprints: pl.DataFrame,
-    markers: pl.Series,
+    record: Mapping[str, object],
+    sheet: Sheet,
+    written: pl.DataFrame,
+    **audited: object,
 ) -> None:
-    export_id = pl.lit(export["export_id"]).alias("export_id")
-    session.append(LEAD_EXPORTS, campaign, LEAD_EXPORTS.frame([export]))
-    session.append(EXPORTED_LEADS, campaign, fingerprints.with_columns(export_id))
-    session.append(EXPORTED_CONTACTS, campaign, markers.to_frame("marker").with_columns(export_id))
+    """Store and audit a row of lead_exports. `written` holds its leads' fingerprints."""
+    markers = pl.concat(markers_in(batch) for batch in sheet.batches()).unique().to_frame("marker")
+    export_id = pl.lit(record["export_id"]).alias("export_id")
+    facts = {key: record[key] for key in ("export_id", "format", "row_count")}
+    with warehouse.transaction() as session:
+        session.append(LEAD_EXPORTS, campaign, LEAD_EXPORTS.frame([record]))
+        session.append(EXPORTED_LEADS, campaign, written.with_columns(export_id))
+        session.append(EXPORTED_CONTACTS, campaign, markers.with_columns(export_id))
+        session.audit(campaign, "export", **facts, **audited)
 
 
 def exported_fingerprints(warehouse: Warehouse, campaign: str, *, others: bool) -> pl.DataFrame:
