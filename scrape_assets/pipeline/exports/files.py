@@ -11,9 +11,7 @@ from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.errors import InputError, StoreError, os_errors
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
-from scrape_assets.pipeline.exports.plain_formats import (
-    PLAIN_WRITERS,
-)
+from scrape_assets.pipeline.exports.plain_formats import PLAIN_WRITERS
 from scrape_assets.pipeline.exports.sheet import Sheet
 from scrape_assets.pipeline.exports.xlsx_summary import Summary
 from scrape_assets.pipeline.run import RunContext

@@ -11,7 +11,7 @@ from scrape_assets.core.status import SiteStatus
 from scrape_assets.pipeline.exports.selection import Chosen, has_own_website
 
 Counts = dict[str, int]
-_TOP_CATEGORIES = 8
+
 INK = "#16324F"
 STRIPE = "#F4F7FA"
 _ACCENT = "#2A7F9E"
@@ -19,6 +19,7 @@ _MUTED = "#66788A"
 _RULE = "#D9E1E8"
 
 _SHEET = "Summary"
+_TOP_CATEGORIES = 8
 _LEFT, _RIGHT = 1, 8
 _COLUMN_PIXELS, _ROW_PIXELS = 104, 24
 _CHARACTERS_PER_LINE = 125
