@@ -6,7 +6,7 @@ from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from scrape_assets.api import app, credentials
+from scrape_assets.api import access, app
 from scrape_assets.api.access import Credentials
 from scrape_assets.api.server import serving
 from scrape_assets.core.errors import InputError
@@ -68,7 +68,7 @@ def test_a_session_survives_a_restart_but_not_a_new_token_or_its_time(monkeypatc
     assert Credentials("one").is_session(cookie)
     assert not Credentials("two").is_session(cookie)
     assert not Credentials("one").is_session(f"9{cookie}")
-    monkeypatch.setattr(credentials, "SESSION_SECONDS", -1)
+    monkeypatch.setattr(access, "SESSION_SECONDS", -1)
     assert not Credentials("one").is_session(Credentials("one").new_session())
 
 
