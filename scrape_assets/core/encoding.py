@@ -1,5 +1,6 @@
 """Detects the text encoding of a user's file."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from typing import IO
@@ -51,12 +52,16 @@ def detect_encoding(file: IO[bytes], pages: Sequence[str]) -> str | None:
     """A Unicode encoding or one of `pages`. None for a binary file."""
     import chardet
 
-    return chardet.detect(
-        _sample(file),
+    sample = _sample(file)
+    encoding = chardet.detect(
+        sample,
         include_encodings=(*_UNICODE, *pages),
         no_match_encoding="utf-8",
         compat_names=False,
     )["encoding"]
+    # Damaged UTF-8 must be refused at its line: read as a code page, its addresses would be garbled
+    # and escape the suppression list.
+    return "utf-8" if encoding in pages and _is_damaged_utf8(sample) else encoding
 
 
 def _sample(file: IO[bytes]) -> bytes:
@@ -77,3 +82,9 @@ def _sample(file: IO[bytes]) -> bytes:
     # would pass for the start of a UTF-8 sequence.
     header = re.split(rb"[\x80-\xff]", head[:200])[0]
     return sample and header + sample + b"\n"
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    text = sample.decode(errors="replace")
+    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return sample.startswith(codecs.BOM_UTF8) or 2 * text.count("\ufffd") <= non_ascii

@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
-from scrape_assets.core.sqlite import Database
+from scrape_assets.core.sqlite import DamagedFileError, Database
 
 SCHEMA = (
     """
@@ -61,9 +62,13 @@ class StateStore:
 
     def _execute(self, sql: str, *params: object) -> list[dict[str, Any]]:
         """Run one statement, which is its own transaction, and return its rows."""
-        with Database(self._path, SCHEMA) as database:
-            database.connection.row_factory = sqlite3.Row
-            return list(map(dict, database.execute(sql, *params)))
+        try:
+            with Database(self._path, SCHEMA) as database:
+                database.connection.row_factory = sqlite3.Row
+                return list(map(dict, database.execute(sql, *params)))
+        except DamagedFileError as error:
+            # Not a cache, so `dropping_damaged` must never delete it.
+            raise StoreError(str(error)) from None
 
 
 def with_json(row: dict[str, Any], *columns: str) -> dict[str, Any]:

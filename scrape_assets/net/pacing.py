@@ -64,7 +64,7 @@ def pace_key(url: httpx.URL) -> str:
 
 @dataclass(slots=True)
 class Turn:
-    """When the reply to a turn's request began, and its Retry-After."""
+    """One request's hold on a host: when its reply began, and any Retry-After."""
 
     replied_at: float | None = None
     retry_after: float = 0

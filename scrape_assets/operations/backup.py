@@ -51,7 +51,7 @@ def write_backup(home: Home, path: Path) -> Backup:
         raise InputError(f"{path} must name a file in a folder that exists")
     with (
         os_errors(StoreError, f"cannot write the backup {path}"),
-        replacing(path, mode=384) as draft,
+        replacing(path, mode=0o600) as draft,
         TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch,
         tarfile.open(draft, "w:gz", compresslevel=_GZIP_LEVEL) as archive,
     ):

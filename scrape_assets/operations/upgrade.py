@@ -5,9 +5,7 @@ the next command finishes an upgrade that was killed.
 """
 
 import json
-import shutil
 import sqlite3
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -62,27 +60,31 @@ def folder_version(home: Home) -> int | None:
     except (OSError, ValueError) as error:
         raise StoreError(f"cannot read {home.format_file}: delete it, and run again") from error
     check_readable(home.root, written or 0)
-    # Format 1 wrote no version, and its files may have been copied into a new folder.
-    return 1 if any(_format_1_files(home)) else written
+    # Format 1 wrote no version.
+    return written or (1 if _format_1_files(home) else None)
 
 
 def upgrade(home: Home) -> None:
     """Upgrade an older folder, mark a new one with its version, and refuse a newer one."""
-    if folder_version(home) == FORMAT_VERSION:
+    if _is_current(home):
         return
-    with home.lock("upgrade"):
-        if (found := folder_version(home)) == FORMAT_VERSION:
+    with os_errors(StoreError, f"cannot upgrade {home.root}"), home.lock("upgrade"):
+        if _is_current(home):
             return
-        if found:
+        if folder_version(home) not in (None, FORMAT_VERSION):
             _refuse_while_in_use(home)
-        with os_errors(StoreError, f"cannot upgrade {home.root}"):
-            # First, since every earlier release refuses a newer warehouse.
-            if home.warehouse.exists():
-                Warehouse(home).publish()
-            _merge_format_1_state(home)
-            _upgrade_sqlite_stores(home)
-            with replacing(home.format_file) as draft:
-                draft.write_text(f"{FORMAT_VERSION}\n")
+        # First, since every earlier release refuses a newer warehouse.
+        if home.warehouse.exists():
+            Warehouse(home).publish()
+        _merge_format_1_state(home)
+        _upgrade_sqlite_stores(home)
+        with replacing(home.format_file) as draft:
+            draft.write_text(f"{FORMAT_VERSION}\n")
+
+
+def _is_current(home: Home) -> bool:
+    # Format 1's files may have been copied into a new folder.
+    return folder_version(home) == FORMAT_VERSION and not _format_1_files(home)
 
 
 def _refuse_while_in_use(home: Home) -> None:
@@ -105,23 +107,28 @@ def _upgrade_sqlite_stores(home: Home) -> None:
                 Database(path, schema).connection.close()
 
 
-def _format_1_files(home: Home) -> Iterator[Path]:
-    return filter(Path.exists, (home.root / "state" / name for name in _FORMAT_1_STATE))
+def _format_1_files(home: Home) -> list[Path]:
+    return [path for name in _FORMAT_1_STATE if (path := home.root / "state" / name).exists()]
 
 
 def _merge_format_1_state(home: Home) -> None:
-    old_files, meters = list(_format_1_files(home)), home.root / "usage"
-    if not (old_files or meters.is_dir()):
+    # By name, since the folder may also hold the user's own files.
+    meters = list(home.root.glob(f"usage/{'[0-9a-f]' * 32}.*"))
+    old_files = _format_1_files(home)
+    if not (old_files or meters):
         return
     with Database(state.state_path(home), state.SCHEMA) as database, sqlite_errors(database.path):
         # The copy must outlast a power cut before its original is deleted.
         database.execute("PRAGMA synchronous = FULL")
-        for meter in meters.glob("*.json"):
-            _copy_meter(meter, database.connection)
+        for meter in meters:
+            if meter.suffix == ".json":
+                _copy_meter(meter, database.connection)
+            meter.unlink()
+        with suppress(OSError):
+            (home.root / "usage").rmdir()
         for old in old_files:
             _copy_tables(old, database.connection)
             delete_database(old)
-    shutil.rmtree(meters, ignore_errors=True)
 
 
 def _copy_meter(path: Path, database: sqlite3.Connection) -> None:

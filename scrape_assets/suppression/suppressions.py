@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
-from scrape_assets.suppression.blocklist import Blocklist, markers_of
+from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, markers_of
 from scrape_assets.suppression.contacts import Contact, blocklist_of
 from scrape_assets.suppression.frames import holding, redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse
@@ -100,6 +100,10 @@ def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
         " WHERE marker IN (SELECT unnest(?))",
         [[contact.markers[0] for contact in contacts]],
     )
+    # Format 1 may have listed the same contact under another spelling.
+    spellings = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
+    sql = "UPDATE suppressions SET value = NULL WHERE list_has_any(markers, ?::VARCHAR[])"
+    session.execute(sql, [[each for each in spellings if each.startswith(FORMAT_1)]])
 
 
 def _keep_leads_suppressed(session: Session, erased: Blocklist) -> None:

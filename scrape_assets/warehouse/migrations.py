@@ -10,13 +10,10 @@ from scrape_assets.warehouse.tables import ALL_TABLES
 # By the format version that each leads to. A released step never changes.
 MIGRATIONS = {
     # Format 1 hashed straße.example as strasse.example, so its markers may stand for either: see
-    # `markers_of`. Its erasures missed that host's xn-- form, so the next run repeats them.
+    # `markers_of`. Its erasures missed a host's other spelling, so the next run repeats them.
     2: """
-        UPDATE suppressions SET markers = list_append(markers, '1:' || marker)
-        WHERE kind <> 'phone';
-        UPDATE suppressions SET erased_at = NULL WHERE kind <> 'phone' AND EXISTS (
-            FROM raw_listings WHERE contains(concat(website, ' ', email), 'xn--')
-        )
+        UPDATE suppressions SET markers = list_append(markers, '1:' || marker), erased_at = NULL
+        WHERE kind <> 'phone'
     """,
 }
 

@@ -51,6 +51,7 @@ def test_norway_is_not_false(home):
     [
         ("", "mapping with a `sources` key"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "save it as UTF-8"),
+        (CLEAN.encode() + b"# caf\xe9\n", "save it as UTF-8"),
         ("sources: [", "line 1: not valid YAML"),
         ("crawl:\n\tmax_pages: 3", "line 2: not valid YAML: indent with spaces"),
         ("region: US", "sources: Field required"),

@@ -192,6 +192,29 @@ def test_old_files_copied_into_a_new_folder_are_upgraded_too(home, cli):
     assert "paused" in cli("campaign", "list").out
 
 
+def test_files_that_an_earlier_release_leaves_later_do_not_block_a_running_ui(home, cli):
+    unpack(1, home.root)
+    upgrade(home)
+    (home.root / "state/alerts.sqlite").touch()
+    with home.exclusive_lock("ui", ""):
+        assert "run_failed" in cli("alerts", "list").out
+
+
+def test_the_users_own_files_stay(home):
+    unpack(1, home.root)
+    (home.root / "usage/report.json").write_text("{}")
+    upgrade(home)
+    assert [path.name for path in (home.root / "usage").iterdir()] == ["report.json"]
+
+
+def test_forgetting_a_host_also_erases_the_spelling_that_format_1_listed(home, cli):
+    unpack(1, home.root)
+    assert "strasse.example" in cli("suppress", "--list").out
+    assert cli("forget", SUPPRESSED_HOST).status == 0
+    spellings = ("strasse.example", SUPPRESSED_HOST, ascii_host(SUPPRESSED_HOST))
+    assert places_holding(home.root, *spellings) == set()
+
+
 def test_a_newer_folder_is_refused_and_left_as_it_is(home, cli):
     unpack(1, home.root)
     home.format_file.write_text(str(FORMAT_VERSION + 1))

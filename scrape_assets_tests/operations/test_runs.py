@@ -6,6 +6,7 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.operations.runs import RunStatus, RunStore
 
 REFRESH = RunOptions(refresh=True)
@@ -61,3 +62,10 @@ def test_a_newer_format_is_refused_and_left_as_it_is(runs, home):
     with pytest.raises(StoreError, match="newer"):
         runs.begin("two", "shops", RunOptions())
     assert path.read_bytes() == before
+
+
+def test_a_damaged_state_file_is_named_and_never_dropped_like_a_cache(runs, home):
+    (path := home.root / "state/state.sqlite").write_bytes(b"x" * 5000)
+    with pytest.raises(StoreError, match=r"state\.sqlite is damaged"):
+        dropping_damaged(lambda: runs.add_message("one", "Crawling"))
+    assert path.read_bytes() == b"x" * 5000

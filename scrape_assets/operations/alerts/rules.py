@@ -33,7 +33,7 @@ class Alert(Record):
 
 @dataclass(frozen=True, slots=True)
 class AlertFinding:
-    """Whether a run had one possible cause of an alert."""
+    """The result of checking a run for one kind of alert."""
 
     kind: AlertKind
     subject: str | None

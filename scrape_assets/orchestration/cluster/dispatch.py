@@ -103,7 +103,7 @@ def dispatch(settings: Settings, round_: Round, shards: int) -> Iterator[RoundSt
 
 
 def _backend(settings: Settings, owner: str) -> Backend:
-    """Each has libraries that are slow to import."""
+    """The Celery or Kubernetes backend. Only the one in use is imported, since both are slow to."""
     if settings.cluster == "kubernetes":
         from scrape_assets.orchestration.cluster.on_kubernetes import Kubernetes
 

@@ -29,7 +29,7 @@ class RoundResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 
 
 class ShardNumbers(dg.IOManager):
-    """A step's one input is its own mapping key, so nothing needs storing."""
+    """Gives each step its shard number from its mapping key, so nothing is stored."""
 
     def handle_output(self, context: dg.OutputContext, obj: object) -> None:
         pass

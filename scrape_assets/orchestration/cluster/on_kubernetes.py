@@ -51,7 +51,7 @@ class Kubernetes:
         return {"execution": {"config": options}}
 
     def waiting_for(self) -> str | None:
-        """The executor notices a pod that fails, so any other is still to come."""
+        """The executor reports a failed pod, so an unclaimed shard's pod has yet to start."""
         return "Kubernetes to start a pod. `kubectl get pods` says why it has not"
 
     def withdraw_steps(self) -> None:

@@ -22,7 +22,7 @@ class Rings:
     _found: dict[tuple[str, str | None], tuple[Trade, Listing]] = field(default_factory=dict)
 
     def search(self, find: Finder) -> None:
-        """What was found stays, even if `find` fails part of the way."""
+        """Search the part of the area not yet searched. Results are kept even if `find` fails."""
         boxes = self.area.boxes()
         if new_ground := uncovered(boxes, self._searched):
             for trade, listing in find(new_ground):

@@ -107,7 +107,7 @@ class Rule(Section):
 
     @property
     def places(self) -> list[tuple[str, str]]:
-        """Each language with an expression in it."""
+        """The selectors that are set, each with its language."""
         languages = ("jsonld", "css", "xpath", "jmespath")
         return [(name, each) for name in languages for each in getattr(self, name)]
 

@@ -52,7 +52,7 @@ class RecipeSite:
         return self._prefix + written if written.startswith("/") else self.moved(written)
 
     def moved(self, url: str) -> str:
-        """A URL that a page gave, on the base if it was on the recipe's own site."""
+        """Rewrite a link to the recipe's own site so that it points at `base_url` instead."""
         url = url.partition("#")[0]
         is_here = url.startswith(f"{self._prefix}/")
         if self.original is None or is_here or _host(url) != _host(self.original):

@@ -36,6 +36,8 @@ _START = re.compile(
 )
 # Python writes a missing number as NaN, which ijson refuses. Strings get their NaN back.
 _NAN_AS_NULL = "null/*NaN*/"
+# ijson misreads half a surrogate pair, which a cut-off emoji leaves.
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 _OPENERS, _CLOSERS = ("start_map", "start_array"), ("end_map", "end_array")
 _ENDS_EARLY = "it ends early, so it may not have been saved whole"
 _CHUNK_CHARS = 1 << 16
@@ -160,17 +162,18 @@ class JsonRecords:
         starts_line = True
         try:
             while text := self._file.readline(_CHUNK_CHARS):
-                # Never cut a NaN in two.
-                while text[-1] in "Na" and (more := self._file.read(1)):
+                # Never cut a NaN or an escape in two.
+                while text[-1] not in '", \r\n' and len(text) <= limits.ROW_CHARS:
+                    if not (more := self._file.read(1)):
+                        break
                     text += more
                 self._line += starts_line
                 self._record_chars += len(text)
                 if self._record_chars > limits.ROW_CHARS:
                     raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
-                if starts_line and text[0] in "#`\ufeff\x1e\x1a":
-                    text = "\n" if text[0] in "#`" else f" {text[1:]}"
+                is_comment = starts_line and text.lstrip(_PADDING).startswith(("#", "`"))
                 starts_line = text[-1] in "\r\n"
-                parser.send(text.replace("NaN", _NAN_AS_NULL).encode())
+                parser.send(b"\n" if is_comment else _standard(text))
                 yield from events
                 events.clear()
             parser.close()
@@ -178,9 +181,19 @@ class JsonRecords:
         except ijson.JSONError as error:
             cause = str(error).partition(": ")[2].partition("\n")[0].rstrip(".")
             raise self._invalid(_ENDS_EARLY if cause == "premature EOF" else cause) from None
+        except (ArithmeticError, SystemError):
+            raise self._invalid("a number is too long") from None
 
     def _invalid(self, cause: str) -> UnreadableError:
         return UnreadableError(f"line {self._line}: is not valid JSON ({cause})")
+
+
+def _standard(text: str) -> bytes:
+    """A piece of the file, without what other programs write into JSON and ijson refuses."""
+    text = text.lstrip("\ufeff\x1e").rstrip("\x1a").replace("\r", "\n")
+    text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
+    # To ijson, no bytes mean the end of the file.
+    return text.replace("NaN", _NAN_AS_NULL).encode() or b"\n"
 
 
 def _holds_records(key: str, first_item: str | None, earlier: dict[str, object]) -> bool:

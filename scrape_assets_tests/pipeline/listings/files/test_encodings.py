@@ -67,9 +67,21 @@ def test_a_run_says_which_code_page_it_took(read, encoding, options, shown, is_a
     [
         pytest.param(
             saved(["Bäcker", "Müller", ""], "utf-8") + b"Caf\xe9 Nero\n",
-            {"encoding": "utf-8"},
+            {},
             r'line 4: is not in the encoding utf-8 (at "Caf\xe9 Nero")',
             id="row-pasted-into-utf-8",
+        ),
+        pytest.param(
+            b"\xef\xbb\xbf" + saved(["Bäcker Müller"], "cp1252"),
+            {},
+            "line 2: is not in the encoding utf-8",
+            id="wrong-mark",
+        ),
+        pytest.param(
+            b'[\n{"name": "\xef\xbf\xbd \xc3\xa4\xc3\xa4\xc3\xa4"},\n{"name": "\xe9"}]',
+            {},
+            "line 3: is not in the encoding utf-8",
+            id="json",
         ),
         pytest.param(
             b"name\n" + b"Acme\n" * 5000 + b"\x81\n",

@@ -52,6 +52,20 @@ def test_values_of_every_kind_become_text(read):
     assert row["extra"] == {"cid": "9182736450918273645", "hours": '[{"day":1}]'}
 
 
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        (r'[{"name": "A\ude00 B"}, {"name": "C\ud83d\u00e9"}]', ["A? B", "C?é"]),
+        (r'[{"name": "A\ud83d\ude00"}, {"name": "C\\ud83d"}]', ["A😀", r"C\ud83d"]),
+        ('[{"name": "A"}]\r// more\r[{"name": "B"}]\r', ["A", "B"]),
+        ('  # mine\n[{"name": "A"}]\x1a', ["A"]),
+    ],
+    ids=["half-an-emoji", "whole-escapes", "old-mac-line-ends", "comment-and-end-mark"],
+)
+def test_what_other_programs_leave_in_json_costs_no_record(read, content, names):
+    assert read.values("name", content) == names
+
+
 def test_a_list_of_addresses(read):
     assert read.values("site", ["a.example", "b.example"]) == ["a.example", "b.example"]
     assert read.values("site", {"urls": ["a.example", "b.example"]}) == ["a.example", "b.example"]
@@ -78,6 +92,8 @@ def test_a_broken_line_is_kept_and_costs_no_other(read):
         ('[{"name": "A"}\n{"name": "B"}]', "line 2: is not valid JSON (after array element"),
         ('[{"name": "A"}] 7', "expected a list or an object"),
         ('{"name" "A"}', "separated by a colon"),
+        ('[{"name": "A", "x": 1e99999999999999999999}]', "line 1: is not valid JSON (a number"),
+        pytest.param('[{"name": "A", "x": ' + "1" * 5000 + "}]", "too long", id="digits"),
         ('[{"a": 1}]', "no column is headed as"),
         pytest.param("[" * 100_000, "over the limit of 64 levels", id="lists"),
         pytest.param('[{"name": "A", "x": ' + "[" * 70 + "]" * 70 + "}]", "64 levels", id="cell"),
