@@ -25,6 +25,7 @@ _MARKUP_BEFORE = 1_500
 _MARKUP_AFTER = 700
 # The last two are the classes of WordPress plugins, whose style sheets are files of their own.
 _REVERSING = ("bidi-override", "<bdo", "\u202e", "eeb-rtl", "oe_textdirection")
+_LINK = re.compile(r"<a\s(?:(?!<a\s).)*?(?=</a)", re.IGNORECASE | re.DOTALL)
 _TITLE = re.compile(r"<(?i:title)[^<>]{0,200}>([^<]{0,500})")
 
 
@@ -95,6 +96,12 @@ class Document:
     def text_after(self, offset: int) -> str:
         """The text that starts at an offset in the markup."""
         return flatten(self.markup[offset : offset + _MARKUP_AFTER])[:CONTEXT]
+
+    def link_text(self, offset: int) -> str:
+        """The text of the link whose tag holds an offset in the markup; empty for another tag."""
+        start = self.markup.rfind("<", max(offset - _MARKUP_AFTER, 0), offset + 1)
+        link = _LINK.match(self.markup, start, start + _MARKUP_BEFORE) if start >= 0 else None
+        return flatten(link[0]) if link else ""
 
     def value_of(self, tag: Tag) -> str:
         """What a microdata or microformat element states: its `content`, else its first line."""

@@ -48,6 +48,7 @@ _ENTITY_AT = re.compile(r"&(?:#0{0,8}64(?![0-9]);?|#[xX]0{0,8}40(?![0-9a-fA-F]);
 _REFERENCE = re.compile(
     r"&(#[0-9]{1,12}+;?|#[xX][0-9a-fA-F]{1,12}+;?|nbsp;?|[a-zA-Z0-9]{2,32}+(?:;|(?!=)))"
 )
+_SPACES = "\t\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _INDENT = re.compile(r"\n\s*")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\ud800-\udfff]")
 
@@ -142,7 +143,7 @@ def flatten(markup: str) -> str:
     if "&" in text:
         text = unescape(_ENTITY_AT.sub(ENTITY_AT, text))
     text = _INDENT.sub(" ", text.replace("\r", "\n"))
-    for space in "\t\xa0\u2009\u202f\u3000":
+    for space in "\t" if text.isascii() else _SPACES:
         text = text.replace(space, " ")
     return text
 

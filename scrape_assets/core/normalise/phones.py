@@ -5,6 +5,7 @@ import re
 import phonenumbers
 
 from scrape_assets.core.normalise.dialling import e164
+from scrape_assets.core.normalise.old_numbers import todays_form
 
 DAMAGED = "phone damaged by a spreadsheet"
 NO_COUNTRY = "phone has no country code, and the listing no country"
@@ -31,7 +32,7 @@ def read_phones(cell: str, region: str | None) -> tuple[list[str], str | None]:
         text = entry.strip(" \t'\"[]=")
         if not text or _EXTENSION.fullmatch(text):
             continue
-        number = e164(text, region)
+        number = e164(text, region) or e164(todays_form(text, region) or "", None)
         found = [number] if number else _within(text, region)
         numbers += found
         if not found and not warning:

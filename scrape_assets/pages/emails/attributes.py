@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from scrape_assets.pages.document import MAX_SIGHTINGS, Document
 from scrape_assets.pages.emails import encodings
 from scrape_assets.pages.emails.folding import folded_strings
+from scrape_assets.pages.emails.lookalikes import is_lookalike
 from scrape_assets.pages.emails.scripts import called_with_parts, embedded_addresses, is_assembled
 from scrape_assets.pages.emails.sighting import Method, Sighting, sighting_at
 from scrape_assets.pages.emails.spelling import with_signs
@@ -36,7 +37,8 @@ _CRYPTX_CALL = re.compile(r"""DeCryptX\(\s*["']([^"']+)""")
 _BASE64_TOKEN = re.compile(r"(?<![\w+-])[A-Za-z0-9+]{10,}+={0,2}")
 _PART_NAMES = (
     re.compile(
-        r"data-(?:\w+-)?(?:user(?:name)?|name|local(?:-?part)?|account|u|mailbox|e?mail|prefix)"
+        r"data-(?:\w+-)?(?:user(?:name)?|name|local(?:-?part)?|account|u|mailbox|e?mail|prefix"
+        r"|address)"
     ),
     re.compile(r"data-(?:\w+-)?(?:domain|host|website|server|d)"),
     re.compile(r"data-(?:\w+-)?(?:tld|ext|extension|suffix)"),
@@ -47,14 +49,27 @@ _FIELDS = ("input", "option")
 
 
 def attribute_addresses(document: Document) -> Iterator[Sighting]:
-    seen: set[tuple[str, Method]] = set()
+    seen: set[tuple[str, Method, bool]] = set()
     for tag in _candidates(document):
         for decoder in _DECODERS:
             for method, addresses in decoder(tag, document):
                 for address in addresses:
-                    if (address, method) not in seen and len(seen) < MAX_SIGHTINGS:
-                        seen.add((address, method))
-                        yield sighting_at(document, tag.start, address, method)
+                    key = address, method, _is_overruled(address, tag, document)
+                    if key not in seen and len(seen) < MAX_SIGHTINGS:
+                        seen.add(key)
+                        sighting = sighting_at(document, tag.start, address, method)
+                        yield sighting._replace(is_overruled=key[2])
+
+
+def _is_overruled(target: str, tag: Tag, document: Document) -> bool:
+    """Whether the link shows another address. People edit the text and leave the old target."""
+    if tag.name != "a" or not (text := readable(document.link_text(tag.start)).lower()):
+        return False
+    shown = [each for each in addresses_in(text) if not is_lookalike(each, document)]
+    if not shown or target.lower() in "".join(text.split()):
+        return False
+    is_own = [document.is_own(each.lower().rpartition("@")[2]) for each in (target, *shown)]
+    return not is_own[0] or any(is_own[1:])
 
 
 def _candidates(document: Document) -> list[Tag]:

@@ -96,12 +96,12 @@ def _deciphered(sighting: Sighting, document: Document) -> tuple[str, Method]:
 
 
 def _email(sightings: list[Sighting], document: Document, notice: Notice) -> Email:
-    best = max(sightings, key=lambda each: each.method.confidence)
+    best = max(sightings, key=lambda each: each.confidence)
     local, _, domain = best.address.rpartition("@")
     is_own = document.is_own(domain)
     party = next(filter(None, (third_party(each, document) for each in sightings)), None)
     confidence = (
-        best.method.confidence
+        best.confidence
         + 0.1 * is_own
         + 0.03 * any(EMAIL_LABEL.search(each.before[-40:]) for each in sightings)
         + 0.02 * (len({each.method for each in sightings}) > 1)

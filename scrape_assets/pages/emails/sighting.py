@@ -6,6 +6,8 @@ from typing import NamedTuple
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.pages.document import Document
 
+_OVERRULED = 0.3
+
 
 class Method(Enum):
     """How an address was published: stored name, base confidence, and whether it is obfuscated."""
@@ -49,6 +51,12 @@ class Sighting(NamedTuple):
     after: str = ""
     """The flattened text from the address onwards."""
     third_party: ThirdParty | None = None
+    is_overruled: bool = False
+    """It is the target of a link that shows another address."""
+
+    @property
+    def confidence(self) -> float:
+        return _OVERRULED if self.is_overruled else self.method.confidence
 
 
 def sighting_at(document: Document, offset: int, address: str, method: Method) -> Sighting:

@@ -21,7 +21,7 @@ _SIGNS = {
     "•": "·",
     **dict(zip("０１２３４５６７８９（）＋", "0123456789()+", strict=True)),
     **dict(zip("٠١٢٣٤٥٦٧٨٩", "0123456789", strict=True)),
-    **dict.fromkeys("\u200b\u200e\u200f\u202a\u202c\u202d", ""),
+    **dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u202d\u2060\ufeff", ""),
 }
 _UNUSUAL = re.compile(f"[{''.join(_SIGNS)}]")
 _BRACKETED_CODE = re.compile(r"\[(0[0-9]{0,4}|[0-9]{3})\](?= ?[0-9]{2})")
@@ -38,6 +38,11 @@ _PIECE_END = re.compile(rf"(?<=[0-9])(?=[ {INLINE}/]|$)")
 _NEXT_NUMBER = re.compile(
     rf"[ {INLINE}]*+[/·-][ {INLINE}]*+\(?0|[ {INLINE}]++\(?0[0-9]|{INLINE}{{2}}"
 )
+# A strong separator with a whole local number after it.
+_BETWEEN_TWO = re.compile(r"(?: ?[/·] ?| - )(?=\(?[0-9](?:[ .)-]{0,2}[0-9]){5})")
+_POSTCODE_FIRST = re.compile(r"^[0-9]{5} (?=\(?0)")
+_LOCAL_DIGITS = 7
+_CODE_DIGITS = 3
 _DATE_OR_AMOUNT = re.compile(
     r"(?:[0-3]?\d([./-]) ?[0-3]?\d\1 ?(?:19|20)\d\d|(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d)(?!\d)"
     r"|(?:1[89]|20)\d\d ?[-/ ] ?(?:19|20)\d\d$|[0-2]?\d\.[0-5]\d ?- ?[0-2]?\d\.[0-5]\d"
@@ -137,12 +142,14 @@ def _numbers_of_run(
         start, label = ends.pop(0), None
     elif not label and run[0].isdigit() and _CODE_BEFORE.search(before[-5:]) and ends:
         start = ends.pop(0)
+    unread = start
     while ends:
-        for end in reversed(_possible_ends(run, start, ends)):
+        for end in reversed(_possible_ends(run, unread, start, ends)):
             written = run[start:end].replace(INLINE, "").lstrip(" /·-.")
             if number := _phone(written, label, region):
                 extension = _EXTENSION.match(after) if end == len(run) else None
                 yield Written(number, label, extension[1] if extension else None)
+                unread = end
                 break
         else:
             # What follows the start of a failed number is its tail, not another number.
@@ -151,8 +158,11 @@ def _numbers_of_run(
         start, ends = end, [each for each in ends if each > end]
 
 
-def _possible_ends(run: str, start: int, ends: list[int]) -> list[int]:
-    """Where a number that begins at `start` may end: not past the start of the next one."""
+def _possible_ends(run: str, unread: int, start: int, ends: list[int]) -> list[int]:
+    """Where a number that begins at `start` may end: not past the start of the next one.
+
+    No number has been found from `unread` on.
+    """
     possible = []
     for end in ends[:_MAX_PIECES]:
         digits = sum(map(str.isdigit, run[start:end]))
@@ -160,7 +170,19 @@ def _possible_ends(run: str, start: int, ends: list[int]) -> list[int]:
             possible.append(end)
         if digits >= 9 and _NEXT_NUMBER.match(run, end) and len(run) - end > 9:
             break
+        if _are_two_numbers(run[unread:end], run[end:]):
+            break
     return possible
+
+
+def _are_two_numbers(left: str, right: str) -> bool:
+    """Two numbers without their area codes are not read, but their halves may make a valid one."""
+    if not _BETWEEN_TWO.match(right.replace(INLINE, "")):
+        return False
+    left = _BETWEEN_TWO.split(left.replace(INLINE, "").replace("(0)", ""))[-1].lstrip("( ")
+    left = _POSTCODE_FIRST.sub("", left)
+    code = _CODE_DIGITS if left.startswith(("+", "00")) else 0
+    return sum(map(str.isdigit, left.removeprefix("00"))) >= _LOCAL_DIGITS + code
 
 
 def _phone(written: str, label: Label | None, region: str | None) -> Number | None:

@@ -7,9 +7,14 @@ from typing import NamedTuple
 import phonenumbers
 from phonenumbers import PhoneNumberFormat, PhoneNumberType
 
+from scrape_assets.core.normalise.old_numbers import todays_form
+
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _TRUNK_IN_BRACKETS = re.compile(r"(?<=[0-9)])[ .-]?\( ?0 ?\)")
-_SAMPLE = re.compile(r"0?123456789|1234567890|9876543210|.?(.)\1{7,}")
+# What templates show, and some country's plan admits: `1-800-123-4567`, `(555) 555-1234`.
+_SAMPLE = re.compile(
+    r"0?1?23456789(?:0|01|10)?|1?(?:800|888|555)1234567|1?555555\d{4}|0?987654321?0?|.?(.)\1{7,}"
+)
 
 
 class Number(NamedTuple):
@@ -41,7 +46,10 @@ def _parse(digits: str, region: str | None) -> Number | None:
     # A number has a type exactly when it is valid.
     kind = phonenumbers.number_type(number)
     national = phonenumbers.national_significant_number(number)
-    if kind == PhoneNumberType.UNKNOWN or _SAMPLE.fullmatch(national):
+    if kind == PhoneNumberType.UNKNOWN:
+        current = todays_form(digits, region)
+        return _parse(current, None) if current else None
+    if _SAMPLE.fullmatch(national):
         return None
     is_complete = digits != national or digits == _NOT_DIGIT.sub(
         "", phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL)

@@ -22,15 +22,21 @@ _LINK_EXTENSION = re.compile(r"(?:;ext=|[,;pw]+|\s*(?:ext\.?|x)\s*)([0-9]{1,6})#
 _LINK_LABELS = {"fax": Label.FAX, "sms": Label.MOBILE}
 _PROPERTIES = {"telephone": Label.PHONE, "faxNumber": Label.FAX}
 _CONFIDENCE = {"tel_link": 0.9, "json_ld": 0.9, "microdata": 0.9, "whatsapp": 0.8, "text": 0.6}
+_OVERRULED = 0.4
+_LAST_DIGITS = 7
 _MAX_FAX_ICONS = 50
 
 
 class _Sighting(NamedTuple):
     written: Written
     method: str
+    is_overruled: bool = False
+    """It is the target of a link that shows another number."""
 
     @property
     def confidence(self) -> float:
+        if self.is_overruled:
+            return _OVERRULED
         is_labelled_text = self.method == "text" and self.written.label is not None
         return _CONFIDENCE[self.method] + 0.2 * is_labelled_text
 
@@ -51,22 +57,34 @@ def read_phones(document: Document, data: StructuredData, region: str | None) ->
 
 
 def _in_links(document: Document, region: str | None) -> Iterator[_Sighting]:
-    links = filter(None, map(_PHONE_LINK.match, document.hrefs))
-    for link in islice(links, MAX_SIGHTINGS):
-        target = unquote(re.split("[?&]", link.string[link.end() :])[0][:100]).strip("/ ")
-        if not link[1]:
-            if number := read_number(f"+{target}", None):
-                yield _Sighting(Written(number, Label.MOBILE), "whatsapp")
+    for link in islice(filter(None, map(_PHONE_LINK.match, document.hrefs)), MAX_SIGHTINGS):
+        if not (target := _target(link, region)):
             continue
-        extension = _LINK_EXTENSION.search(target)
-        target = target[: extension.start()] if extension else target
-        # Authors often leave out the plus, or put one before a national number.
-        number = read_number(target, region) or read_number(target.lstrip("+"), region)
-        if not number and sum(map(str.isdigit, target)) > 10:
-            number = read_number(f"+{target}", None)
-        if number:
-            label = _LINK_LABELS.get(link[1].lower())
-            yield _Sighting(Written(number, label, extension[1] if extension else None), "tel_link")
+        method = "tel_link" if link[1] else "whatsapp"
+        text = document.link_text(document.hrefs[link.string])
+        shown = [each.number for each in numbers_in(f"phone {text}", region)]
+        # People edit what they see, and leave a theme's or an old number behind it. A text with
+        # the target's last digits is the same number, perhaps written for another country.
+        last = target.number.e164[-_LAST_DIGITS:]
+        is_overruled = bool(shown) and not any(each.e164.endswith(last) for each in shown)
+        yield _Sighting(target, method, is_overruled)
+        if is_overruled:
+            yield _Sighting(Written(shown[0], None), method)
+
+
+def _target(link: re.Match[str], region: str | None) -> Written | None:
+    target = unquote(re.split("[?&]", link.string[link.end() :])[0][:100]).strip("/ ")
+    if not link[1]:
+        number = read_number(f"+{target}", None)
+        return number and Written(number, Label.MOBILE)
+    extension = _LINK_EXTENSION.search(target)
+    target = target[: extension.start()] if extension else target
+    # Authors often leave out the plus, or put one before a national number.
+    number = read_number(target, region) or read_number(target.lstrip("+"), region)
+    if not number and sum(map(str.isdigit, target)) > 10:
+        number = read_number(f"+{target}", None)
+    label = _LINK_LABELS.get(link[1].lower())
+    return number and Written(number, label, extension[1] if extension else None)
 
 
 def _in_structured_data(

@@ -32,7 +32,7 @@ _LISTED_CONFIDENCE = 0.8
 # site's first listing, so that rows grow with branches plus addresses.
 _MOST_SHARED = 10
 _ADDRESS = ["site", "email"]
-_EVIDENCE = ("source_url", "confidence", "no_solicitation")
+_EVIDENCE = ("source_url", "confidence", "no_solicitation", "pages")
 _COLUMNS = ("row", "email", "domain", "box", "tie", "is_freemail", *_EVIDENCE)
 _OWN = pl.Schema({"row": pl.UInt32, "email": pl.String})
 _LOCAL = pl.Schema({"site": pl.String, "email": pl.String, "is_place": pl.Boolean})
@@ -75,7 +75,8 @@ def _published(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame:
         .unique("site", keep="first")
     )
     published = (
-        emails.select(*_ADDRESS, *_EVIDENCE, "third_party", "snippet", "page_urls")
+        emails.with_columns(pages=pl.col("page_urls").list.len().fill_null(1).cast(pl.Int32))
+        .select(*_ADDRESS, *_EVIDENCE, "third_party", "snippet", "page_urls")
         .join(sites, on="site")
         .with_columns(
             in_listing=False,
@@ -99,7 +100,9 @@ def _listed(leads: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
         given.hstack(holders)
         .join(evidence, on=_ADDRESS, how="left", maintain_order="left")
         .with_columns(
-            in_listing=True, confidence=pl.max_horizontal("confidence", _LISTED_CONFIDENCE)
+            in_listing=True,
+            confidence=pl.max_horizontal("confidence", _LISTED_CONFIDENCE),
+            pages=pl.col("pages").fill_null(0),
         )
     )
 

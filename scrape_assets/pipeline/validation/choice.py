@@ -7,6 +7,8 @@ from scrape_assets.pipeline.validation.mailboxes import MailboxKind
 from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.pipeline.validation.verdicts import MailEvidence
 
+# Below this an address is only the target of a link that shows another.
+_DOUBTED = 0.5
 _STATUS_OF = {str(evidence): str(evidence.status) for evidence in MailEvidence}
 
 
@@ -42,9 +44,11 @@ def _preferences() -> list[pl.Expr]:
     """Sort keys, best first. The verdict is not among them: a DNS hiccup must not swap emails."""
     return [
         pl.col("box").clip(lower_bound=int(MailboxKind.NAMED)),
+        pl.col("confidence") < _DOUBTED,
         pl.col("branch").is_null(),
         pl.col("tie").cast(pl.Enum(TIES), strict=False),
         pl.col("box"),
+        -pl.col("pages"),
         -pl.col("confidence"),
     ]
 

@@ -58,6 +58,25 @@ def test_confidence_follows_the_evidence():
     assert len({email.confidence for email in found}) == 4
 
 
+@pytest.mark.parametrize(
+    ("target", "shown", "is_doubted"),
+    [
+        ("old@gmail.com", "new@gmail.com", True),
+        ("old@acme.example", "<b>new</b>@acme.example", True),
+        ("old@gmail.com", "new@acme.example", True),
+        ("old@acme.example", "new@gmail.com", False),
+        ("old@gmail.com", "you@yourdomain.com", False),
+        ("old@gmail.com", "OLD@gmail.com", False),
+        ("old@gmail.com", "Write</a> <a>new@gmail.com", False),
+        ("old@gmail.com", "new@gmail.com</a><p>or <a href='mailto:old@gmail.com'>here", False),
+    ],
+)
+def test_a_target_is_doubted_when_its_link_shows_another_address(target, shown, is_doubted):
+    emails = read(f"<a href='mailto:{target}'>{shown}</a>").emails
+    (confidence,) = (email.confidence for email in emails if email.address == target)
+    assert (confidence < 0.5) == is_doubted
+
+
 def test_a_pattern_at_the_own_domain_is_kept_but_hardly_trusted():
     assert only("firstname.lastname@acme.example").confidence < 0.4
 

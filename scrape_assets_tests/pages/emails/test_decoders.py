@@ -263,6 +263,7 @@ WAYS = {
     "data_attributes": [
         f'<b data-email="{JO.encode().hex()}"></b>',
         '<a href="#" data-user="jo" data-domain="acme.example">x</a>',
+        '<a href="#mailgo" data-address="jo" data-domain="acme.example">x</a>',
         '<a data-name="jo" data-domain="acme" data-tld="example"></a>',
         '<span data-email="jo[at]acme.example"></span>',
         '<span class="email" data-user="oj" data-website="elpmaxe.emca"></span>',

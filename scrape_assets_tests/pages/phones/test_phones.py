@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from scrape_assets_tests.pages.pages import json_ld, read
@@ -5,6 +7,7 @@ from scrape_assets_tests.pages.pages import json_ld, read
 LONDON, LONDON_2 = "+442079460018", "+442079460019"
 US, US_2 = "+12025550143", "+12025550144"
 BERLIN, BERLIN_2 = "+493023125123", "+493023125124"
+SPACES = [code for code in range(0x3001) if unicodedata.category(chr(code)) == "Zs"]
 
 
 def numbers(html, region, **options):
@@ -34,6 +37,23 @@ def numbers(html, region, **options):
         ("Call to order: 202-555-0143", "US", [US]),
         ("Phone: 2025550143", "US", [US]),
         ("TEL202-555-0143", "US", [US]),
+        *((f"Tel. 020{chr(space)}7946{chr(space)}0018", "GB", [LONDON]) for space in SPACES),
+        ("Tel. 020 79\u206046\xad 0018", "GB", [LONDON]),
+        ("10115 030 / 23125123", "DE", [BERLIN]),
+        ("Tel. 030 / 23125123 / 030 / 23125124", "DE", [BERLIN, BERLIN_2]),
+        ("Tel. +49 (0) 30 / 23125123", "DE", [BERLIN]),
+        ("Tel. 56 61 07 03 / 55 52 74 61", "MX", []),
+        ("Tel. 5661 0703 - 55 52 74 61", "MX", []),
+        ("Tel. +52 56 61 07 03 / 55 52 74 61", "MX", []),
+        ("Call us at 1-800-123-4567", "IN", []),
+        ("Tel. (555) 123-4567", "MX", []),
+        ("Phone: +1 234 567 8901", "US", []),
+        ("Cel. 044 222 555 0143", "MX", ["+522225550143"]),
+        ("Tel. 01 (222) 555 0143", "MX", ["+522225550143"]),
+        ('<a href="https://wa.me/5212225550143">Chat</a>', None, ["+522225550143"]),
+        ("Fale conosco: (71) 9812-4073", "BR", ["+5571998124073"]),
+        ("Tel. +55 71 9812-4073", "US", ["+5571998124073"]),
+        ("Tel. (71) 3812-4073", "BR", ["+557138124073"]),
         ("1-800-FLOWERS", "US", ["+18003569377"]),
         ("Tel.: 030 / 23 125 - 123", "DE", [BERLIN]),
         ("Tel. 030 23125123 / 030 23125124", "DE", [BERLIN, BERLIN_2]),
@@ -141,6 +161,21 @@ def test_the_numbering_plan_marks_mobiles():
 def test_an_extension_is_kept_apart(html):
     (phone,) = read(html, region="US").phones
     assert (phone.number, phone.extension) == (US, "12")
+
+
+@pytest.mark.parametrize(
+    ("html", "trusted"),
+    [
+        (f'<a href="tel:{LONDON_2}"><b>020</b> 7946 0018</a>', [LONDON]),
+        (f'<a href="https://wa.me/{LONDON_2[1:]}">020 7946 0018</a>', [LONDON]),
+        (f'<a href="tel:{LONDON_2}">020 7946 0018</a><p>Tel. {LONDON_2}', [LONDON, LONDON_2]),
+        (f'<a href="tel:{LONDON_2}">Call</a> 020 7946 0018', [LONDON_2, LONDON]),
+        (f'<a href="tel:{LONDON_2}">Open 9-17, since 1999</a>', [LONDON_2]),
+    ],
+)
+def test_the_number_that_a_link_shows_counts_for_more_than_its_target(html, trusted):
+    phones = read(html, region="GB").phones
+    assert [phone.number for phone in phones if phone.confidence >= 0.5] == trusted
 
 
 def test_links_are_trusted_above_labels_and_labels_above_bare_numbers():
