@@ -18,6 +18,20 @@ class SiteStatus(StrEnum):
     TOO_LARGE = "too_large"
     UNSAFE_ADDRESS = "unsafe_address"
     NOT_CRAWLED = "not_crawled"
+    UNRELATED = "unrelated"
+    """Of a lead, never of a page: the site was read, and is somebody else's."""
+
+
+class SiteMatch(StrEnum):
+    """Whether the site that a listing links to is the business's."""
+
+    CONFIRMED = "confirmed"
+    UNCONFIRMED = "unconfirmed"
+    HOSTED = "hosted"
+    UNRELATED = "unrelated"
+
+
+NOT_ITS_SITE = (SiteMatch.HOSTED.value, SiteMatch.UNRELATED.value)
 
 
 class EmailStatus(StrEnum):
@@ -46,6 +60,7 @@ class NoEmailReason(StrEnum):
     NO_WEBSITE = "no_website"
     SOCIAL_ONLY = "social_only"
     NOT_CRAWLED = "not_crawled"
+    SITE_UNRELATED = "site_unrelated"
     SITE_NOT_READ = "site_not_read"
     NEEDS_RENDERING = "needs_rendering"
     FORM_ONLY = "form_only"
@@ -93,6 +108,7 @@ class ChoiceReason(StrEnum):
     ANOTHER_BRANCH = "another_branch"
     UNRELATED_DOMAIN = "unrelated_domain"
     NOT_GIVEN_AS_CONTACT = "not_given_as_contact"
+    SITE_OWNERS = "site_owners"
     ONE_OF_MANY = "one_of_many"
     PLACEHOLDER = "placeholder"
 

@@ -30,6 +30,7 @@ _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+_CLICK_LINK = "url => [...document.links].find(link => link.href === url)?.click()"
 _NEEDED_TYPES = frozenset({"document", "script", "xhr", "fetch"})
 
 
@@ -52,9 +53,12 @@ class Renderer:
         self._browser: Browser | None = None
 
     async def render(
-        self, shell: Fetched, files: "SiteFiles", deadline: Deadline
+        self, shell: Fetched, files: "SiteFiles", deadline: Deadline, *, route: str | None = None
     ) -> Fetched | None:
-        """The page once its scripts have run; None if the browser could not do it."""
+        """The page once its scripts have run; None if the browser could not do it.
+
+        With `route`, it is the page that a click on its link to that URL shows.
+        """
         from playwright.async_api import Error
 
         async with self._slots:
@@ -68,7 +72,7 @@ class Renderer:
                 )
                 try:
                     async with asyncio.timeout(seconds + _GRACE_SECONDS):
-                        page = await _Rendering(shell, files).run(context, seconds)
+                        page = await _Rendering(shell, files).run(context, seconds, route)
                 finally:
                     await context.close()
             except TimeoutError:
@@ -76,6 +80,8 @@ class Renderer:
                 return None
             except Error:
                 return None
+        if route and page.url == shell.url:
+            return None
         return page if len(page.body) <= MAX_BYTES and page.url.startswith("http") else None
 
     async def close(self) -> None:
@@ -110,6 +116,9 @@ class SiteFiles:
         self._kept: dict[str, Fetched] = {}
         self._room = MAX_BYTES
 
+    def kept(self, url: str) -> Fetched | None:
+        return self._kept.get(url)
+
     async def get(self, url: str) -> Fetched:
         if url in self._kept:
             return self._kept[url]
@@ -128,7 +137,7 @@ class _Rendering:
         self._asked = 0
         self._fetches: set[asyncio.Task[Fetched]] = set()
 
-    async def run(self, context: "BrowserContext", seconds: float) -> Fetched:
+    async def run(self, context: "BrowserContext", seconds: float, route: str | None) -> Fetched:
         """Wait until the page has content and asks for no more, or for `seconds` at most."""
         await context.route("**/*", self._answer)
         page = await context.new_page()
@@ -137,9 +146,12 @@ class _Rendering:
                 async with asyncio.timeout(seconds):
                     await page.goto(self._shell.url, wait_until="domcontentloaded", timeout=0)
                     await self._settle(page)
+                    if route:
+                        await page.evaluate(_CLICK_LINK, route)
+                        await self._settle(page)
             return replace(
                 self._shell,
-                url=page.url.partition("#")[0],
+                url=page.url if route else page.url.partition("#")[0],
                 headers={"content-type": "text/html; charset=utf-8"},
                 body=await _html(page),
             )

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.pages.content import is_challenge
+from scrape_assets.pages.content import is_challenge, is_refusal
 
-_REFUSALS = frozenset({401, 403, 451, 999})
+_REFUSALS = frozenset({401, 403, 406, 451, 999})
 _TEMPORARY = frozenset({408, 425, 429, 500, 502, 503, 504, *range(520, 525)})
 _PAGE_TYPES = ("text/", "application/xhtml", "application/xml")
 LONGEST_RETRY_AFTER = 86_400
@@ -47,6 +47,8 @@ def reply_error(code: int, headers: Mapping[str, str], body: bytes) -> FetchErro
         or (is_markup and is_challenge(body))
     ):
         return FetchError(SiteStatus.BLOCKED, "challenge", "a challenge page", http_status=code)
+    if code < 300 and is_markup and is_refusal(body):
+        return FetchError(SiteStatus.BLOCKED, "firewall", "a firewall's refusal", http_status=code)
     if code < 400:
         return None
     return FetchError(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import httpx
@@ -19,7 +19,8 @@ from scrape_assets.net.robots import MAX_ROBOTS_BYTES, MAX_ROBOTS_REDIRECTS, Rob
 
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
-_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_PERMANENT = frozenset({301, 308})
+_REDIRECTS = _PERMANENT | {302, 303, 307}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,8 @@ class Fetched:
     headers: Mapping[str, str] = field(default_factory=dict)
     """Names are in lower case."""
     body: bytes = b""
+    is_detour: bool = False
+    """Whether a temporary redirect led here."""
 
     @property
     def is_unchanged(self) -> bool:
@@ -120,7 +123,7 @@ class HttpSession:
     async def _follow(
         self, first: PageRequest, validators: Validators | None, deadline: Deadline
     ) -> Fetched:
-        hop = first.url
+        hop, is_detour = first.url, False
         try:
             for _ in range(MAX_REDIRECTS + 1):
                 url = str(hop)
@@ -130,7 +133,9 @@ class HttpSession:
                 request = first._replace(url=hop, headers={**own, **conditions})
                 reply = await self._connection.send(request, self.host(hop), deadline)
                 if not _is_redirect(reply):
-                    return _result(url, reply, request.max_bytes, is_conditional=bool(conditions))
+                    result = _result(url, reply, request.max_bytes, is_conditional=bool(conditions))
+                    return replace(result, is_detour=True) if is_detour else result
+                is_detour = is_detour or reply.code not in _PERMANENT
                 hop = web_url(reply.headers["location"], hop)
             reason = f"more than {MAX_REDIRECTS} redirects"
             raise FetchError(SiteStatus.HTTP_ERROR, "redirects", reason, http_status=reply.code)

@@ -13,7 +13,11 @@ from scrape_assets.pipeline.crawl.stage import crawl_here, crawl_sites
 from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
 from scrape_assets.pipeline.erasure.during_runs import apply_retention
 from scrape_assets.pipeline.exports.stage import export_leads
-from scrape_assets.pipeline.extraction.stage import extract_site_contacts, read_here
+from scrape_assets.pipeline.extraction.stage import (
+    LISTING_COLUMNS,
+    extract_site_contacts,
+    read_here,
+)
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.recipes.catalogue import build_catalogue
 from scrape_assets.pipeline.recipes.catalogue_export import export_catalogue
@@ -21,7 +25,12 @@ from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables.catalogue import CATALOGUE_ITEMS
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.contacts import (
+    EXTRACTED_EMAILS,
+    EXTRACTED_PHONES,
+    SITE_DETAILS,
+    SITE_MATCHES,
+)
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
@@ -103,7 +112,7 @@ def contact_pages(
         )
         for table in (EXTRACTED_EMAILS, EXTRACTED_PHONES)
     },
-    ins=_LISTED_SITES,
+    ins={"raw_listings": dg.AssetIn(metadata={"columns": list(LISTING_COLUMNS)})},
     check_specs=[quality_check(EXTRACTED_EMAILS), quality_check(EXTRACTED_PHONES)],
     partitions_def=campaign_partitions,
     can_subset=True,
@@ -149,6 +158,7 @@ def validated_leads(
             emails=extracted_emails,
             phones=extracted_phones,
             details=run.warehouse.read(SITE_DETAILS, run.campaign.name),
+            matches=run.warehouse.read(SITE_MATCHES, run.campaign.name),
             resolver=dns.resolver(run.settings),
         )
         yield from checked(run, VALIDATED_LEADS, leads, inputs)

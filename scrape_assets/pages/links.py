@@ -6,50 +6,54 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote
 
 from scrape_assets.core.urls import site_of
+from scrape_assets.pages.anchors import (
+    MAX_URL,
+    Anchor,
+    absolute,
+    anchors_in,
+    base_of,
+    frames_in,
+    is_page,
+    page_key,
+)
 from scrape_assets.pages.document import MAX_SIGHTINGS, Document
 from scrape_assets.pages.keywords import any_of, fold, latin_letters
 from scrape_assets.pages.link_topics import FILLERS, KEY_WORDS, TOPICS, UNRELATED, Topic
-from scrape_assets.pages.markup import tags_named, unescape
+from scrape_assets.pages.markup import unescape
 
 MAX_LINKS = 20
 
-_SCHEMES = ("http://", "https://")
 # Query keys that say where a visitor came from or goes next, not what the page is.
 _TRACKING_KEYS = ("utm_", "next", "re", "from", "source", "back")
-_HEAD = 30_000
-_MAX_URL = 500
 _MAX_PARAMETERS = 5
 _MAX_LABEL = 60
 _MIN_SCORE = 0.18
 _MENU_LINKS = 12
-_REPEAT_DISCOUNT = 0.55
+_FRAME_WORTH = 0.5
+REPEAT_DISCOUNT = 0.55
+"""A crawl reads few pages, so a first imprint is worth more than a second contact page."""
 
 # From Arabic upwards, scripts attach particles to a word or use no spaces at all.
 _LETTER = "a-z\u0370-\u05ff"
 _NAME = re.compile(rf" {any_of(n for n in TOPICS if n < chr(0x600))}(?= )")
 _UNSPACED_NAME = re.compile(any_of(name for name in TOPICS if name >= chr(0x600)))
 _WORD = re.compile(f"[{_LETTER}\u0600-\u1fff\u3040-\ud7ff]+")
-_ANCHOR = re.compile(
-    r"""<[aA](?:rea|REA)?\s[^hH>]*+(?:[hH](?!(?:ref|REF)\s*=(?<!-href=))[^hH>]*+)*+"""
-    r"""(?:[hH]\w+\s*=\s*+["']?+(?P<href>(?<=")[^">]*+|(?<=')[^'>]*+|[^\s>]*+))?+[^>]*+>?"""
-    r"""(?P<content>[^<\0]*+(?:<(?!/?[aA][\s>]|area|AREA)[^<\0]*+){0,24}+)"""
-)
 _PERCENT_LETTERS = re.compile(r"%[c-eC-E]\w(?:%\w\w)+")
 _REFERENCED_LETTER = re.compile(
     r"&(?:#[1-9]\d{2,4}|#[xX]\w{2,4}|\w(?:uml|acute|grave|circ|tilde));"
 )
-_TAG = re.compile(r"<[^<>\0]*+>?")
-_NAMING_ATTRIBUTE = re.compile(r"""=(?:(?<=alt=)|(?<=title=)|(?<=label=))["']([^"'<>]{1,60})""")
-_FILE = re.compile(
-    r"\.(?:pdf|jpe?g|png|gif|webp|avif|svg|ico|css|js|json|xml|rss|zip|docx?|xlsx?|pptx?|mp[34]"
-    r"|mov|vcf|ics|txt|gz)$",
-    re.IGNORECASE,
-)
+_ROUTE_MARK = re.compile("#!?/|#!")
 _LANGUAGE = re.compile(r"[^/]*//[^/]*/([a-z]{2}(?:[-_][a-z]{2})?)(?:/|$)", re.IGNORECASE)
-_UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+class Link(NamedTuple):
+    url: str
+    score: float
+    """How likely it is to lead to an address: about 1 for a contact page."""
+    topic: Topic | None = None
 
 
 class _TopicMatch(NamedTuple):
@@ -57,7 +61,7 @@ class _TopicMatch(NamedTuple):
     topic: Topic | None
 
 
-class _Link(NamedTuple):
+class _Labelled(NamedTuple):
     url: str
     label: _TopicMatch
     in_menu: bool
@@ -68,46 +72,39 @@ _NOTHING = _TopicMatch(0.0, None)
 
 def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
     """The likely contact pages among a sitemap's URLs, best first."""
-    listed = [each.strip() for each in urls if len(each) <= _MAX_URL]
+    listed = [each.strip() for each in urls if len(each) <= MAX_URL]
     likely = (listed[index] for index in _with_keywords(listed))
-    links = (_Link(each, _NOTHING, in_menu=False) for each in likely if _url_topic(each).topic)
-    return _rank(links, base=url, url=url)
+    links = (_Labelled(each, _NOTHING, in_menu=False) for each in likely if _url_topic(each).topic)
+    return _ranked(_scored(links, base=url, url=url, with_routes=False))
 
 
 def contact_links(document: Document) -> list[str]:
     """Absolute URLs of the site's likely contact pages, best first."""
-    tag = next(tags_named(document.markup[:_HEAD], "base"), None)
-    base = tag.attributes.get("href", "").strip() if tag else ""
-    links = _promising_links(document.markup)
-    return _rank(links, base=_absolute(base, document.url) or document.url, url=document.url)
+    return _ranked(likely_links(document, anchors_in(document.markup)))
 
 
-def _promising_links(markup: str) -> Iterator[_Link]:
-    anchors = [anchor for anchor in _ANCHOR.finditer(markup) if anchor["href"]]
-    contents = _TAG.sub(" ", "\0".join([anchor["content"] for anchor in anchors])).split("\0")
-    # An image or icon link is labelled by its alt, title or aria-label.
-    labels = [
-        text.strip() or " ".join(_NAMING_ATTRIBUTE.findall(anchor[0])[:1])
-        for anchor, text in zip(anchors, contents, strict=False)
-    ]
-    sources = [f"{each['href']} {label}" for each, label in zip(anchors, labels, strict=True)]
+def likely_links(
+    document: Document, anchors: list[Anchor], *, with_routes: bool = False
+) -> list[Link]:
+    """Those of a page's `anchors` that name a topic, and its frames."""
+    links = _promising_links(document.markup, anchors)
+    return _scored(links, base=base_of(document), url=document.url, with_routes=with_routes)
+
+
+def _promising_links(markup: str, anchors: list[Anchor]) -> Iterator[_Labelled]:
     footer = markup.rfind("<footer")
     last_links = len(anchors) - _MENU_LINKS
+    sources = [f"{anchor.href} {anchor.label}" for anchor in anchors]
     for index in islice(_with_keywords(sources), MAX_SIGHTINGS):
-        href = unescape(anchors[index]["href"]).strip()
-        label = _phrase_topic(labels[index][: 5 * _MAX_LABEL])
-        if len(href) <= _MAX_URL and (label.topic or _url_topic(href).topic):
-            in_menu = not _MENU_LINKS <= index < last_links or 0 <= footer < anchors[index].start()
-            yield _Link(href, label, in_menu)
-    if not anchors:
-        yield from _frames(markup)
-
-
-def _frames(markup: str) -> Iterator[_Link]:
-    """A frameset has no content of its own: its menu and its text are in the frames."""
-    for tag in islice(tags_named(markup, "frame"), MAX_LINKS):
-        href = tag.attributes.get("src", "")
-        yield _Link(href, _TopicMatch(0.4, Topic(href, 0.4)), in_menu=False)
+        href, text, start = anchors[index]
+        label = _phrase_topic(text[: 5 * _MAX_LABEL])
+        if len(href) <= MAX_URL and (label.topic or _url_topic(unescape(href).strip()).topic):
+            in_menu = not _MENU_LINKS <= index < last_links or 0 <= footer < start
+            yield _Labelled(href, label, in_menu)
+    if len(anchors) < _MENU_LINKS:
+        for href in frames_in(markup):
+            label = _TopicMatch(_FRAME_WORTH, Topic(href, _FRAME_WORTH))
+            yield _Labelled(href, label, in_menu=False)
 
 
 def _with_keywords(sources: list[str]) -> Iterator[int]:
@@ -139,7 +136,7 @@ def _phrase_topic(phrase: str) -> _TopicMatch:
 @lru_cache(maxsize=8_192)
 def _url_topic(href: str) -> _TopicMatch:
     """The topic that a URL's last segment or query names. Deeper pages are worth less."""
-    address, _, query = href.partition("#")[0].partition("?")
+    address, _, query = _ROUTE_MARK.sub("/", href).partition("#")[0].partition("?")
     if address.startswith(("http:", "https:", "//")):
         address = address.partition("//")[2].partition("/")[2]
     segments = list(filter(None, address.split("/")))
@@ -156,51 +153,38 @@ def _url_topic(href: str) -> _TopicMatch:
     return _TopicMatch(score * 0.93 ** len(folders) * (0.4 if is_article else 1), topic)
 
 
-def _rank(links: Iterable[_Link], *, base: str, url: str) -> list[str]:
-    site, this_page = site_of(url), _page_key(url)
-    language = _language(url)
-    best: dict[str, tuple[float, Topic | None, str]] = {}
+def _scored(links: Iterable[_Labelled], *, base: str, url: str, with_routes: bool) -> list[Link]:
+    site, this_page = site_of(url), page_key(url)
+    language = language_of(url)
+    best: dict[str, Link] = {}
     for link in dict.fromkeys(links):
-        target = _absolute(link.url, base)
-        if not target or site_of(target) != site or (key := _page_key(target)) == this_page:
-            continue
-        if _FILE.search(target.partition("?")[0]) or "/cdn-cgi/" in target:
+        target = absolute(link.url, base, keep_route=with_routes)
+        if not target or site_of(target) != site or not is_page(target):
             continue
         weaker, stronger = sorted((link.label, _url_topic(target)), key=lambda m: m.score)
         score = (stronger.score + 0.15 * weaker.score) * (1.08 if link.in_menu else 1)
-        if _language(target) != language:
+        if language_of(target) != language:
             score *= 0.9
-        if score >= _MIN_SCORE and (key not in best or score > best[key][0]):
-            best[key] = score, stronger.topic, target
-    # A crawl reads few pages, so a first imprint is worth more than a second contact page.
+        key = page_key(target)
+        if (
+            score >= _MIN_SCORE
+            and key != this_page
+            and (key not in best or score > best[key].score)
+        ):
+            best[key] = Link(target, score, stronger.topic)
+    return sorted(best.values(), key=lambda link: -link.score)
+
+
+def _ranked(links: list[Link]) -> list[str]:
     taken: Counter[Topic | None] = Counter()
     ranked = []
-    for score, topic, target in sorted(best.values(), key=lambda each: -each[0]):
-        ranked.append((score * _REPEAT_DISCOUNT ** taken[topic], target))
+    for target, score, topic in links:
+        ranked.append((score * REPEAT_DISCOUNT ** taken[topic], target))
         taken[topic] += 1
     return [target for _, target in sorted(ranked, key=lambda each: -each[0])[:MAX_LINKS]]
 
 
-def _absolute(href: str, base: str) -> str:
-    """The http(s) URL that `href` stands for, without a fragment; empty if there is none."""
-    if not href or href.startswith("#") or "{{" in href:
-        return ""
-    try:
-        target = _UNSAFE.sub("", href).partition("#")[0]
-        if not target.startswith(_SCHEMES):
-            target = urljoin(base, target)
-    except ValueError:
-        return ""
-    return "%20".join(target.split()) if target.lower().startswith(_SCHEMES) else ""
-
-
-def _page_key(url: str) -> str:
-    """Equal for the spellings of one page: either scheme, `www.`, a last slash, campaign tags."""
-    address, _, query = url.partition("#")[0].partition("?")
-    path = address.partition("//")[2].partition("/")[2].rstrip("/")
-    return "&".join([path, *(p for p in query.split("&") if p and not p.startswith("utm_"))])
-
-
-def _language(url: str) -> str | None:
+def language_of(url: str) -> str | None:
+    """The language that a URL's first folder names."""
     found = _LANGUAGE.match(url)
     return found[1].lower() if found else None

@@ -13,7 +13,17 @@ MIGRATIONS = {
     # `markers_of`. Its erasures missed a host's other spelling, so the next run repeats them.
     2: """
         UPDATE suppressions SET markers = list_append(markers, '1:' || marker), erased_at = NULL
-        WHERE kind <> 'phone'
+        WHERE kind <> 'phone';
+        CREATE TABLE site_matches (
+            campaign VARCHAR, site VARCHAR, listing_id VARCHAR, site_match VARCHAR,
+            site_match_reason VARCHAR, closed_reason VARCHAR, own_pages VARCHAR[]
+        );
+        ALTER TABLE validated_leads ADD COLUMN site_match VARCHAR;
+        ALTER TABLE validated_leads ADD COLUMN site_match_reason VARCHAR;
+        ALTER TABLE validated_leads ADD COLUMN closed_reason VARCHAR;
+        ALTER TABLE deduplicated_leads ADD COLUMN site_match VARCHAR;
+        ALTER TABLE deduplicated_leads ADD COLUMN site_match_reason VARCHAR;
+        ALTER TABLE deduplicated_leads ADD COLUMN closed_reason VARCHAR
     """,
 }
 

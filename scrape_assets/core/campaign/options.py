@@ -26,9 +26,12 @@ def _host(text: str) -> str:
 SocialHost = Annotated[str, AfterValidator(_host)]
 
 
+DEFAULT_MAX_PAGES = 10
+
+
 class CrawlOptions(Section):
-    max_pages: int = Field(default=5, ge=1, le=50)
-    """Pages asked for on one site, its home page included."""
+    max_pages: int = Field(default=DEFAULT_MAX_PAGES, ge=1, le=50)
+    """The most pages asked for on one site, its home page included."""
     max_listed_pages: int = Field(default=100, ge=0, le=10_000)
     """Further pages asked for on one site because listings link to them."""
     fresh_days: float = Field(default=30, ge=0, allow_inf_nan=False)

@@ -1,33 +1,65 @@
 """Reads the contacts in stored pages, and removes forgotten ones before a page is stored."""
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, replace
 
 from scrape_assets.core.status import ThirdParty
+from scrape_assets.pages.closing import Closing
 from scrape_assets.pages.document import Document
+from scrape_assets.pages.emails.reader import read_emails
 from scrape_assets.pages.markup import decode_page
+from scrape_assets.pages.notices import Notice
 from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
+from scrape_assets.pages.self_description import SelfDescription, describe
+from scrape_assets.pages.structured import StructuredData
 from scrape_assets.pipeline.crawl.store import PageCopy, SiteRecord, pack
 from scrape_assets.suppression.blocklist import Blocklist
 
+_PRESENTED = 0.6
+_MAY_HOLD_CONTACT = re.compile(r"@|\w\.\w|\bat\b|(?:\d\D{0,2}){7}", re.IGNORECASE)
 
-def findings_of(copy: PageCopy, *, region: str | None, decode: bool = True) -> Contacts:
-    """Extract a stored page's contacts, or load those that were stored in its place."""
+
+def findings_of(
+    copy: PageCopy, *, region: str | None, decode: bool = True
+) -> tuple[Contacts, SelfDescription]:
+    """Extract what a stored page says, or load what was stored in its place."""
     if copy.form == "page":
-        document = Document(decode_page(copy.unpack(), copy.content_type), copy.url)
-        return contacts_without_links(document, region, decode=decode)
+        document = _document(copy)
+        found = contacts_without_links(document, region, decode=decode)
+        return found, describe(document, found)
     fields = json.loads(copy.unpack())
     for email in fields["emails"]:
         email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])
     fields["emails"] = [Email(**email) for email in fields["emails"]]
     fields["phones"] = [Phone(**phone) for phone in fields["phones"]]
     fields["business"] = fields["business"] and Business(**fields["business"])
-    return Contacts(**fields)
+    closings = tuple(Closing(*each) for each in fields.pop("closings", ()))
+    found = Contacts(**fields)
+    titles = filter(None, (found.title, found.business and found.business.name))
+    return found, SelfDescription(titles=tuple(titles), closings=closings)
 
 
-def with_findings_only(copy: PageCopy, findings: Contacts) -> PageCopy:
-    packed = pack(json.dumps(asdict(findings)).encode())
+def _document(copy: PageCopy) -> Document:
+    return Document(decode_page(copy.unpack(), copy.content_type), copy.url)
+
+
+def shows_address(copy: PageCopy, document: Document | None = None) -> bool:
+    """Whether a stored page gives an address that may be the business's, so that a search can end."""
+    if copy.form != "page":
+        emails = findings_of(copy, region=None)[0].emails
+    else:
+        document = document or _document(copy)
+        emails = read_emails(document, StructuredData(document), Notice.NONE, decode=True)
+    return any(not email.third_party and email.confidence >= _PRESENTED for email in emails)
+
+
+def with_findings_only(
+    copy: PageCopy, findings: Contacts, closings: Sequence[Closing] = ()
+) -> PageCopy:
+    packed = pack(json.dumps({**asdict(findings), "closings": closings}).encode())
     return PageCopy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)
 
 
@@ -57,7 +89,7 @@ def withhold(record: SiteRecord, copies: dict[str, PageCopy | None], forgotten: 
 def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist) -> PageCopy | None:
     if forgotten.found_in(copy.url):
         return None
-    found = findings_of(copy, region=region)
+    found, about = findings_of(copy, region=region)
     body = copy.unpack()
     evidence = (
         # The bytes are what is stored, so a wrongly declared charset must not hide a contact.
@@ -67,7 +99,9 @@ def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist)
     )
     if not any(map(forgotten.found_in, evidence)):
         return copy
-    return with_findings_only(copy, _other_findings(found, forgotten))
+    # A sentence with a sign of a contact may hold the forgotten one in disguise.
+    closings = [each for each in about.closings if not _MAY_HOLD_CONTACT.search(each.sentence)]
+    return with_findings_only(copy, _other_findings(found, forgotten), closings)
 
 
 def _other_findings(found: Contacts, forgotten: Blocklist) -> Contacts:

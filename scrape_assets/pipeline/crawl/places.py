@@ -3,7 +3,6 @@
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
-from scrape_assets.core.urls import site_of
 from scrape_assets.pages.keywords import fold
 from scrape_assets.pages.link_topics import TOPICS
 
@@ -22,12 +21,6 @@ _PATHS_BY_LANGUAGE = {
 }
 _CONTACT_NAMES = [name for name, topic in TOPICS.items() if topic.name in ("contact", "imprint")]
 _LANGUAGE = re.compile(rb"""<html\b[^<>]{0,500}?\blang=["']?([a-z]{2})\b""", re.IGNORECASE)
-_EDITION_LINK = re.compile(
-    rb"""<a\s[^<>]{0,200}?\bhref=["']?((?:https?://[\w.:-]++)?\.?/?[a-z]{2}(?:[-_][a-z]{2})?"""
-    rb"""(?:/(?:(?:index|home)(?:\.\w{3,4})?)?)?)["'\s>]""",
-    re.IGNORECASE,
-)
-_ADDRESS = re.compile(rb"@(?<=\w@)(?!\dx\.)[a-zA-Z][\w-]{0,62}\.[a-zA-Z]{2}")
 
 
 def home_url(site: str, website: str) -> str:
@@ -78,14 +71,3 @@ def names_contact_page(url: str) -> bool:
     parts = urlsplit(url)
     text = re.sub(r"[-_+]", " ", fold(unquote(f"{parts.path}?{parts.query}")))
     return any(name in text for name in _CONTACT_NAMES)
-
-
-def language_editions(home: str, body: bytes) -> list[str]:
-    """The front pages, such as `/de/`, that a page offers the choice of."""
-    urls = (urljoin(home, href.decode()) for href in _EDITION_LINK.findall(body))
-    return [url for url in urls if site_of(url) == site_of(home) and not is_same_page(url, home)]
-
-
-def shows_address(body: bytes) -> bool:
-    """A quick sign that a page gives an email address, so that the search can end."""
-    return b"mailto:" in body or b"data-cfemail" in body or bool(_ADDRESS.search(body))

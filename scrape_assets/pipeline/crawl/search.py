@@ -1,76 +1,156 @@
-"""Finding a site's contact pages. Each source of candidates is used only if the last fell short."""
+"""Finding a site's contacts: of all that its pages link to or load, the likeliest is read next."""
 
+from collections import Counter
 from collections.abc import Iterable
 
+from scrape_assets.core.campaign.options import DEFAULT_MAX_PAGES
 from scrape_assets.core.urls import site_of
 from scrape_assets.net.bodies import gunzipped
 from scrape_assets.net.session import MAX_BYTES
 from scrape_assets.net.sitemaps import parse_sitemap
+from scrape_assets.pages.anchors import anchors_in, page_key
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.links import contact_links, rank_urls
+from scrape_assets.pages.forwards import forward_target
+from scrape_assets.pages.link_topics import Topic
+from scrape_assets.pages.links import REPEAT_DISCOUNT, Link, likely_links, rank_urls
+from scrape_assets.pages.loaded_files import files_of_page
 from scrape_assets.pages.markup import decode_page
+from scrape_assets.pages.menu import menu_links
 from scrape_assets.pipeline.crawl import places
+from scrape_assets.pipeline.crawl.findings import shows_address
 from scrape_assets.pipeline.crawl.site import SiteVisit
-from scrape_assets.pipeline.crawl.store import HOME
+from scrape_assets.pipeline.crawl.store import HOME, Role
 
 MAX_SITEMAPS = 3
+MAX_FILES = 4
+MAX_FILES_OF_A_SHELL = 10
+# The first page of each main topic scores this much. It is read even once an address has shown.
+_LIKELY = 0.45
+_EARLIER = 0.4
+_MOST_NOTED_UNREAD = 3
+_CONTACT_TOPICS = ("contact", "imprint")
 
 
 class Search:
-    """Chooses and fetches the contact pages of a site whose home page, `home`, was just read."""
+    """Chooses and fetches the contact pages of a site whose home page, `home`, has been read."""
 
     def __init__(self, site: SiteVisit, home: str) -> None:
         self._site = site
         self._home = home
         self._pages = site.record.pages
-        self._chosen: list[str] = []
-        self._edition: list[str] = []
+        self._seen = {page_key(home)}
+        self._waiting: dict[str, tuple[Link, Role]] = {}
+        self._chosen: dict[str, Role] = {}
+        self._topics: Counter[Topic | None] = Counter()
+        self._has_address = False
+        self._has_contact_page = False
+        self._room = {
+            "contact": site.rules.max_pages - 1,
+            "file": MAX_FILES_OF_A_SHELL if self._pages[HOME].needs_rendering else MAX_FILES,
+        }
 
     async def run(self) -> None:
-        site, chosen = self._site, self._chosen
-        earlier = [url for url in site.rules.contact_pages(site.record) if self._pages[url].is_ok]
-        await self._try(self._links(HOME))
-        if not (chosen or site.shows_address) and (copy := site.copy(HOME)):
-            # The home page may be no more than a choice of languages.
-            self._edition = places.language_editions(self._home, copy.unpack())[:1]
-            await self._try(self._edition)
-        for url in list(chosen):
-            if not site.shows_address:
-                await self._try(self._links(url))
-        if self._is_still_looking():
-            await self._try(earlier)
-        if self._is_still_looking() and not site.veto(self._home):
-            await self._try(await self._from_sitemap())
-        if self._is_still_looking():
-            await self._guess()
-        site.record.page_limit = site.rules.max_pages
+        self._take_in(HOME)
+        self._recall()
+        await self._follow()
+        if self._has_no_lead() and not self._site.veto(self._home):
+            self._add((Link(url, _LIKELY) for url in (await self._from_sitemap())[:2]), "contact")
+            await self._follow()
+        await self._guess()
+        self._note_unread()
+        record, ranks = self._site.record, {key: n for n, key in enumerate(self._chosen, 1)}
+        record.page_limit = self._site.rules.max_pages
         for key, page in self._pages.items():
-            self._pages[key] = page._replace(rank=chosen.index(key) + 1 if key in chosen else None)
+            role = self._chosen.get(key, page.role)
+            self._pages[key] = page._replace(rank=ranks.get(key), role=role)
 
-    def _has_room(self) -> bool:
-        return len(self._chosen) + 1 < self._site.rules.max_pages
+    async def _follow(self) -> None:
+        while best := self._best():
+            link, role = self._waiting.pop(best)
+            self._seen.add(best)
+            self._topics[link.topic] += 1
+            await self._read(link, role, is_linked=True)
 
-    def _is_still_looking(self) -> bool:
-        pages = {url: self._pages[url] for url in self._chosen if url not in self._edition}
+    def _best(self) -> str | None:
+        # A user who allows more pages wants more of the likely ones.
+        least = _LIKELY * min(1, (DEFAULT_MAX_PAGES / self._site.rules.max_pages) ** 2)
+        worth = {
+            key: self._worth(link)
+            for key, (link, role) in self._waiting.items()
+            if self._room[role] and (link.topic or link.score >= _LIKELY or not self._has_address)
+        }
+        best = max(worth, key=worth.__getitem__, default=None)
+        return (
+            best if best is not None and (not self._has_address or worth[best] >= least) else None
+        )
+
+    def _worth(self, link: Link) -> float:
+        return (
+            link.score * REPEAT_DISCOUNT ** self._topics[link.topic] if link.topic else link.score
+        )
+
+    async def _read(self, link: Link, role: Role, *, is_linked: bool) -> None:
+        url = link.url
+        self._chosen[url] = role
+        self._room[role] -= 1
+        if role == "file":
+            await self._site.read_file(url, self._home)
+        else:
+            await self._site.read(url, may_be_route=is_linked)
+        page = self._pages[url]
         # Many sites send every unknown path to the home page.
-        read = [url for url, page in pages.items() if page.is_ok and page.final_url != self._home]
-        # Where a script draws the menu, the footer's privacy link may be the only one.
-        is_found = any(self._site.shows_address or places.names_contact_page(url) for url in read)
-        return self._has_room() and not is_found
+        if page.is_ok and page_key(page.final_url or url) == page_key(self._home):
+            return
+        is_named = link.topic and link.topic.name in _CONTACT_TOPICS
+        if page.is_ok and role == "contact" and (is_named or places.names_contact_page(url)):
+            self._has_contact_page = True
+        self._take_in(url, role)
 
-    async def _try(self, urls: Iterable[str]) -> None:
-        for url in urls:
-            if self._has_room() and url not in self._chosen and url != self._home:
-                self._chosen.append(url)
-                await self._site.read(url)
+    def _take_in(self, key: str, role: Role = "contact") -> None:
+        """Note what a page shows and leads to. If it failed this time, its last copy serves."""
+        if (copy := self._site.copy(key)) is None:
+            return
+        body = copy.unpack()
+        # A fragment's links start from the page that includes it.
+        url = self._home if role == "file" else copy.url
+        document = Document(decode_page(body, copy.content_type), url)
+        self._has_address = self._has_address or shows_address(copy, document)
+        # A page may have redirected to another site, whose pages are not this one's.
+        if copy.form != "page" or site_of(url) != site_of(self._home):
+            return
+        if self._has_address and key != HOME and role != "file" and not self._is_first_page():
+            return
+        anchors, routes = anchors_in(document.markup), self._site.is_rendered
+        self._add(likely_links(document, anchors, with_routes=routes), "contact")
+        if not self._has_address:
+            self._add(menu_links(document, anchors, with_routes=routes), "contact")
+            self._add(files_of_page(document), "file")
+            if (target := forward_target(body, url)) and site_of(target) == site_of(url):
+                self._add([Link(target, _LIKELY)], "contact")
 
-    def _links(self, key: str) -> list[str]:
-        copy = self._site.copy(key) if self._has_room() and self._pages[key].is_ok else None
-        if copy is None or copy.form != "page":
-            return []
-        links = contact_links(Document(decode_page(copy.unpack(), copy.content_type), copy.url))
-        # A contact page may have redirected to another site, whose pages are not this one's.
-        return links if site_of(copy.url) == site_of(self._home) else []
+    def _is_first_page(self) -> bool:
+        """Whether the home page led only to ordinary pages, as a splash page does."""
+        return not any(self._topics) and not any(link.topic for link, _ in self._waiting.values())
+
+    def _add(self, links: Iterable[Link], role: Role) -> None:
+        for link in links:
+            key = page_key(link.url)
+            known = self._waiting.get(key)
+            if key not in self._seen and (known is None or link.score > known[0].score):
+                self._waiting[key] = link, role
+
+    def _recall(self) -> None:
+        """What gave an address last time is read again, even if nothing leads to it any more."""
+        if self._has_address:
+            return
+        for url, page in self._pages.items():
+            is_here = page.rank and page.role != "unread" and site_of(url) == site_of(self._home)
+            if is_here and (copy := self._site.copy(url)) and shows_address(copy):
+                self._add([Link(url, _EARLIER)], page.role)
+
+    def _has_no_lead(self) -> bool:
+        """Whether the contact page may be one that nothing links to."""
+        return bool(self._room["contact"]) and not (self._has_address or self._has_contact_page)
 
     async def _from_sitemap(self) -> list[str]:
         session, home = self._site.session, self._home
@@ -84,12 +164,27 @@ class Search:
                 # Publishing systems keep fixed pages apart from posts and products.
                 queue = sorted(sitemap.urls, key=lambda url: "page" not in url.lower()) + queue
             elif found := rank_urls(sitemap.urls, url=home):
-                return found
+                return [url for url in found if page_key(url) not in self._seen]
         return []
 
     async def _guess(self) -> None:
+        if not self._has_no_lead():
+            return
         copy = self._site.copy(HOME)
         root = places.home_url(site_of(self._home), self._home)
         for url in places.usual_contact_urls(root, copy.unpack() if copy else b""):
-            if self._is_still_looking() and not self._site.veto(url):
-                await self._try([url])
+            if self._has_no_lead() and page_key(url) not in self._seen and not self._site.veto(url):
+                self._seen.add(page_key(url))
+                await self._read(Link(url, _LIKELY), "contact", is_linked=False)
+                await self._follow()
+
+    def _note_unread(self) -> None:
+        """Name the likely pages that there was no room for, so that a blank has its true reason."""
+        left = [
+            link.url
+            for link, role in self._waiting.values()
+            if role == "contact" and self._worth(link) >= _LIKELY and not self._has_address
+        ]
+        for url in left[:_MOST_NOTED_UNREAD]:
+            self._chosen[url] = "unread"
+            self._site.note_unread(url)

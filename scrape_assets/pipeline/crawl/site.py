@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.core.urls import is_social
+from scrape_assets.core.urls import is_social, site_of
 from scrape_assets.net.browser import Renderer, SiteFiles
 from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
@@ -12,7 +12,10 @@ from scrape_assets.net.exchange import ATTEMPTS
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched, HttpSession, Validators
 from scrape_assets.pages import content
-from scrape_assets.pipeline.crawl import places
+from scrape_assets.pages.bundles import page_of_script
+from scrape_assets.pages.loaded_files import files_of_script
+from scrape_assets.pages.markup import decode_page
+from scrape_assets.pipeline.crawl.stand_ins import MAINTENANCE, is_stand_in
 from scrape_assets.pipeline.crawl.store import (
     HOME,
     PageCopy,
@@ -24,6 +27,8 @@ from scrape_assets.pipeline.crawl.store import (
 from scrape_assets.pipeline.crawl.tasks import CrawlRules
 
 NOT_ITS_OWN = (SiteStatus.PARKED, SiteStatus.SOCIAL)
+GONE = 410
+_HTML = {"content-type": "text/html; charset=utf-8"}
 _REFUSALS = frozenset({"challenge", "http_429", "retry_after"})
 
 
@@ -74,10 +79,15 @@ class SiteVisit:
         self.session = HttpSession(client, key, deadline=self.veto.deadline, veto=self.veto)
         home = self.record.pages.get(HOME)
         self.visited = Visited(self.record, failed_before=home is not None and not home.is_ok)
-        self.shows_address = False
         self._store = store
         self._renderer = renderer
         self._files = SiteFiles(self.session)
+        self._app: Fetched | None = None
+
+    @property
+    def is_rendered(self) -> bool:
+        """Whether the home page is an application that the browser ran in this visit."""
+        return self._app is not None
 
     def copy(self, key: str) -> PageCopy | None:
         """The latest copy of a page, from this visit or an earlier one."""
@@ -85,40 +95,75 @@ class SiteVisit:
             return self.visited.copies[key]
         return self._store.copy(self.record.site, key) if key in self.record.pages else None
 
-    async def read(self, key: str, url: str | None = None) -> None:
+    async def read(self, key: str, url: str | None = None, *, may_be_route: bool = False) -> None:
         """Fetch and keep a page, unless its stored outcome is still fresh."""
-        if not self.rules.is_settled(key, self.record.pages.get(key)):
-            await self.keep(key, await self.get(key, url or key))
+        if self.rules.is_settled(key, self.record.pages.get(key)):
+            return
+        # An application's route may be unknown to its server, or never be sent to it.
+        route = await self._route(key) if may_be_route and "#" in key else None
+        fetched = route or await self.get(key, url or key)
+        if may_be_route and fetched.http_status == 404:
+            fetched = await self._route(key) or fetched
+        await self.keep(key, fetched)
 
-    async def get(self, key: str, url: str, attempts: int = ATTEMPTS) -> Fetched:
+    async def read_file(self, url: str, page: str) -> None:
+        """As `read`, for what `page` loads. Of a script, only what it would show is kept."""
+        if self.rules.is_settled(url, self.record.pages.get(url)):
+            return
+        fetched = self._files.kept(url) or await self.get(url, url, attempts=1, pages_only=False)
+        text = decode_page(fetched.body, fetched.headers.get("content-type"))
+        if not fetched.error and not text.lstrip().startswith("<"):
+            loads = (link.url for link in files_of_script(text, fetched.url, page))
+            body = page_of_script(text, loads).encode(errors="replace")
+            fetched = replace(fetched, headers={**fetched.headers, **_HTML}, body=body)
+        self._store_copy(url, fetched)
+        self.note(url, fetched)
+
+    async def get(
+        self, key: str, url: str, attempts: int = ATTEMPTS, *, pages_only: bool = True
+    ) -> Fetched:
+        """Fetch a page. One that is unchanged comes with the stored body."""
         copy = self.copy(key)
         validators = Validators(copy.url, copy.etag, copy.last_modified) if copy else None
         fetched = await self.session.get(
-            url, validators=validators, pages_only=True, attempts=attempts
+            url, validators=validators, pages_only=pages_only, attempts=attempts
         )
         if fetched.error and fetched.error.kind in _REFUSALS:
             self.veto.closed_by = fetched.error
-        return fetched
+        if not (copy and fetched.is_unchanged):
+            return fetched
+        stored = {
+            "content-type": copy.content_type,
+            "etag": copy.etag,
+            "last-modified": copy.last_modified,
+        }
+        headers = {name: value for name, value in stored.items() if value}
+        return replace(fetched, headers=headers, body=copy.unpack())
 
     async def keep(self, key: str, fetched: Fetched) -> None:
-        is_shell = content.is_empty_shell(fetched.body)
-        if is_shell:
-            fetched = await self._rendered(fetched)
-            is_shell = content.is_empty_shell(fetched.body)
-        if key == HOME and content.is_parked(fetched.body):
-            parked = FetchError(SiteStatus.PARKED, "parked", "a parked domain's page")
-            fetched, is_shell = replace(fetched, error=parked), False
-        copies = self.visited.copies
-        if fetched.error:
-            was_taken_down = key != HOME and fetched.http_status in (404, 410)
-            if was_taken_down or fetched.error.status in NOT_ITS_OWN:
-                copies[key] = None
-        elif fetched.is_unchanged and (copy := self.copy(key)):
-            copies[key] = copy._replace(read_at=time.time())
-            self.shows_address = self.shows_address or places.shows_address(copy.unpack())
-        else:
-            self.shows_address = self.shows_address or places.shows_address(fetched.body)
-            copies[key] = PageCopy(
+        if content.is_empty_shell(fetched.body):
+            fetched = await self._rendered(key, fetched)
+        if not fetched.error:
+            fetched = self._unless_stand_in(key, fetched)
+        self._store_copy(key, fetched)
+        is_shell = not fetched.error and content.is_empty_shell(fetched.body)
+        self.note(key, fetched, needs_rendering=is_shell)
+
+    def _unless_stand_in(self, key: str, fetched: Fetched) -> Fetched:
+        """Make a failure of a page that stands in for the site."""
+        if key == HOME and (reason := content.why_parked(fetched.body)):
+            return replace(fetched, error=FetchError(SiteStatus.PARKED, "parked", reason))
+        if content.is_thin(fetched.body) and is_stand_in(fetched.body, self.copy(key)):
+            return replace(fetched, error=MAINTENANCE)
+        if key == HOME and content.is_maintenance(fetched.body) and content.is_bare(fetched.body):
+            # Nothing better is stored, and it may give a phone.
+            self._store_copy(key, fetched)
+            return replace(fetched, error=MAINTENANCE)
+        return fetched
+
+    def _store_copy(self, key: str, fetched: Fetched) -> None:
+        if not fetched.error:
+            self.visited.copies[key] = PageCopy(
                 url=fetched.url,
                 read_at=time.time(),
                 form="page",
@@ -127,28 +172,47 @@ class SiteVisit:
                 last_modified=fetched.headers.get("last-modified"),
                 packed=pack(fetched.body),
             )
-        self.note(key, fetched, needs_rendering=is_shell)
+        # A home page that is missing is more often a fault of the server than the site's end.
+        elif fetched.error.status in NOT_ITS_OWN or fetched.http_status in (
+            (GONE,) if key == HOME else (404, GONE)
+        ):
+            self.visited.copies[key] = None
+
+    def note_unread(self, url: str) -> None:
+        reason = f"past the limit of {self.rules.max_pages} pages on one site"
+        self.record.pages.setdefault(
+            url, PageOutcome(SiteStatus.NOT_CRAWLED, time.time(), reason=reason)
+        )
 
     def note(self, key: str, fetched: Fetched, *, needs_rendering: bool = False) -> None:
         error, earlier = fetched.error, self.record.pages.get(key)
+        is_away = key == HOME and fetched.is_detour and site_of(fetched.url) != self.record.site
         self.record.pages[key] = PageOutcome(
             status=error.status if error else SiteStatus.OK,
             fetched_at=time.time(),
             final_url=fetched.url,
             http_status=fetched.http_status,
             reason=error.reason if error else None,
-            temporary=error is not None and (error.temporary or error is self.veto.closed_by),
+            temporary=(error.temporary or error is self.veto.closed_by) if error else is_away,
             needs_rendering=needs_rendering,
             rank=earlier.rank if earlier else None,
+            role=earlier.role if earlier else "contact",
         )
         if key == HOME:
             self.visited.error = error
 
-    async def _rendered(self, shell: Fetched) -> Fetched:
+    async def _rendered(self, key: str, shell: Fetched) -> Fetched:
         page = None
-        if self._renderer and not content.is_parked(shell.body):
+        if self._renderer and not content.why_parked(shell.body):
             page = await self._renderer.render(shell, self._files, self.veto.deadline)
+        if page and key == HOME:
+            self._app = shell
         # An unchanged shell says nothing of its content, so it keeps no validators.
         return page or replace(
             shell, headers={"content-type": shell.headers.get("content-type", "")}
         )
+
+    async def _route(self, url: str) -> Fetched | None:
+        if not (self._renderer and self._app) or self.veto(url):
+            return None
+        return await self._renderer.render(self._app, self._files, self.veto.deadline, route=url)

@@ -156,7 +156,10 @@ def _tasks(sites: pl.DataFrame) -> Iterator[SiteTask]:
 
 
 def _rows(task: SiteTask, record: SiteRecord, rules: CrawlRules) -> Iterator[dict[str, object]]:
-    roles = dict.fromkeys(rules.contact_pages(record), "contact")
+    roles = dict.fromkeys(
+        rules.chosen(record, "contact") + rules.chosen(record, "unread"), "contact"
+    )
+    roles |= dict.fromkeys(rules.chosen(record, "file"), "file")
     roles |= dict.fromkeys(task.listed, "listed")
     roles.pop(task.home, None)
     unread = "no stored page, and none was asked for"

@@ -19,6 +19,8 @@ from scrape_assets.core.status import SiteStatus
 BUCKETS = 32
 HOME = ""
 """The key of a site's home page, whichever URL a campaign lists. Other pages go by their URL."""
+Role = Literal["contact", "file", "unread"]
+"""A page that the search chose; a script or a fragment; or a likely page that it had no room for."""
 
 SCHEMA = (
     """
@@ -37,6 +39,11 @@ SCHEMA = (
     );
     CREATE INDEX copies_by_age ON copies (read_at)
     """,
+    # Without a limit, each site is searched anew by the next run that is online.
+    """
+    ALTER TABLE pages ADD COLUMN role TEXT NOT NULL DEFAULT 'contact';
+    UPDATE sites SET page_limit = 0
+    """,
 )
 
 
@@ -49,9 +56,11 @@ class PageOutcome(NamedTuple):
     http_status: int | None = None
     reason: str | None = None
     temporary: bool = False
+    """Whether the next run asks again: a passing fault, or a temporary redirect to another site."""
     needs_rendering: bool = False
     rank: int | None = None
-    """Its place among the site's contact pages, from 1."""
+    """Its place in the last search of the site, from 1."""
+    role: Role = "contact"
 
     @property
     def is_ok(self) -> bool:
@@ -169,7 +178,7 @@ class CrawlStore:
                 values = (site, record.region, record.page_limit, record.interval)
                 database.execute("INSERT INTO sites VALUES (?, ?, ?, ?)", values)
             database.executemany(
-                "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [(site, key, *page) for key, page in record.pages.items()],
             )
             held = database.execute("SELECT key FROM copies WHERE site = ?", (site,)).fetchall()

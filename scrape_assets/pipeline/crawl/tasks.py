@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.clients import HttpClients
-from scrape_assets.pipeline.crawl.store import HOME, PageOutcome, SiteRecord
+from scrape_assets.pipeline.crawl.store import HOME, PageOutcome, Role, SiteRecord
 from scrape_assets.suppression.blocklist import Blocklist
 
 
@@ -29,36 +30,47 @@ class CrawlRules:
 
     def is_settled(self, key: str, page: PageOutcome | None) -> bool:
         """Whether the stored outcome is reused, so that the page is not fetched."""
-        if page is None:
+        if page is None or page.status == SiteStatus.NOT_CRAWLED:
             return False
         if page.fetched_at >= self.started_at:
             return True
         if page.fetched_at < self.fresh_since or (page.needs_rendering and self.renders):
             return False
-        return page.is_ok or not (key == HOME or page.temporary)
+        return not page.temporary and (page.is_ok or key != HOME)
 
-    def needs_search(self, record: SiteRecord) -> bool:
-        """Whether the home page is to be read, and the contact pages chosen anew."""
+    @property
+    def is_refresh(self) -> bool:
+        return self.fresh_since >= self.started_at
+
+    def needs_home(self, record: SiteRecord) -> bool:
+        """Whether the home page is to be read, and the site searched anew."""
         home = record.pages.get(HOME)
         if home is None or not self.is_settled(HOME, home):
             return True
-        used_up_limit = len(self.contact_pages(record)) + 1 >= record.page_limit
+        used_up_limit = len(self.chosen(record, "contact")) + 1 >= record.page_limit
         return home.is_ok and record.page_limit < self.max_pages and used_up_limit
 
-    def contact_pages(self, record: SiteRecord) -> list[str]:
-        """The URLs of those chosen last time, best first."""
-        ranks = {key: page.rank for key, page in record.pages.items() if page.rank}
-        return sorted(ranks, key=ranks.__getitem__)[: self.max_pages - 1]
+    def needs_search(self, record: SiteRecord) -> bool:
+        """Whether a page that the last search chose is to be asked for again."""
+        keys = (*self.chosen(record, "contact"), *self.chosen(record, "file"))
+        return record.pages[HOME].is_ok and not self._are_settled(keys, record)
+
+    def chosen(self, record: SiteRecord, role: Role) -> list[str]:
+        """The URLs that the last search gave a role, best first."""
+        ranks = {key: p.rank for key, p in record.pages.items() if p.rank and p.role == role}
+        ranked = sorted(ranks, key=ranks.__getitem__)
+        return ranked[: self.max_pages - 1] if role == "contact" else ranked
 
     def listed_pages(self, task: SiteTask) -> tuple[str, ...]:
         return task.listed[: self.max_listed_pages]
 
     def is_due(self, task: SiteTask, record: SiteRecord) -> bool:
-        if self.needs_search(record):
+        if self.needs_home(record) or self.needs_search(record):
             return True
-        chosen = self.contact_pages(record) if record.pages[HOME].is_ok else []
-        keys = (*chosen, *self.listed_pages(task))
-        return not all(self.is_settled(key, record.pages.get(key)) for key in keys)
+        return not self._are_settled(self.listed_pages(task), record)
+
+    def _are_settled(self, keys: tuple[str, ...], record: SiteRecord) -> bool:
+        return all(self.is_settled(key, record.pages.get(key)) for key in keys)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,6 +6,7 @@ from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.deduplication.matching.rules import domain_of
+from scrape_assets.pipeline.exports.selection import own_website
 from scrape_assets.pipeline.listings.files.reader import read_listings
 from scrape_assets.pipeline.run import RunContext
 
@@ -38,7 +39,8 @@ def _is_in_crm(leads: pl.DataFrame, crm: pl.DataFrame) -> pl.Series:
     """A CRM often holds a person's email, or a company's domain or phone, and no location."""
     emails = pl.concat([crm["email"], crm["other_emails"].explode(empty_as_null=False)])
     unplaced = crm.filter(pl.col("address").is_null() & pl.col("latitude").is_null())
-    domains, crm_domains = (map_distinct(rows["website"], domain_of) for rows in (leads, unplaced))
+    own = leads.select(website=own_website())
+    domains, crm_domains = (map_distinct(rows["website"], domain_of) for rows in (own, unplaced))
     is_known = (
         match_across(leads, crm).is_not_null()
         | leads["email"].is_in(emails.implode())

@@ -4,7 +4,7 @@ import json
 
 import polars as pl
 
-from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteStatus
+from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteMatch, SiteStatus
 from scrape_assets.pipeline.validation.score import has
 from scrape_assets.warehouse.schema import Kind
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
@@ -15,9 +15,14 @@ _SITE_RANKS = {
     SiteStatus.SOCIAL: 2,
     SiteStatus.DEAD: 1,
     SiteStatus.PARKED: 1,
+    SiteStatus.UNRELATED: 1,
     SiteStatus.NO_WEBSITE: 0,
 }
-_SITE_RANK = pl.col("site_status").replace_strict(_SITE_RANKS, default=3)
+_SITE_RANK = (
+    pl.when(pl.col("site_match") == SiteMatch.HOSTED.value)
+    .then(_SITE_RANKS[SiteStatus.SOCIAL])
+    .otherwise(pl.col("site_status").replace_strict(_SITE_RANKS, default=3))
+)
 _EMAIL_RANK = pl.col("email_status").replace_strict(
     {status: -rank for rank, status in enumerate(USABLE_EMAIL_STATUSES)}, default=None
 )
@@ -28,7 +33,7 @@ _GROUPS: dict[tuple[str, ...], tuple[pl.Expr, ...]] = {
     ("name",): (pl.col("name") != pl.col("name").str.to_uppercase(), pl.col("name_votes")),
     ("address",): (pl.col("address").str.contains(r"\d"), has("postcode"), has("city")),
     ("latitude", "longitude"): (),
-    ("website", "site", "site_status"): (_SITE_RANK,),
+    ("website", "site", "site_status", "site_match", "site_match_reason"): (_SITE_RANK,),
     (
         *("email", "email_status", "email_source_url", "email_confidence", "email_kind"),
         *("email_is_freemail", "no_solicitation", "no_email_reason"),
@@ -37,7 +42,7 @@ _GROUPS: dict[tuple[str, ...], tuple[pl.Expr, ...]] = {
     ("category", "trade"): (has("trade"),),
     ("rating", "review_count"): (pl.col("review_count"),),
     ("contact_form_url",): (_SITE_RANK,),
-    ("closed",): (pl.col("closed"),),
+    ("closed", "closed_reason"): (pl.col("closed"),),
 }
 # These follow the street address, unless only another listing has them.
 _GROUPS |= {

@@ -7,6 +7,7 @@ from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
 from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, organisation_ids
 from scrape_assets.pipeline.deduplication.matching.clusters import UserDecision
 from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
+from scrape_assets.pipeline.exports.selection import own_website
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.leads import (
@@ -106,7 +107,7 @@ def _leads(run: RunContext, validated: pl.DataFrame, members: pl.DataFrame) -> p
     )
     compared = leads.with_columns(_OWN_WEBSITE)
     return leads.with_columns(
-        organisation_id=organisation_ids(compared),
+        organisation_id=organisation_ids(compared.with_columns(website=own_website())),
         duplicate_of=duplicates_elsewhere(run, compared),
     ).select(DEDUPLICATED_LEADS.schema.names())
 

@@ -13,7 +13,7 @@ from scrape_assets.suppression.scrubbing import without_contact
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_MATCHES
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
@@ -22,7 +22,14 @@ _OLD_LISTINGS = (
     "SELECT campaign, listing_id FROM raw_listings WHERE expires_at <= ? OR last_seen < ?"
 )
 _CRAWLED = {"email": EXTRACTED_EMAILS, "phone": EXTRACTED_PHONES}
-_DESCRIBING_LISTINGS = (RAW_LISTINGS, VALIDATED_LEADS, EMAIL_CANDIDATES, LEAD_MERGES, LEAD_REVIEWS)
+_DESCRIBING_LISTINGS = (
+    RAW_LISTINGS,
+    SITE_MATCHES,
+    VALIDATED_LEADS,
+    EMAIL_CANDIDATES,
+    LEAD_MERGES,
+    LEAD_REVIEWS,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import polars as pl
 from scrape_assets.core.choices import Preset
 from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.urls import company_domain
+from scrape_assets.pipeline.exports.selection import own_website
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ def _label(text: str, of: str) -> pl.Expr:
 # Each importer refuses a row without a name.
 _COMPANY = pl.coalesce("name", "site", "email", "phone", "lead_id")
 # HubSpot merges companies by domain, so a host that many businesses share must stay out.
-_DOMAIN = pl.col("website").map_batches(partial(map_distinct, convert=company_domain), pl.String)
+_DOMAIN = own_website().map_batches(partial(map_distinct, convert=company_domain), pl.String)
 _NOTE = pl.concat_str(
     pl.format("Lead {}, score {}.", "lead_id", "score"),
     pl.format("Category: {}.", "category"),

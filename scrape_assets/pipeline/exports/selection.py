@@ -7,7 +7,7 @@ import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
 from scrape_assets.core.choices import HeldBack
-from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.status import NOT_ITS_SITE, SiteStatus
 
 
 class LeftOut(StrEnum):
@@ -80,6 +80,11 @@ def choose(
 
 def describe_left_out(left_out: dict[LeftOut, int]) -> str:
     return ", ".join(f"{count:,} {why.label}" for why, count in left_out.items())
+
+
+def own_website() -> pl.Expr:
+    """The website, unless its domain is a host's or a stranger's."""
+    return pl.when(~pl.col("site_match").is_in(NOT_ITS_SITE).fill_null(False)).then("website")
 
 
 def has_own_website() -> pl.Expr:

@@ -21,6 +21,8 @@ _FIRST_FIELDS = (
     *("no_email_reason", "site_status", "rating", "review_count"),
 )
 _LAST_FIELDS = ("first_seen", "last_seen", "lead_id", "organisation_id", "listing_ids")
+# After the user's own columns too, so that no column of an earlier release changes its place.
+_ADDED_FIELDS = ("site_match", "site_match_reason", "closed_reason")
 _ONLY_ON_REQUEST = ("site", "extra", "score_parts", "field_sources")
 
 
@@ -49,7 +51,7 @@ def lead_sheet(leads: pl.DataFrame, positions: pl.Series, selection: Selection) 
     if selection.fields:
         fields = known_fields(selection.fields, [*own, *extras])
     else:
-        fields = [] if layout else [*_default_fields(own), *extras]
+        fields = [] if layout else [*_default_fields(own), *extras, *_ADDED_FIELDS]
     extras = {name: key for name, key in extras.items() if name in fields}
     size = max(1, _BATCH_CELLS // (len(own) + len(extras)))
 
@@ -82,7 +84,7 @@ def _printable_column(column: pl.Series) -> pl.Series:
 
 
 def _default_fields(own: Sequence[str]) -> list[str]:
-    placed = {*_FIRST_FIELDS, *_LAST_FIELDS, *_ONLY_ON_REQUEST}
+    placed = {*_FIRST_FIELDS, *_LAST_FIELDS, *_ADDED_FIELDS, *_ONLY_ON_REQUEST}
     return [*_FIRST_FIELDS, *(name for name in own if name not in placed), *_LAST_FIELDS]
 
 

@@ -9,11 +9,15 @@ from typing import NamedTuple, TypeVar
 
 from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.records import Contacts, Email, Phone
+from scrape_assets.pages.self_description import SelfDescription
 from scrape_assets.pipeline.crawl.findings import findings_of
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
+from scrape_assets.pipeline.identity.judgement import judge_listings
+from scrape_assets.pipeline.identity.listing import parse_listings
+from scrape_assets.pipeline.identity.site import ReadPage
 from scrape_assets.pipeline.workers import Tick
 
-ROW_KINDS = ("emails", "phones", "details")
+ROW_KINDS = ("emails", "phones", "details", "matches")
 _SITES_PER_TICK = 10
 Row = dict[str, object]
 Contact = TypeVar("Contact", Email, Phone)
@@ -25,6 +29,8 @@ class ReadingTask(NamedTuple):
     region: str | None
     home: str
     others: list[str]
+    listings: str
+    """A JSON array of the fields of each `Listing`, which takes far less memory than objects."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,6 +56,7 @@ class _Read(NamedTuple):
     url: str
     copy: PageCopy
     found: Contacts
+    about: SelfDescription
 
 
 def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
@@ -75,7 +82,8 @@ def site_lines(
 ) -> list[bytes]:
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
     pages = list(_read_pages(task, store, decode, report))
-    tables = (_email_rows(pages), _phone_rows(pages), _detail_rows(pages, task.home))
+    details, matches = _detail_rows(pages, task.home), _match_rows(pages, task)
+    tables = (_email_rows(pages), _phone_rows(pages), details, matches)
     texts = (
         "".join(_to_json({"site": task.site, **row}) + "\n" for row in rows) for rows in tables
     )
@@ -90,13 +98,19 @@ def _read_pages(
         if (copy := store.copy(task.site, key)) is None:
             continue
         try:
-            found = findings_of(copy, region=task.region, decode=decode)
+            found, about = findings_of(copy, region=task.region, decode=decode)
         except Exception:
             # One page that defeats the extractor must not cost the campaign its other leads.
             report.pages_unreadable += 1
         else:
             report.pages_read += 1
-            yield _Read(key or task.home, copy._replace(packed=b""), found)
+            yield _Read(key or task.home, copy._replace(packed=b""), found, about)
+
+
+def _match_rows(pages: list[_Read], task: ReadingTask) -> Iterator[Row]:
+    read = [ReadPage(page.url, page.copy.url, page.found, page.about) for page in pages]
+    for listing, judgement in judge_listings(parse_listings(task.listings), read, task.home):
+        yield {"listing_id": listing.listing_id, **judgement._asdict()}
 
 
 def _email_rows(pages: list[_Read]) -> Iterator[Row]:

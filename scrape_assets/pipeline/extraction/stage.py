@@ -15,11 +15,24 @@ from scrape_assets.pipeline.extraction.shard import (
     ReadingTask,
     read_shard,
 )
+from scrape_assets.pipeline.identity.judgement import judge_listings
+from scrape_assets.pipeline.identity.listing import parse_listings
+from scrape_assets.pipeline.identity.shared_domains import domain_uses
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.workers import ShardRunner, work_shards, worker_count
 from scrape_assets.warehouse.schema import Table
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.contacts import (
+    EXTRACTED_EMAILS,
+    EXTRACTED_PHONES,
+    SITE_DETAILS,
+    SITE_MATCHES,
+)
 
+LISTING_COLUMNS = (
+    *("listing_id", "site", "website", "name", "address", "city", "postcode", "country"),
+    *("category", "phone", "other_phones", "email", "other_emails"),
+)
+"""What the stage reads of raw_listings."""
 _PAGES_WORTH_A_PROCESS = 500
 
 read_here = partial(work_shards, read_shard)
@@ -31,15 +44,17 @@ def extract_site_contacts(
     pages: pl.DataFrame,
     run_shards: ShardRunner[ReadingShard, ReadingReport] = read_here,
 ) -> tuple[StageOutput, StageOutput]:
-    """The emails (with the site details) and the phones on the stored copies of `pages`."""
+    """The emails (with site details and matches) and the phones on the stored copies of `pages`."""
     folder = run.home.folder("cache", "extraction", run.campaign.name)
     try:
-        shards = plan_extraction(run, listings, pages, folder)
+        compared = _to_compare(listings)
+        shards = plan_extraction(run, listings, compared, pages, folder)
         total = sum(len(shard.tasks) for shard in shards)
         reports = run_shards(shards, lambda done: run.progress(done, total))
         emails = load_rows(EXTRACTED_EMAILS, [shard.file("emails") for shard in shards])
         phones = load_rows(EXTRACTED_PHONES, [shard.file("phones") for shard in shards])
         details = load_rows(SITE_DETAILS, [shard.file("details") for shard in shards])
+        matches = load_rows(SITE_MATCHES, [shard.file("matches") for shard in shards])
     finally:
         shutil.rmtree(folder, ignore_errors=True)
     read = {
@@ -48,14 +63,45 @@ def extract_site_contacts(
     }
     if read["pages_unreadable"]:
         run.add_message(f"Stored pages that could not be read: {read['pages_unreadable']:,}.")
+    untried = compared.join(pages.drop_nulls("fetched_at"), on="site", how="anti")
+    matches = pl.concat([matches, _judged_without_pages(untried)])
     return (
-        StageOutput(emails, {SITE_DETAILS: details}, report=read | _yield(emails)),
+        StageOutput(
+            emails, {SITE_DETAILS: details, SITE_MATCHES: matches}, report=read | _yield(emails)
+        ),
         StageOutput(phones, report=read | _yield(phones)),
     )
 
 
+def _to_compare(listings: pl.DataFrame) -> pl.DataFrame:
+    """Each `site` with its `listings` as a `ReadingTask` holds them."""
+    listings = listings.drop_nulls(["site", "website"])
+    fields = pl.struct(
+        *("listing_id", "website", "name", "address", "city", "postcode", "category"),
+        phones=pl.concat_list("phone", pl.col("other_phones").fill_null([])).list.drop_nulls(),
+        emails=pl.concat_list("email", pl.col("other_emails").fill_null([])).list.drop_nulls(),
+        domain_use=domain_uses(listings),
+    )
+    encoded = listings.select("site", listing=fields.struct.json_encode())
+    joined = encoded.group_by("site").agg(pl.col("listing").str.join(","))
+    return joined.select("site", listings=pl.format("[{}]", "listing"))
+
+
+def _judged_without_pages(sites: pl.DataFrame) -> pl.DataFrame:
+    """A URL and the campaign's other listings can show that a page is on somebody else's site."""
+    return SITE_MATCHES.frame(
+        {"site": site, "listing_id": listing.listing_id, **judgement._asdict()}
+        for site, listings in sites.iter_rows()
+        for listing, judgement in judge_listings(parse_listings(listings), [], "")
+    )
+
+
 def plan_extraction(
-    run: RunContext, listings: pl.DataFrame, pages: pl.DataFrame, output: Path
+    run: RunContext,
+    listings: pl.DataFrame,
+    compared: pl.DataFrame,
+    pages: pl.DataFrame,
+    output: Path,
 ) -> list[ReadingShard]:
     """Split the sites into shards, by the same buckets as the crawl."""
     is_home = pl.col("role") == "home"
@@ -65,6 +111,8 @@ def plan_extraction(
         .group_by("site")
         .agg(home=pl.col("url").filter(is_home).first(), others=pl.col("url").filter(~is_home))
         .join(list_sites(listings, run.campaign.region), on="site", how="left")
+        .join(compared, on="site", how="left")
+        .with_columns(pl.col("listings").fill_null("[]"))
         .select(ReadingTask._fields)
         .sort("site")
     )

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
+from scrape_assets.pipeline.identity.hosting import branch_page
+from scrape_assets.pipeline.identity.names import Brand, squashed, words
 from scrape_assets.pipeline.validation.mailboxes import ROLE_WORDS
-from scrape_assets.pipeline.validation.names import Brand, squashed, words
 
 _MOST_PER_KEY = 5
 _LONGEST_PHRASE = 4
@@ -25,11 +26,6 @@ _STREET_WORDS = frozenset(
     """)
 )
 _ORIGIN = re.compile(r"^https?://[^/?]*")
-_COMMON_PAGE = re.compile(
-    r"(/[a-z]{2}([-_][a-z]{2})?)?"
-    r"(/(index|home|default|start|welcome|about|contact|kontakt|impressum)[^/?]*)?/?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +55,6 @@ class Placement:
     local: set[str]
     """The addresses that serve one branch, listed or not, and so no other."""
     named_after_place: set[str]
-
-
-def branch_page(website: str | None) -> str | None:
-    """`website`, if it is a page that could be about one branch."""
-    return None if website is None or _COMMON_PAGE.fullmatch(_ORIGIN.sub("", website)) else website
 
 
 def place_addresses(

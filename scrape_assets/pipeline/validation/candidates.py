@@ -33,7 +33,7 @@ _LISTED_CONFIDENCE = 0.8
 _MOST_SHARED = 10
 _ADDRESS = ["site", "email"]
 _EVIDENCE = ("source_url", "confidence", "no_solicitation", "pages")
-_COLUMNS = ("row", "email", "domain", "box", "tie", "is_freemail", *_EVIDENCE)
+CANDIDATE_COLUMNS = ("row", "email", "domain", "box", "tie", "is_freemail", *_EVIDENCE)
 _OWN = pl.Schema({"row": pl.UInt32, "email": pl.String})
 _LOCAL = pl.Schema({"site": pl.String, "email": pl.String, "is_place": pl.Boolean})
 
@@ -53,7 +53,7 @@ def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame
         [
             _from_listings(listed, own),
             at_branches.join(published, on=_ADDRESS, maintain_order="left").select(
-                *_COLUMNS, branch=True
+                *CANDIDATE_COLUMNS, branch=True
             ),
             _from_sites(leads, published),
         ]
@@ -61,7 +61,8 @@ def gather_candidates(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame
     return offered.unique(["row", "email"], keep="first", maintain_order=True)
 
 
-def _classified(addresses: pl.DataFrame) -> pl.DataFrame:
+def classified(addresses: pl.DataFrame) -> pl.DataFrame:
+    """Add each address's `domain`, `box`, `tie` and `is_freemail`."""
     domain, box = mail_domains(addresses["email"]), mailbox_kind(pl.col("email"))
     owned = with_owners(addresses.with_columns(domain=domain, box=box))
     return owned.drop("name", "website", "final_url", "in_listing")
@@ -84,7 +85,7 @@ def _published(leads: pl.DataFrame, emails: pl.DataFrame) -> pl.DataFrame:
         )
         .drop("home_url")
     )
-    return reject_weak_ties(_classified(published)).sort(
+    return reject_weak_ties(classified(published)).sort(
         "first_row", ~pl.col("tie").is_in(TIES), "box", -pl.col("confidence"), "email"
     )
 
@@ -96,7 +97,7 @@ def _listed(leads: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
     given = pl.concat([first, others]).drop_nulls()
     holders = leads.select("site", "name", "website", "final_url", "is_shared")[given["row"]]
     evidence = published.select(*_ADDRESS, *_EVIDENCE, "third_party")
-    return _classified(
+    return classified(
         given.hstack(holders)
         .join(evidence, on=_ADDRESS, how="left", maintain_order="left")
         .with_columns(
@@ -140,7 +141,7 @@ def _from_listings(listed: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
         how="left",
         maintain_order="left",
     ).select(
-        *_COLUMNS,
+        *CANDIDATE_COLUMNS,
         branch=pl.when(pl.col("is_own") | (is_sole & (pl.col("is_shared") | pl.col("is_local"))))
         .then(True)
         .when("is_local")
@@ -157,7 +158,7 @@ def _from_sites(leads: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
         leads.select("row", "site"), on="site", maintain_order="left"
     )
     to_first = published.filter(~is_offered).with_columns(row="first_row")
-    return pl.concat(rows.select(*_COLUMNS, "branch") for rows in (to_all, to_first))
+    return pl.concat(rows.select(*CANDIDATE_COLUMNS, "branch") for rows in (to_all, to_first))
 
 
 def _match_branches(

@@ -89,6 +89,7 @@ def _no_email_reason(decided: pl.DataFrame) -> pl.Expr:
         NoEmailReason.NO_WEBSITE: site == SiteStatus.NO_WEBSITE,
         NoEmailReason.SOCIAL_ONLY: site == SiteStatus.SOCIAL,
         NoEmailReason.NOT_CRAWLED: site == SiteStatus.NOT_CRAWLED,
+        NoEmailReason.SITE_UNRELATED: site == SiteStatus.UNRELATED,
         NoEmailReason.SITE_NOT_READ: site != SiteStatus.OK,
         NoEmailReason.NEEDS_RENDERING: pl.col("needs_rendering"),
         NoEmailReason.FORM_ONLY: pl.col("contact_form_url").is_not_null(),

@@ -9,8 +9,8 @@ from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ChoiceReason, ThirdParty
 from scrape_assets.core.urls import company_domain, registered_domain
 from scrape_assets.pages.emails.lookalikes import NAME_PATTERN, is_junk_address
+from scrape_assets.pipeline.identity.names import Brand, label_of, squashed
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind
-from scrape_assets.pipeline.validation.names import Brand, label_of, squashed
 from scrape_assets.pipeline.validation.providers import known_outsider
 
 # The reasons that tie an address to the business, strongest first.

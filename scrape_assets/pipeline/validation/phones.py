@@ -5,6 +5,11 @@ import polars as pl
 _LEAST_CONFIDENCE = 0.5
 
 
+def is_voice() -> pl.Expr:
+    """Whether an extracted number may be a lead's phone."""
+    return (pl.col("kind") != "fax") & (pl.col("confidence") >= _LEAST_CONFIDENCE)
+
+
 def phone_columns(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:
     """`phone` and `phone_source_url` of `leads`, in their order.
 
@@ -19,7 +24,7 @@ def phone_columns(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:
     )
     leads = leads.select("site", "website", "phone", "home_url")
     voice = (
-        phones.filter(pl.col("kind") != "fax", pl.col("confidence") >= _LEAST_CONFIDENCE)
+        phones.filter(is_voice())
         .join(leads.select("site", "home_url").unique("site"), on="site", maintain_order="left")
         .join(chains, on="site", how="left", maintain_order="left")
         .with_columns(

@@ -3,7 +3,7 @@
 import polars as pl
 
 from scrape_assets.core.campaign.options import ScoringOptions, Tiers, Weights
-from scrape_assets.core.status import EmailStatus, SiteStatus
+from scrape_assets.core.status import EmailStatus, SiteMatch, SiteStatus
 
 _VERDICT_CREDIT = {
     EmailStatus.MAILBOX_VERIFIED: 1.0,
@@ -20,7 +20,7 @@ _SITE_CREDIT = {
     SiteStatus.TIMEOUT: 0.2,
     SiteStatus.HTTP_ERROR: 0.2,
 }
-_GONE = (SiteStatus.DEAD, SiteStatus.PARKED)
+_GONE = (SiteStatus.DEAD, SiteStatus.PARKED, SiteStatus.UNRELATED)
 _FORM_CREDIT = 0.15
 _WELL_REVIEWED = 100
 _MAIN_FIELDS = ("name", "address", "city", "postcode", "category", "website", "email", "phone")
@@ -74,7 +74,9 @@ def _credits() -> dict[str, pl.Expr]:
         .then(verdict * certainty)
         .otherwise(_FORM_CREDIT * has("contact_form_url")),
         "phone": has("phone").cast(pl.Float64),
-        "website": pl.col("site_status").replace_strict(_SITE_CREDIT, default=0.0),
+        "website": pl.when(pl.col("site_match").ne_missing(SiteMatch.HOSTED.value)).then(
+            pl.col("site_status").replace_strict(_SITE_CREDIT, default=0.0)
+        ),
         "address": 0.6 * has("address") + 0.4 * (has("city") | has("postcode")),
         "reviews": 0.5 * (rating / scale).fill_null(0).clip(0, 1) + 0.5 * popularity.clip(0, 1),
         "social": (pl.col("social_links").list.len() > 0).cast(pl.Float64),

@@ -1,5 +1,6 @@
 """The extraction stage's tables."""
 
+from scrape_assets.core.status import SiteMatch
 from scrape_assets.warehouse.schema import E164_PATTERN, EMAIL_PATTERN, Column, Kind, Table
 
 _SITE = Column("site", Kind.TEXT, "The site's key, as in raw_listings.", required=True)
@@ -57,4 +58,24 @@ SITE_DETAILS = Table(
     key=("site",),
 )
 
-TABLES = (EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS)
+MATCH_COLUMNS = (
+    Column(
+        "site_match", Kind.TEXT, "Whether the site is the business's.", choices=tuple(SiteMatch)
+    ),
+    Column("site_match_reason", Kind.TEXT, "The evidence for that, in words."),
+    Column("closed_reason", Kind.TEXT, "The evidence that it has closed for good."),
+)
+
+SITE_MATCHES = Table(
+    "site_matches",
+    "listing that was compared with its site",
+    (
+        _SITE,
+        Column("listing_id", Kind.TEXT, "The listing.", required=True),
+        *MATCH_COLUMNS,
+        Column("own_pages", Kind.TEXTS, "If hosted, the pages about it, as contact_pages.url."),
+    ),
+    key=("site", "listing_id"),
+)
+
+TABLES = (EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS, SITE_MATCHES)

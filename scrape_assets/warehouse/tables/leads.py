@@ -1,6 +1,7 @@
 """The deduplication stage's tables."""
 
 from scrape_assets.warehouse.schema import Column, Kind, Table
+from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
 from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS
 from scrape_assets.warehouse.tables.validated import CONTACT_COLUMNS, SCORE_COLUMNS
 
@@ -19,6 +20,7 @@ DEDUPLICATED_LEADS = Table(
         Column("licences", Kind.TEXTS, "The licences of its listings."),
         Column("field_sources", Kind.JSON, "For a merged lead, the listing behind each field."),
         Column("duplicate_of", Kind.TEXT, "Its match in another campaign or in the user's CRM."),
+        *MATCH_COLUMNS,
     ),
     key=("lead_id",),
 )

@@ -17,7 +17,7 @@ BUSINESS_COLUMNS = (
     Column("review_count", Kind.INTEGER, "Number of reviews.", bounds=(0, 1e12)),
     Column("latitude", Kind.NUMBER, "Degrees north.", bounds=(-90, 90)),
     Column("longitude", Kind.NUMBER, "Degrees east.", bounds=(-180, 180)),
-    Column("closed", Kind.FLAG, "Whether the source calls it closed for good."),
+    Column("closed", Kind.FLAG, "Whether it has closed for good."),
     Column("queries", Kind.TEXTS, "The searches that found it."),
     Column("extra", Kind.JSON, "The input's other columns, as an object of texts."),
     Column("first_seen", Kind.TIME, "When an import first gave it.", required=True),

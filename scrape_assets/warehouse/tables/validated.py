@@ -2,13 +2,14 @@
 
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, EmailStatus, SiteStatus
 from scrape_assets.warehouse.schema import E164_PATTERN, EMAIL_PATTERN, Column, Kind, Table
+from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
 from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, ORIGIN_COLUMNS
 
 CONTACT_COLUMNS = (
     Column(
         "site_status",
         Kind.TEXT,
-        "The home page's outcome.",
+        "The home page's outcome, or unrelated if the site is somebody else's.",
         required=True,
         choices=tuple(SiteStatus),
     ),
@@ -41,6 +42,7 @@ VALIDATED_LEADS = Table(
         *CONTACT_COLUMNS,
         *SCORE_COLUMNS,
         Column("filled_from_site", Kind.TEXTS, "Blanks filled from the site's schema.org markup."),
+        *MATCH_COLUMNS,
     ),
     key=("listing_id",),
 )

@@ -18,13 +18,13 @@ def test_no_listings_give_no_leads(validate):
 
 
 def test_agreement_across_pages_counts_for_more_than_a_link(validate):
-    emails = [email(f"ann@{SITE}", HOME, CONTACT, confidence=0.85), email(f"bo@{SITE}")]
-    assert validate(emails=emails).emails == [f"ann@{SITE}"]
+    emails = [email(f"zelda@{SITE}", HOME, CONTACT, confidence=0.85), email(f"ingrid@{SITE}")]
+    assert validate(emails=emails).emails == [f"zelda@{SITE}"]
 
 
 def test_a_target_whose_link_shows_another_address_comes_last(validate):
-    emails = [email(f"info@{SITE}", HOME, CONTACT, confidence=0.4), email(f"bo@{SITE}")]
-    assert validate(emails=emails).emails == [f"bo@{SITE}"]
+    emails = [email(f"info@{SITE}", HOME, CONTACT, confidence=0.4), email(f"ingrid@{SITE}")]
+    assert validate(emails=emails).emails == [f"ingrid@{SITE}"]
 
 
 def test_a_lead_carries_its_email_with_the_proof(validate):

@@ -16,7 +16,7 @@ from scrape_assets.pipeline.deduplication.matching.places import (
     METRES_A_DEGREE,
     NEARBY_METRES,
 )
-from scrape_assets.pipeline.deduplication.matching.vocabulary import GENERAL_WORDS
+from scrape_assets.pipeline.identity.vocabulary import GENERAL_WORDS
 
 BLOCK_CAP = 32
 """A block of up to this many rows is compared in full."""

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from scrape_assets.pipeline.deduplication.matching.profiles import Profile
 from scrape_assets.pipeline.deduplication.matching.spelling import unmatched_words
-from scrape_assets.pipeline.deduplication.matching.vocabulary import (
+from scrape_assets.pipeline.identity.vocabulary import (
     COMPASS_WORDS,
     DEPARTMENT_WORDS,
     FILLER_WORDS,

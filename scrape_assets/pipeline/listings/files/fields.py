@@ -8,18 +8,14 @@ import polars as pl
 
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA
 from scrape_assets.core.normalise.text import blank_to_null
+from scrape_assets.pages.closing import CLOSED_FOR_GOOD
 from scrape_assets.pipeline.listings.files import layouts
 from scrape_assets.pipeline.listings.files.mapping import ColumnMap
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import header_key, meaning_of
 
 _MULTI_VALUED = ("phone", "website", "email", "query")
-_PERMANENTLY_CLOSED = (
-    r"(?i)permanently[ _-]?closed|closed[ _-]?(?:permanently|down|for good)|out of business"
-    r"|ceased trading|(?:dauerhaft|endgültig) geschlossen|définitivement fermé|fermé définitivement"
-    r"|(?:cerrado|fechado|encerrado) permanentemente|chiuso definitivamente|permanent gesloten"
-    r"|zamknięte na stałe"
-)
+_PERMANENTLY_CLOSED = f"(?i){CLOSED_FOR_GOOD}|closed[ _-]?down"
 _YES = r"(?i)^(?:true|t|yes|y|x|1(?:\.0)?|closed|ja|wahr|oui|vrai|s[iíì]|sim|verdadero|vero|tak)$"
 _PAIR = r"^[^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[,; ][^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[^0-9]*$"
 _ROW_NUMBER = r"^0*[0-9]{1,7}(?:[.,]0+)?$"

@@ -1,0 +1,126 @@
+"""Turns a site's script or data file into a small page of what it would show. Nothing is run.
+
+A bundle also holds libraries, with their authors' addresses, and forms with sample values. So
+only strings are taken, and only those that nothing marks as one of these.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import islice
+
+from scrape_assets.pages.document import MAX_SIGHTINGS
+from scrape_assets.pages.emails.encodings import js_unescape
+from scrape_assets.pages.emails.syntax import addresses_in
+from scrape_assets.pages.markup import flatten, readable
+
+_REACH = 300
+_COMMENT_REACH = 3_000
+_MAX_PROSE = 20_000
+_MAX_ASSEMBLED = 5
+_CODE_REACH = 700
+
+_AT = re.compile(r"(?:@|\\u0040|\\x40)(?=[\w-]{1,63}+\.\w)")
+_BARE_AT = re.compile(r"""["'`](?:@|&#64;)[\w.-]{0,63}+["'`]\s*+[+)]|\}@\$\{""")
+_CALL_LINK = re.compile(
+    r"""(?:tel:|https://wa\.me/|https://api\.whatsapp\.com/send/?\?phone=)\+?[0-9(][0-9 ().%-]{5,30}"""
+)
+_NUMBER = re.compile(
+    r"""["'`>]([^"'`<>{}=;\n0-9+(]{0,30}+[+(]{0,2}[0-9][0-9 ().-]{6,22}[0-9]) ?["'`<]"""
+)
+_PHONE_KEY = re.compile(r"""(?:phone|tel|mobile|whatsapp)\w{0,10}["']?\s*[:=]\s*$""", re.IGNORECASE)
+_SHOWN_KEY = re.compile(r"""(?:children|text|label|value|content)["']?\s*:\s*\[?$""")
+_PROSE = re.compile(
+    r"""["'`>]([^\W\d_][^"`<>{}=;\\|\n]{3,400}+)(?=["`<])|'([^\W\d_][^'"`<>{}=;\\|\n]{3,400}+)'"""
+)
+_CODE_WORDS = re.compile(
+    r"^[a-z]|\w\(|&&|[a-z]\.[a-zA-Z]|_|\b(?:React|undefined|null|must|Cannot|Invalid)\b"
+)
+_STRING_EDGE = re.compile(r"""["`\n]|(?<!\w)'|'(?!\w)""")
+_LIBRARY_CREDIT = re.compile(
+    r"\bauthors?\b|maintainer|contributor|_npmUser|\bbugs\b|copyright ?\(c\)|@licen[sc]e|@copyright",
+    re.IGNORECASE,
+)
+_SAMPLE = re.compile(
+    r"(?:placeholder|\b(?:example|sample|mask|e\.g|demo|mock)\b)[^,;{}\n]{0,60}$",
+    re.IGNORECASE,
+)
+_COMMENT_START = re.compile(r"/\*[!*\s]")
+_LINE_COMMENT = re.compile(r"(?:^|[\s;{}])//")
+
+
+def page_of_script(code: str, loads: Iterable[str]) -> str:
+    """HTML with the script's contacts and sentences, which names the files that it `loads`."""
+    parts = [
+        *(f"<p>{escape(line)}</p>" for line in _prose(code)),
+        *_addresses(code),
+        *_phones(code),
+        *(f"<script>{piece}</script>" for piece in _assembling_code(code)),
+        *(f'<script src="{escape(url)}"></script>' for url in loads),
+    ]
+    return "\n<hr>".join(dict.fromkeys(parts))
+
+
+def _addresses(code: str) -> Iterator[str]:
+    for sign in islice(_AT.finditer(code), MAX_SIGHTINGS):
+        before = code[max(sign.start() - _REACH, 0) : sign.start()]
+        if _is_aside(code, sign.start()) or _LIBRARY_CREDIT.search(before[-120:]):
+            continue
+        start = _STRING_EDGE.split(js_unescape(before))[-1]
+        end = _STRING_EDGE.split(js_unescape(code[sign.end() : sign.end() + _REACH]))[0]
+        # `Ann Lee <ann@host>` is how programmers sign their work.
+        if re.search(r"<[\w.+-]+$", start) or not addresses_in(f"{start}@{end}"):
+            continue
+        # The words before it may say whose it is.
+        lead, value = escape("".join(_prose(before[-150:])[-1:])), f"{start}@{end}"
+        if start.startswith("mailto:"):
+            yield f'<p>{lead} <a href="{escape(value)}"></a></p>'
+        else:
+            yield f"<p>{lead} {escape(readable(flatten(value)))}</p>"
+
+
+def _phones(code: str) -> Iterator[str]:
+    for link in islice(_CALL_LINK.finditer(code), MAX_SIGHTINGS):
+        if not _is_aside(code, link.start()):
+            yield f'<a href="{link[0]}"></a>'
+    for found in islice(_NUMBER.finditer(code), MAX_SIGHTINGS):
+        before, text = code[max(found.start() - 40, 0) : found.start()], found[1]
+        if _is_aside(code, found.start()):
+            continue
+        if _PHONE_KEY.search(before):
+            yield f"<p>Phone: {escape(text)}</p>"
+        # Drawings and tables of constants are rows of digits too.
+        elif text[0] == "+" or found[0][0] == ">" or _SHOWN_KEY.search(before):
+            yield f"<p>{escape(text)}</p>"
+
+
+def _is_aside(code: str, offset: int) -> bool:
+    """Whether an offset is in a comment, or in a sample value."""
+    before = code[max(offset - _COMMENT_REACH, 0) : offset]
+    line = before[-_REACH:].rpartition("\n")[2]
+    is_in_comment = _COMMENT_START.search(before.rpartition("*/")[2]) or _LINE_COMMENT.search(line)
+    return bool(is_in_comment or _SAMPLE.search(line[-80:]))
+
+
+def _prose(code: str) -> list[str]:
+    """Text by which to tell whose site it is. A bundle has its libraries first, so the last."""
+    lines = dict.fromkeys(double or single for double, single in _PROSE.findall(code))
+    kept, size = [], 0
+    for line in reversed(lines):
+        # A contact is taken only by the rules above.
+        if " " in line and "@" not in line and not _CODE_WORDS.search(line):
+            kept.append(re.sub(r"[0-9][0-9 ().-]{7,}", " ", line))
+            size += len(line)
+            if size > _MAX_PROSE:
+                break
+    return kept[::-1]
+
+
+def _assembling_code(code: str) -> Iterator[str]:
+    """The statements around an at sign that is joined to other strings, for the page decoders."""
+    for sign in islice(_BARE_AT.finditer(code), _MAX_ASSEMBLED):
+        start = max(sign.start() - _CODE_REACH, 0)
+        piece = code[start : sign.end() + _CODE_REACH]
+        piece = re.split(r"[;{\n]", piece, maxsplit=1)[-1] if start else piece
+        if not _is_aside(code, sign.start()):
+            yield piece.replace("</", "<\\/")

@@ -1,0 +1,61 @@
+"""Finds the sentences in which a page says that a business has shut for good."""
+
+import re
+from typing import NamedTuple
+
+from scrape_assets.pages.document import Document
+from scrape_assets.pages.markup import BREAK, readable
+
+CLOSED_FOR_GOOD = (
+    r"permanently[ _-]?(?:closed|shut)|closed[ _-]?(?:permanently|for good)|out of business"
+    r"|(?:closed|shut)(?: down)? (?:our|its|their) doors (?:permanently|for good|for the (?:last|final) time)"
+    r"|(?:ceased|stopped) (?:trading|operations|operating)|no longer (?:trading|in business)"
+    r"|(?:dauerhaft|endgültig|für immer) geschlossen|(?:geschäfts)?betrieb (?:endgültig )?eingestellt"
+    r"|définitivement fermée?|fermée?(?: ses portes| nos portes)? définitivement|cessé (?:son|notre) activité"
+    r"|(?:cerrad|fechad|encerrad)[oa]s? (?:permanentemente|definitivamente)|cerramos definitivamente"
+    r"|encerr(?:amos|ou) (?:as |nossas |suas )*atividades|chius[oa] definitivamente"
+    r"|definitivamente chius[oa]|cessato l.attività|(?:permanent|definitief|voorgoed) gesloten"
+    r"|zamknięt[eay] na stałe|閉店(?:いた)?しました"
+)
+
+_MAX_TEXT = 30_000
+_REACH = 160
+_PHRASE = re.compile(CLOSED_FOR_GOOD)
+_KEY_WORDS = (
+    *("closed", "shut", "business", "trading", "operati", "geschlossen", "eingestellt", "ferm"),
+    *("cess", "cerra", "fechad", "chius", "gesloten", "zamkni", "閉店"),
+)
+_SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?。](?:\s|$)")
+# It is some days, one part or one place that is closed, or the business goes on elsewhere.
+_LIMITED = re.compile(
+    r"\W*(?:(?:on|every|am|le|les|los|il|op)\W+)?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|weekend|montag|sonntag|lundi|dimanche|lunes|domingo)"
+    r"|\W*(?:to|for (?!business|good)|our (?!doors)|the|its (?!doors)|at|in (?!\w+ \d|\d)|one|two)\b"
+)
+_GOES_ON = re.compile(
+    r"\b(?:moved|moving|relocat|re-?open|new (?:location|address|home|premises)|rumou?r|not true"
+    r"|still open|remains? open|umgezogen|neuen? standort|déménag|traslad|trasferit|verhuisd)"
+)
+
+
+class Closing(NamedTuple):
+    subject: str
+    """The sentence up to the words that say it, in lower case."""
+    sentence: str
+
+
+def closing_sentences(document: Document) -> list[Closing]:
+    """Whose closing each one announces is left to the caller, who knows the business."""
+    lower = document.lower_text[:_MAX_TEXT]
+    if not any(word in lower for word in _KEY_WORDS):
+        return []
+    found = []
+    for phrase in _PHRASE.finditer(lower):
+        start, end = max(phrase.start() - _REACH, 0), phrase.end() + _REACH
+        before = _SENTENCE_END.split(document.text[start : phrase.start()])[-1]
+        after = _SENTENCE_END.split(document.text[phrase.end() : end])[0]
+        is_question = lower[phrase.end() + len(after) :].startswith("?")
+        if not (is_question or _LIMITED.match(after.lower()) or _GOES_ON.search(lower, start, end)):
+            said = document.text[phrase.start() : phrase.end()]
+            found.append(Closing(readable(before).lower(), readable(before + said + after)))
+    return found

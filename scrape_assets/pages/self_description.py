@@ -1,0 +1,55 @@
+"""What a page says of who runs it."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from scrape_assets.pages.closing import Closing, closing_sentences
+from scrape_assets.pages.document import Document
+from scrape_assets.pages.markup import BREAK, flatten, readable, tags_with
+from scrape_assets.pages.records import Contacts
+
+_MOST_OF_A_KIND = 3
+_TEXT_START, _TEXT_END = 15_000, 5_000
+_HEADING = re.compile(r"<[hH]1[\s>]")
+_COPYRIGHT = re.compile(rf"(?:©|copyright)[^{BREAK}]{{3,100}}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SelfDescription:
+    titles: tuple[str, ...] = ()
+    """Its title, site name, schema.org name and main heading."""
+    marks: tuple[str, ...] = ()
+    """Its logo's description and its copyright line."""
+    text: str = ""
+    """Flattened; of a long page the start and the end."""
+    closings: tuple[Closing, ...] = ()
+
+
+def describe(document: Document, found: Contacts) -> SelfDescription:
+    markup, text = document.markup, document.text
+
+    def attribute(fragment: str, name: str) -> list[str]:
+        tags = islice(tags_with(markup, fragment), _MOST_OF_A_KIND)
+        return [tag.attributes.get(name, "") for tag in tags]
+
+    heading = _HEADING.search(markup)
+    inside = (
+        markup[heading.start() : heading.start() + 1_000].partition("</h1")[0] if heading else ""
+    )
+    titles = [
+        found.title,
+        *attribute("og:site_name", "content"),
+        found.business and found.business.name,
+        readable(flatten(inside))[:200],
+    ]
+    marks = [*attribute("logo", "alt"), *_COPYRIGHT.findall(document.lower_text[-_TEXT_END:])[-1:]]
+    if len(text) > _TEXT_START + _TEXT_END:
+        text = f"{text[:_TEXT_START]}{BREAK}{text[-_TEXT_END:]}"
+    descriptions = attribute('name="description"', "content")
+    return SelfDescription(
+        titles=tuple(filter(None, titles)),
+        marks=tuple(filter(None, map(readable, marks))),
+        text=BREAK.join([text, *descriptions]),
+        closings=tuple(closing_sentences(document)),
+    )
