@@ -18,9 +18,19 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.normalise.websites import normalise_url, read_websites
 from scrape_assets.demo.directory import BUSINESSES
 from scrape_assets.pages import content
+from scrape_assets.pages.anchors import anchors_in
+from scrape_assets.pages.bundles import page_of_script
+from scrape_assets.pages.document import Document
+from scrape_assets.pages.forwards import forward_target
+from scrape_assets.pages.loaded_files import files_of_page
 from scrape_assets.pages.markup import decode_page
+from scrape_assets.pages.menu import menu_links
 from scrape_assets.pages.page import extract_contacts
+from scrape_assets.pages.self_description import describe
 from scrape_assets.pipeline.crawl import places
+from scrape_assets.pipeline.identity.judgement import judge_listings
+from scrape_assets.pipeline.identity.listing import Listing
+from scrape_assets.pipeline.identity.site import ReadPage
 from scrape_assets.pipeline.listings.files.reader import read_listings
 from scrape_assets.pipeline.recipes.files import load_recipe, shipped_files
 from scrape_assets.pipeline.recipes.model import ListDiscovery
@@ -62,9 +72,17 @@ def pages(data):
         assert email.address.encode().decode().lower() == email.address, email
     assert all(re.fullmatch(E164_PATTERN, phone.number) for phone in found.phones), found.phones
     assert all(0 <= each.confidence <= 1 for each in (*found.emails, *found.phones))
-    for rule in (content.is_challenge, content.is_parked, content.is_empty_shell):
+    for rule in (content.is_challenge, content.is_refusal, content.is_maintenance):
         rule(data)
-    content.refresh_target(data, URL)
+    content.is_empty_shell(data)
+    forward_target(data, URL)
+    document = Document(data, URL)
+    menu_links(document, anchors_in(document.markup), with_routes=True)
+    files_of_page(document)
+    page_of_script(decode_page(data), [])
+    read = ReadPage(URL, URL, found, describe(document, found, data))
+    listing = Listing("1", URL, found.title, address="1 Mill Rd", city="Eastmere")
+    assert len(list(judge_listings([listing], [read], URL))) == 1
 
 
 def files(data):

@@ -30,7 +30,12 @@ from scrape_assets.pipeline.validation.mailboxes import mail_domains
 from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.schema import Table
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.contacts import (
+    EXTRACTED_EMAILS,
+    EXTRACTED_PHONES,
+    SITE_DETAILS,
+    SITE_MATCHES,
+)
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 
@@ -120,6 +125,7 @@ def measure_speed(inputs: dict[str, pl.DataFrame], *, offline: bool) -> bool:
             pages=CONTACT_PAGES.frame(),
             phones=EXTRACTED_PHONES.frame(),
             details=SITE_DETAILS.frame(),
+            matches=SITE_MATCHES.frame(),
             resolver=Resolver(DnsConfig(servers=(dns.address,))),
         )
         seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started

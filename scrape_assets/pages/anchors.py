@@ -1,4 +1,4 @@
-"""Everything on a page that a visitor can click to reach another: links, and buttons that navigate."""
+"""What a visitor can click to reach another page: links, and buttons that navigate."""
 
 import re
 from itertools import islice

@@ -23,7 +23,8 @@ _CODE_REACH = 700
 _AT = re.compile(r"(?:@|\\u0040|\\x40)(?=[\w-]{1,63}+\.\w)")
 _BARE_AT = re.compile(r"""["'`](?:@|&#64;)[\w.-]{0,63}+["'`]\s*+[+)]|\}@\$\{""")
 _CALL_LINK = re.compile(
-    r"""(?:tel:|https://wa\.me/|https://api\.whatsapp\.com/send/?\?phone=)\+?[0-9(][0-9 ().%-]{5,30}"""
+    r"(?:tel:|https://wa\.me/|https://api\.whatsapp\.com/send/?\?phone=)"
+    r"\+?[0-9(][0-9 ().%-]{5,30}"
 )
 _NUMBER = re.compile(
     r"""["'`>]([^"'`<>{}=;\n0-9+(]{0,30}+[+(]{0,2}[0-9][0-9 ().-]{6,22}[0-9]) ?["'`<]"""
@@ -38,7 +39,7 @@ _CODE_WORDS = re.compile(
 )
 _STRING_EDGE = re.compile(r"""["`\n]|(?<!\w)'|'(?!\w)""")
 _LIBRARY_CREDIT = re.compile(
-    r"\bauthors?\b|maintainer|contributor|_npmUser|\bbugs\b|copyright ?\(c\)|@licen[sc]e|@copyright",
+    r"\b(?:authors?|bugs)\b|maintainer|contributor|_npmUser|copyright ?\(c\)|@licen[sc]e",
     re.IGNORECASE,
 )
 _SAMPLE = re.compile(

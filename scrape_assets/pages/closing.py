@@ -8,14 +8,15 @@ from scrape_assets.pages.markup import BREAK, readable
 
 CLOSED_FOR_GOOD = (
     r"permanently[ _-]?(?:closed|shut)|closed[ _-]?(?:permanently|for good)|out of business"
-    r"|(?:closed|shut)(?: down)? (?:our|its|their) doors (?:permanently|for good|for the (?:last|final) time)"
-    r"|(?:ceased|stopped) (?:trading|operations|operating)|no longer (?:trading|in business)"
-    r"|(?:dauerhaft|endgültig|für immer) geschlossen|(?:geschäfts)?betrieb (?:endgültig )?eingestellt"
-    r"|définitivement fermée?|fermée?(?: ses portes| nos portes)? définitivement|cessé (?:son|notre) activité"
-    r"|(?:cerrad|fechad|encerrad)[oa]s? (?:permanentemente|definitivamente)|cerramos definitivamente"
-    r"|encerr(?:amos|ou) (?:as |nossas |suas )*atividades|chius[oa] definitivamente"
-    r"|definitivamente chius[oa]|cessato l.attività|(?:permanent|definitief|voorgoed) gesloten"
-    r"|zamknięt[eay] na stałe|閉店(?:いた)?しました"
+    r"|(?:closed|shut) (?:our|its|their) doors (?:permanently|for good|for the (?:last|final) time)"
+    r"|ceased (?:trading|operations|operating)|no longer (?:trading|in business)"
+    r"|(?:dauerhaft|endgültig|für immer) geschlossen|geschäftsbetrieb (?:endgültig )?eingestellt"
+    r"|définitivement fermée?|fermée?(?: ses portes| nos portes)? définitivement"
+    r"|cessé (?:son|notre) activité|cerramos definitivamente"
+    r"|(?:cerrad|fechad|encerrad)[oa]s? (?:permanentemente|definitivamente)"
+    r"|encerr(?:amos|ou) (?:as )?(?:nossas |suas )?atividades"
+    r"|chius[oa] definitivamente|definitivamente chius[oa]|cessato l.attività"
+    r"|(?:permanent|definitief|voorgoed) gesloten|zamknięt[eay] na stałe|閉店(?:いた)?しました"
 )
 
 _MAX_TEXT = 30_000
@@ -30,7 +31,8 @@ _SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?。](?:\s|$)")
 _LIMITED = re.compile(
     r"\W*(?:(?:on|every|am|le|les|los|il|op)\W+)?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|weekend|montag|sonntag|lundi|dimanche|lunes|domingo)"
-    r"|\W*(?:to|for (?!business|good)|our (?!doors)|the|its (?!doors)|at|in (?!\w+ \d|\d)|one|two)\b"
+    r"|\W*(?:to|for (?!business|good)|(?:our|its) (?!doors)|the|at|one|two)\b"
+    r"|\W*in (?!\w+ \d|\d)"
 )
 _GOES_ON = re.compile(
     r"\b(?:moved|moving|relocat|re-?open|new (?:location|address|home|premises)|rumou?r|not true"

@@ -16,7 +16,8 @@ _ON_DEMAND = re.compile(r"click|submit|mobile|android|iphone|msie|screen\.width"
 _FULL_SIZE = re.compile(r"height\W{1,3}100(?:%|vh)", re.IGNORECASE)
 _ONE_FRAME_FILLS = re.compile(r"""(?:rows|cols)=["']?100%""", re.IGNORECASE)
 _WAY_IN = re.compile(
-    r"\b(?:enter|entrar|entra|entrez|eintreten|weiter|continue|click here|hier klicken|new (?:web)?site)\b"
+    r"\b(?:enter|entrar|entra|entrez|eintreten|weiter|continue|click here|hier klicken"
+    r"|new (?:web)?site)\b"
 )
 
 

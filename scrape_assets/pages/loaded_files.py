@@ -64,11 +64,10 @@ def _named_in(code: str, url: str, page: str) -> Iterator[str]:
         if ending[0].endswith("js"):
             if _IMPORT.search(before):
                 yield absolute(name[1], url)
-        elif _LOADING_CALL.search(before) and ending[0] != ".php":
-            yield absolute(name[1], page)
-        # A PHP file that a script calls is as likely to send a form as to give a fragment.
-        elif _LOADING_CALL.search(before) and re.search("foot|head|nav|menu", name[1]):
-            yield absolute(name[1], page)
+        elif _LOADING_CALL.search(before):
+            # A PHP file that a script calls is as likely to send a form as to give a fragment.
+            is_safe = ending[0] != ".php" or re.search("foot|head|nav|menu", name[1])
+            yield absolute(name[1], page) if is_safe else ""
 
 
 def ranked_files(urls: Iterable[str], page: str) -> list[Link]:

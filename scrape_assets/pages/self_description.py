@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scrape_assets.pages.closing import Closing, closing_sentences
+from scrape_assets.pages.content import why_parked
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import BREAK, flatten, readable, tags_with
 from scrape_assets.pages.records import Contacts
 
 _MOST_OF_A_KIND = 3
 _TEXT_START, _TEXT_END = 15_000, 5_000
+_LONGEST_NOTICE = 5_000
 _HEADING = re.compile(r"<[hH]1[\s>]")
 _COPYRIGHT = re.compile(rf"(?:©|copyright)[^{BREAK}]{{3,100}}")
 
@@ -24,9 +26,11 @@ class SelfDescription:
     text: str = ""
     """Flattened; of a long page the start and the end."""
     closings: tuple[Closing, ...] = ()
+    parked: str | None = None
+    """What it is, if a host's or a registrar's notice."""
 
 
-def describe(document: Document, found: Contacts) -> SelfDescription:
+def describe(document: Document, found: Contacts, body: bytes) -> SelfDescription:
     markup, text = document.markup, document.text
 
     def attribute(fragment: str, name: str) -> list[str]:
@@ -40,7 +44,7 @@ def describe(document: Document, found: Contacts) -> SelfDescription:
     titles = [
         found.title,
         *attribute("og:site_name", "content"),
-        found.business and found.business.name,
+        found.business.name if found.business else None,
         readable(flatten(inside))[:200],
     ]
     marks = [*attribute("logo", "alt"), *_COPYRIGHT.findall(document.lower_text[-_TEXT_END:])[-1:]]
@@ -52,4 +56,5 @@ def describe(document: Document, found: Contacts) -> SelfDescription:
         marks=tuple(filter(None, map(readable, marks))),
         text=BREAK.join([text, *descriptions]),
         closings=tuple(closing_sentences(document)),
+        parked=why_parked(body) if len(text) < _LONGEST_NOTICE else None,
     )

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from scrape_assets.core.errors import NotFoundError
+from scrape_assets.core.status import NOT_ITS_SITE
 from scrape_assets.service.lead_records import Evidence, Lead
 from scrape_assets.service.leads import WITHHELD, LeadReader
 from scrape_assets.service.store import Store
@@ -66,6 +67,8 @@ def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
     listings = rows(_LISTINGS, lead.listing_ids)
     sites = listings["site"].drop_nulls().to_list()
     emails, phones = rows(_EMAILS, lead.listing_ids, sites, lead.email), rows(_PHONES, sites)
+    if lead.site_match in NOT_ITS_SITE:
+        phones = phones.filter(pl.col("phone").eq_missing(lead.phone))
     emails = emails.sort("chosen", "confidence", descending=True, nulls_last=True)
     if lead.suppressed:
         emails, phones = emails.clear(), phones.clear()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from scrape_assets.core.models import Record
-from scrape_assets.core.status import EmailStatus, SiteStatus
+from scrape_assets.core.status import EmailStatus, SiteMatch, SiteStatus
 
 Tier = Literal["A", "B", "C", "D"]
 _Text = Annotated[str, Field(max_length=200)]
@@ -47,6 +47,8 @@ class Lead(Record):
     country: str | None
     website: str | None
     site_status: SiteStatus
+    site_match: SiteMatch | None
+    site_match_reason: str | None
     email: str | None
     email_status: EmailStatus | None
     email_source_url: str | None
@@ -57,6 +59,7 @@ class Lead(Record):
     rating: float | None
     review_count: int | None
     closed: bool | None
+    closed_reason: str | None
     score: int
     tier: Tier
     duplicate_of: str | None
@@ -132,7 +135,7 @@ class Evidence(Record):
     emails: list[EmailEvidence]
     """Every address considered, the chosen one first."""
     phones: list[PhoneEvidence]
-    """The numbers that its site publishes."""
+    """The numbers that its own site publishes; on a host, only the one that it took."""
     pages: list[PageEvidence]
     listings: list[ListingEvidence]
     merges: list[Merge]

@@ -21,7 +21,7 @@ WITHHELD = "[suppressed]"
 _CONTACTS = [name for name in Lead.model_fields if name.startswith(("email", "phone"))]
 _FREE_TEXTS = (
     *("name", "category", "address", "city", "state", "postcode"),
-    *("email_source_url", "phone_source_url"),
+    *("email_source_url", "phone_source_url", "site_match_reason", "closed_reason"),
 )
 _blocklists: dict[Path, tuple[object, Blocklist]] = {}
 

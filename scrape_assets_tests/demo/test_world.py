@@ -11,7 +11,7 @@ from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
 from scrape_assets.pipeline.extraction.stage import extract_site_contacts
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.validation.stage import validate_leads
-from scrape_assets.warehouse.tables.contacts import SITE_DETAILS
+from scrape_assets.warehouse.tables.contacts import SITE_DETAILS, SITE_MATCHES
 from scrape_assets_tests.loopback_web import clients
 
 
@@ -30,6 +30,7 @@ def run_stages(run):
         emails=emails.rows,
         phones=phones.rows,
         details=emails.side_tables[SITE_DETAILS],
+        matches=emails.side_tables[SITE_MATCHES],
         resolver=Resolver(dns),
     ).rows
     return validated, deduplicate_leads(run, validated).rows

@@ -836,7 +836,7 @@ export interface components {
              *       "decode_emails": true,
              *       "fresh_days": 30,
              *       "max_listed_pages": 100,
-             *       "max_pages": 5,
+             *       "max_pages": 10,
              *       "render": true
              *     }
              */
@@ -1107,7 +1107,7 @@ export interface components {
             max_listed_pages?: number;
             /**
              * Max Pages
-             * @default 5
+             * @default 10
              */
             max_pages?: number;
             /**
@@ -1215,7 +1215,7 @@ export interface components {
             pages: components["schemas"]["PageEvidence"][];
             /**
              * Phones
-             * @description The numbers that its site publishes.
+             * @description The numbers that its own site publishes; on a host, only the one that it took.
              */
             phones: components["schemas"]["PhoneEvidence"][];
             /**
@@ -1471,6 +1471,8 @@ export interface components {
             city: string | null;
             /** Closed */
             closed: boolean | null;
+            /** Closed Reason */
+            closed_reason: string | null;
             /** Country */
             country: string | null;
             /** Duplicate Of */
@@ -1514,6 +1516,9 @@ export interface components {
             review_count: number | null;
             /** Score */
             score: number;
+            site_match: components["schemas"]["SiteMatch"] | null;
+            /** Site Match Reason */
+            site_match_reason: string | null;
             site_status: components["schemas"]["SiteStatus"];
             /** State */
             state: string | null;
@@ -2095,11 +2100,17 @@ export interface components {
             name: string;
         };
         /**
+         * SiteMatch
+         * @description Whether the site that a listing links to is the business's.
+         * @enum {string}
+         */
+        SiteMatch: "confirmed" | "unconfirmed" | "hosted" | "unrelated";
+        /**
          * SiteStatus
          * @description What came of asking for a page. A site's status is that of its home page.
          * @enum {string}
          */
-        SiteStatus: "ok" | "no_website" | "social" | "dead" | "parked" | "robots_denied" | "blocked" | "timeout" | "http_error" | "too_large" | "unsafe_address" | "not_crawled";
+        SiteStatus: "ok" | "no_website" | "social" | "dead" | "parked" | "robots_denied" | "blocked" | "timeout" | "http_error" | "too_large" | "unsafe_address" | "not_crawled" | "unrelated";
         /** SourceYield */
         SourceYield: {
             /** Category */
@@ -2414,6 +2425,7 @@ export type ScoringOptions = components['schemas']['ScoringOptions'];
 export type SearchSource = components['schemas']['SearchSource'];
 export type Setting = components['schemas']['Setting'];
 export type ShippedRecipe = components['schemas']['ShippedRecipe'];
+export type SiteMatch = components['schemas']['SiteMatch'];
 export type SiteStatus = components['schemas']['SiteStatus'];
 export type SourceYield = components['schemas']['SourceYield'];
 export type StartRequest = components['schemas']['StartRequest'];

@@ -28,7 +28,7 @@ export function TuningCards({ draft, onChange }: Props) {
           <NumberField
             label="Pages a site"
             name="crawl.max_pages"
-            hint="Its home page included."
+            hint="At most, its home page included."
             initial={crawl?.max_pages}
             onChange={(max_pages) => onChange({ crawl: { ...crawl, max_pages } })}
           />

@@ -1,5 +1,5 @@
 import type { Lead } from "../api/schema";
-import { counted, joined } from "../text/format";
+import { counted, joined, sentence } from "../text/format";
 import { noEmailReason } from "../text/words";
 import { Facts } from "../ui/Facts";
 import { WebLink } from "../ui/WebLink";
@@ -15,6 +15,7 @@ export function LeadFacts({ lead }: { lead: Lead }) {
         Phone: lead.phone,
         Website: website && <WebLink url={website} />,
         Address: joined([lead.address, lead.city, lead.state, lead.postcode, lead.country], ", "),
+        Closed: lead.closed_reason && sentence(lead.closed_reason),
         Category: lead.category,
         Rating: joined([
           rating?.toFixed(1),

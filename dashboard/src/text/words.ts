@@ -4,6 +4,7 @@ import type {
   CampaignKind,
   CampaignStatus,
   EmailStatus,
+  SiteMatch,
   SiteStatus,
 } from "../api/schema";
 import { spelled } from "./format";
@@ -45,7 +46,7 @@ export const SITE_STATUSES: Record<SiteStatus, string> = {
   no_website: "No website",
   social: "Social page or directory",
   dead: "Site is gone",
-  parked: "Parked domain",
+  parked: "Parked, or a host's notice",
   robots_denied: "Closed by robots.txt",
   blocked: "Blocked the crawler",
   timeout: "Timed out",
@@ -53,14 +54,23 @@ export const SITE_STATUSES: Record<SiteStatus, string> = {
   too_large: "Page too large",
   unsafe_address: "Not a public address",
   not_crawled: "Not crawled",
+  unrelated: "Somebody else's site",
 };
 export const siteStatus = wording(SITE_STATUSES);
+
+export const SITE_MATCHES: Record<SiteMatch, [string, Tone]> = {
+  confirmed: ["The business's own site", "good"],
+  unconfirmed: ["Not confirmed as its site", "warn"],
+  hosted: ["Its page on another's site", "neutral"],
+  unrelated: ["Somebody else's site", "bad"],
+};
 
 export const NO_EMAIL_REASONS = {
   none_published: "The site shows no address",
   form_only: "Only a contact form",
   site_not_read: "The site could not be read",
-  contact_page_not_read: "The contact page failed",
+  site_unrelated: "The site is somebody else's",
+  contact_page_not_read: "A likely page was not read",
   needs_rendering: "The site needs a browser",
   no_website: "No website",
   social_only: "Only a social page",
@@ -89,6 +99,7 @@ export const emailChoice = wording({
   another_branch: "Serves another branch",
   unrelated_domain: "Nothing ties its domain to the business",
   not_given_as_contact: "Not given as the business's contact",
+  site_owners: "Belongs to whoever runs the site, not to the business",
   one_of_many: "One of many in a list",
   placeholder: "A pattern or a sample, not a real address",
   third_party_adviser: "An outside adviser's, such as an insurer or a press agency",

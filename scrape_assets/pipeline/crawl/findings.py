@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, replace
 
+from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ThirdParty
+from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
 from scrape_assets.pages.closing import Closing
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.reader import read_emails
@@ -15,7 +17,7 @@ from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
 from scrape_assets.pages.self_description import SelfDescription, describe
 from scrape_assets.pages.structured import StructuredData
-from scrape_assets.pipeline.crawl.store import PageCopy, SiteRecord, pack
+from scrape_assets.pipeline.crawl.store import PageCopy, Role, SiteRecord, pack
 from scrape_assets.suppression.blocklist import Blocklist
 
 _PRESENTED = 0.6
@@ -29,7 +31,7 @@ def findings_of(
     if copy.form == "page":
         document = _document(copy)
         found = contacts_without_links(document, region, decode=decode)
-        return found, describe(document, found)
+        return found, describe(document, found, copy.unpack())
     fields = json.loads(copy.unpack())
     for email in fields["emails"]:
         email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])
@@ -38,7 +40,7 @@ def findings_of(
     fields["business"] = fields["business"] and Business(**fields["business"])
     closings = tuple(Closing(*each) for each in fields.pop("closings", ()))
     found = Contacts(**fields)
-    titles = filter(None, (found.title, found.business and found.business.name))
+    titles = filter(None, (found.title, found.business.name if found.business else None))
     return found, SelfDescription(titles=tuple(titles), closings=closings)
 
 
@@ -46,14 +48,27 @@ def _document(copy: PageCopy) -> Document:
     return Document(decode_page(copy.unpack(), copy.content_type), copy.url)
 
 
-def shows_address(copy: PageCopy, document: Document | None = None) -> bool:
-    """Whether a stored page gives an address that may be the business's, so that a search can end."""
+def shows_address(copy: PageCopy, role: Role, document: Document | None = None) -> bool:
+    """Whether a stored page gives an address that may be the business's, so that a search can end.
+
+    On an ordinary page, one at another firm's domain is as likely a supplier's or a partner's.
+    """
     if copy.form != "page":
         emails = findings_of(copy, region=None)[0].emails
     else:
         document = document or _document(copy)
         emails = read_emails(document, StructuredData(document), Notice.NONE, decode=True)
-    return any(not email.third_party and email.confidence >= _PRESENTED for email in emails)
+    return any(
+        not email.third_party
+        and email.confidence >= _PRESENTED
+        and (role != "menu" or not is_at_other_firm(email.address, copy.url))
+        for email in emails
+    )
+
+
+def is_at_other_firm(address: str, url: str) -> bool:
+    domain = ascii_host(address.rpartition("@")[2])
+    return registered_domain(domain) != company_domain(url) and not is_freemail(domain)
 
 
 def with_findings_only(

@@ -44,10 +44,8 @@ class Search:
         self._topics: Counter[Topic | None] = Counter()
         self._has_address = False
         self._has_contact_page = False
-        self._room = {
-            "contact": site.rules.max_pages - 1,
-            "file": MAX_FILES_OF_A_SHELL if self._pages[HOME].needs_rendering else MAX_FILES,
-        }
+        self._pages_left = site.rules.max_pages - 1
+        self._files_left = MAX_FILES_OF_A_SHELL if self._pages[HOME].needs_rendering else MAX_FILES
 
     async def run(self) -> None:
         self._take_in(HOME)
@@ -77,7 +75,8 @@ class Search:
         worth = {
             key: self._worth(link)
             for key, (link, role) in self._waiting.items()
-            if self._room[role] and (link.topic or link.score >= _LIKELY or not self._has_address)
+            if (self._files_left if role == "file" else self._pages_left)
+            and (link.topic or link.score >= _LIKELY or not self._has_address)
         }
         best = max(worth, key=worth.__getitem__, default=None)
         return (
@@ -92,17 +91,18 @@ class Search:
     async def _read(self, link: Link, role: Role, *, is_linked: bool) -> None:
         url = link.url
         self._chosen[url] = role
-        self._room[role] -= 1
         if role == "file":
+            self._files_left -= 1
             await self._site.read_file(url, self._home)
         else:
+            self._pages_left -= 1
             await self._site.read(url, may_be_route=is_linked)
         page = self._pages[url]
         # Many sites send every unknown path to the home page.
         if page.is_ok and page_key(page.final_url or url) == page_key(self._home):
             return
         is_named = link.topic and link.topic.name in _CONTACT_TOPICS
-        if page.is_ok and role == "contact" and (is_named or places.names_contact_page(url)):
+        if page.is_ok and role != "file" and (is_named or places.names_contact_page(url)):
             self._has_contact_page = True
         self._take_in(url, role)
 
@@ -114,7 +114,7 @@ class Search:
         # A fragment's links start from the page that includes it.
         url = self._home if role == "file" else copy.url
         document = Document(decode_page(body, copy.content_type), url)
-        self._has_address = self._has_address or shows_address(copy, document)
+        self._has_address = self._has_address or shows_address(copy, role, document)
         # A page may have redirected to another site, whose pages are not this one's.
         if copy.form != "page" or site_of(url) != site_of(self._home):
             return
@@ -123,7 +123,7 @@ class Search:
         anchors, routes = anchors_in(document.markup), self._site.is_rendered
         self._add(likely_links(document, anchors, with_routes=routes), "contact")
         if not self._has_address:
-            self._add(menu_links(document, anchors, with_routes=routes), "contact")
+            self._add(menu_links(document, anchors, with_routes=routes), "menu")
             self._add(files_of_page(document), "file")
             if (target := forward_target(body, url)) and site_of(target) == site_of(url):
                 self._add([Link(target, _LIKELY)], "contact")
@@ -145,12 +145,12 @@ class Search:
             return
         for url, page in self._pages.items():
             is_here = page.rank and page.role != "unread" and site_of(url) == site_of(self._home)
-            if is_here and (copy := self._site.copy(url)) and shows_address(copy):
+            if is_here and (copy := self._site.copy(url)) and shows_address(copy, page.role):
                 self._add([Link(url, _EARLIER)], page.role)
 
     def _has_no_lead(self) -> bool:
         """Whether the contact page may be one that nothing links to."""
-        return bool(self._room["contact"]) and not (self._has_address or self._has_contact_page)
+        return bool(self._pages_left) and not (self._has_address or self._has_contact_page)
 
     async def _from_sitemap(self) -> list[str]:
         session, home = self._site.session, self._home

@@ -156,10 +156,8 @@ def _tasks(sites: pl.DataFrame) -> Iterator[SiteTask]:
 
 
 def _rows(task: SiteTask, record: SiteRecord, rules: CrawlRules) -> Iterator[dict[str, object]]:
-    roles = dict.fromkeys(
-        rules.chosen(record, "contact") + rules.chosen(record, "unread"), "contact"
-    )
-    roles |= dict.fromkeys(rules.chosen(record, "file"), "file")
+    chosen = rules.chosen(record).items()
+    roles: dict[str, str] = {url: "contact" if role == "unread" else role for url, role in chosen}
     roles |= dict.fromkeys(task.listed, "listed")
     roles.pop(task.home, None)
     unread = "no stored page, and none was asked for"

@@ -19,8 +19,9 @@ from scrape_assets.core.status import SiteStatus
 BUCKETS = 32
 HOME = ""
 """The key of a site's home page, whichever URL a campaign lists. Other pages go by their URL."""
-Role = Literal["contact", "file", "unread"]
-"""A page that the search chose; a script or a fragment; or a likely page that it had no room for."""
+Role = Literal["contact", "menu", "file", "unread"]
+"""A likely page; an ordinary one; a script or a fragment; a likely page that found no room."""
+PAGE_ROLES: tuple[Role, ...] = ("contact", "menu")
 
 SCHEMA = (
     """

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.clients import HttpClients
-from scrape_assets.pipeline.crawl.store import HOME, PageOutcome, Role, SiteRecord
+from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, PageOutcome, Role, SiteRecord
 from scrape_assets.suppression.blocklist import Blocklist
 
 
@@ -47,19 +47,20 @@ class CrawlRules:
         home = record.pages.get(HOME)
         if home is None or not self.is_settled(HOME, home):
             return True
-        used_up_limit = len(self.chosen(record, "contact")) + 1 >= record.page_limit
+        pages = sum(role in PAGE_ROLES for role in self.chosen(record).values())
+        used_up_limit = pages + 1 >= record.page_limit
         return home.is_ok and record.page_limit < self.max_pages and used_up_limit
 
     def needs_search(self, record: SiteRecord) -> bool:
         """Whether a page that the last search chose is to be asked for again."""
-        keys = (*self.chosen(record, "contact"), *self.chosen(record, "file"))
+        keys = tuple(key for key, role in self.chosen(record).items() if role != "unread")
         return record.pages[HOME].is_ok and not self._are_settled(keys, record)
 
-    def chosen(self, record: SiteRecord, role: Role) -> list[str]:
-        """The URLs that the last search gave a role, best first."""
-        ranks = {key: p.rank for key, p in record.pages.items() if p.rank and p.role == role}
-        ranked = sorted(ranks, key=ranks.__getitem__)
-        return ranked[: self.max_pages - 1] if role == "contact" else ranked
+    def chosen(self, record: SiteRecord) -> dict[str, Role]:
+        """The URLs of the last search, best first, with no more pages than these rules allow."""
+        ranked = sorted((p.rank, key, p.role) for key, p in record.pages.items() if p.rank)
+        excess = [key for _, key, role in ranked if role in PAGE_ROLES][self.max_pages - 1 :]
+        return {key: role for _, key, role in ranked if key not in excess}
 
     def listed_pages(self, task: SiteTask) -> tuple[str, ...]:
         return task.listed[: self.max_listed_pages]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.records import Contacts, Email, Phone
 from scrape_assets.pages.self_description import SelfDescription
-from scrape_assets.pipeline.crawl.findings import findings_of
+from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import parse_listings
@@ -19,6 +19,8 @@ from scrape_assets.pipeline.workers import Tick
 
 ROW_KINDS = ("emails", "phones", "details", "matches")
 _SITES_PER_TICK = 10
+# Another firm's address on a single ordinary page is mentioned, not given as the contact.
+_MENTIONED = 0.6
 Row = dict[str, object]
 Contact = TypeVar("Contact", Email, Phone)
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -29,6 +31,8 @@ class ReadingTask(NamedTuple):
     region: str | None
     home: str
     others: list[str]
+    ordinary: list[str]
+    """Those of the others that are neither likely contact pages nor listed ones."""
     listings: str
     """A JSON array of the fields of each `Listing`, which takes far less memory than objects."""
 
@@ -83,7 +87,7 @@ def site_lines(
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
     pages = list(_read_pages(task, store, decode, report))
     details, matches = _detail_rows(pages, task.home), _match_rows(pages, task)
-    tables = (_email_rows(pages), _phone_rows(pages), details, matches)
+    tables = (_email_rows(pages, task.ordinary), _phone_rows(pages), details, matches)
     texts = (
         "".join(_to_json({"site": task.site, **row}) + "\n" for row in rows) for rows in tables
     )
@@ -113,10 +117,13 @@ def _match_rows(pages: list[_Read], task: ReadingTask) -> Iterator[Row]:
         yield {"listing_id": listing.listing_id, **judgement._asdict()}
 
 
-def _email_rows(pages: list[_Read]) -> Iterator[Row]:
+def _email_rows(pages: list[_Read], ordinary: list[str]) -> Iterator[Row]:
     found = [(email.address, email, page) for page in pages for email in page.found.emails]
     refusing = {address for address, email, _ in found if email.no_solicitation}
     for best, evidence in _best_of_each(found):
+        is_aside = any(evidence["page_urls"] == [url] for url in ordinary)
+        if is_aside and is_at_other_firm(best.address, str(evidence["source_url"])):
+            evidence["confidence"] = min(best.confidence, _MENTIONED)
         yield evidence | {
             "email": best.address,
             "snippet": best.snippet or None,

@@ -109,7 +109,11 @@ def plan_extraction(
     sites = (
         pages.filter(pl.col("site").is_in(tried["site"].implode()))
         .group_by("site")
-        .agg(home=pl.col("url").filter(is_home).first(), others=pl.col("url").filter(~is_home))
+        .agg(
+            home=pl.col("url").filter(is_home).first(),
+            others=pl.col("url").filter(~is_home),
+            ordinary=pl.col("url").filter(role="menu"),
+        )
         .join(list_sites(listings, run.campaign.region), on="site", how="left")
         .join(compared, on="site", how="left")
         .with_columns(pl.col("listings").fill_null("[]"))

@@ -7,7 +7,7 @@ from scrape_assets.core.status import SiteMatch
 from scrape_assets.core.urls import company_domain, site_of
 from scrape_assets.pipeline.identity.closure import closing_notice
 from scrape_assets.pipeline.identity.hosting import hosted
-from scrape_assets.pipeline.identity.listing import Listing, domain_label
+from scrape_assets.pipeline.identity.listing import Listing, domain_label, main_words
 from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.site import Pages, ReadPage, is_latin, naming_words, quoted
 from scrape_assets.pipeline.identity.trade_words import GAMBLING_WORDS
@@ -34,7 +34,11 @@ def judge_listings(
     for listing in listings:
         page = by_url.get(listing.website) if listing.website != home else None
         listed = Pages([page] if page else [])
-        if found := hosted(listing, main, listed):
+        notices = []
+        # The crawl stores no such home page, but it may have before its rules knew this one.
+        if main.pages and (parked := main.pages[0].about.parked):
+            judgement = Judgement(SiteMatch.UNRELATED, f"its stored home page is {parked}")
+        elif found := hosted(listing, main, listed):
             judgement = Judgement(SiteMatch.HOSTED, *found)
             notices = [(by_url[url], True) for url in found.own_pages[:1]]
         elif main.pages or listed.pages:
@@ -94,7 +98,8 @@ def _proof(
 
 def _likeness(listing: Listing, parts: list[Pages]) -> str | None:
     """Evidence that falls short of proof, but forbids disowning the site."""
-    if any(part.names.has(word) for part in parts for word in listing.own_words):
+    telling = listing.telling(main_words(words(listing.name)))
+    if any(part.names.has(word) for part in parts for word in telling):
         return "has part of the listing's name in its own"
     domain = company_domain(listing.website)
     at_listed = [email for email in listing.emails or () if email.endswith(f"@{domain}")]
@@ -128,7 +133,7 @@ def _doubt(listing: Listing, parts: list[Pages], domain: str | None) -> str | No
     if any(part.shows_town(listing) for part in parts):
         return "names the listing's town, but not the business"
     is_thin = len(site.text.letters) < _THIN_LETTERS
-    is_used = domain is None or any(part.uses(domain, domain_label(domain)) for part in parts)
+    is_used = domain is None or any(part.uses(domain) for part in parts)
     trade = {*listing.name_words, *words(listing.category)}
     is_other_trade = len(trade) > 1 and not any(p.text.has(w) for p in parts for w in trade)
     if is_thin:

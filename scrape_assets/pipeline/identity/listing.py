@@ -4,10 +4,12 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from scrape_assets.core.urls import company_domain, unicode_host
+from scrape_assets.core.shared_hosts import SITE_BUILDERS
+from scrape_assets.core.urls import company_domain, listed_host, unicode_host
 from scrape_assets.pipeline.identity.names import label_of, squashed, words
 from scrape_assets.pipeline.identity.trade_words import COMMON_WORDS, HOST_WORDS
 from scrape_assets.pipeline.identity.vocabulary import LEGAL_FORMS, LINKING_WORDS, STREET_TYPES
@@ -15,18 +17,13 @@ from scrape_assets.pipeline.identity.vocabulary import LEGAL_FORMS, LINKING_WORD
 DomainUse = Literal["host", "brand"]
 """What a campaign's listings show of a domain: unrelated ones share it, or one brand's do."""
 
-_ASIDE = re.compile(r"\([^()]*\)")
+_ADDITION = re.compile(r"\([^()]*\)|\s[-–—|@]\s.*")
 _URL = re.compile(r"(?:https?://|www\.)\S+")
 _STREET_ENDING = re.compile(r"(?<=\w{3})str(?:asse|aat)?$")
-_NOT_A_STREET = (
-    STREET_TYPES
-    | LINKING_WORDS
-    | set(
-        words(
-            "street road avenue lane drive boulevard strasse avenida suite unit floor north south east west"
-        )
-    )
-)
+_STREET_WORDS = """
+    street road avenue lane drive boulevard strasse avenida suite unit floor north south east west
+"""
+_NOT_A_STREET = STREET_TYPES.union(LINKING_WORDS, _STREET_WORDS.split())
 _SHORTEST_WORD = 3
 _SHORTEST_INSIDE = 5
 
@@ -46,18 +43,29 @@ class Listing:
 
     @cached_property
     def name_words(self) -> list[str]:
-        """Without legal forms and linking words. A name that is only a URL has none."""
+        """Without legal forms, linking words, and a branch or a town that follows the name.
+
+        A name that is only a URL has none.
+        """
         name = _URL.sub(" ", self.name or "")
-        every = words(_ASIDE.sub(" ", name)) or words(name)
-        return main_words(every) or every
+        every = words(_ADDITION.sub(" ", name)) or words(name)
+        main, town = main_words(every) or every, words(self.city)
+        return (
+            main[: -len(town)]
+            if 0 < len(town) < len(main) - 1 and main[-len(town) :] == town
+            else main
+        )
 
     @cached_property
     def own_words(self) -> list[str]:
-        """The words that tell it from others of its trade and town."""
+        """Those of them that tell it from others of its trade and town."""
+        return self.telling(self.name_words)
+
+    def telling(self, name_words: list[str]) -> list[str]:
         common = {*words(self.city), *words(self.category)}
         return [
             word
-            for word in self.name_words
+            for word in name_words
             if word not in COMMON_WORDS and word not in common and len(word) >= _SHORTEST_WORD
         ]
 
@@ -99,9 +107,13 @@ class Listing:
             return False
         initials = "".join(word[0] for word in self.name_words)
         return (
-            (len(label) >= _SHORTEST_INSIDE and label in name and label not in COMMON_WORDS)
+            (
+                len(label) >= _SHORTEST_INSIDE
+                and label in squashed(self.name)
+                and label not in COMMON_WORDS
+            )
             or (len(initials) >= _SHORTEST_WORD and label.startswith(initials))
-            or label in self.name_words
+            or label in (*self.name_words, *accumulate(words(self.name)))
             or any(
                 label.startswith(word) or (len(word) >= _SHORTEST_INSIDE and word in label)
                 for word in self.own_words
@@ -136,7 +148,7 @@ def subdomain_of(url: str) -> str:
 
 
 def part_below_domain(url: str) -> str:
-    if not company_domain(url):
-        return ""
     parts = urlsplit(url)
+    if not company_domain(url) or listed_host(parts.hostname or "", SITE_BUILDERS):
+        return ""
     return f"{subdomain_of(url)} {unquote(parts.path)} {unquote(parts.query)}"

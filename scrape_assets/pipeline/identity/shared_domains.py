@@ -10,6 +10,7 @@ from scrape_assets.pipeline.identity.listing import DomainUse, Listing
 
 # A franchise has a few brands. On a large host, some names repeat too, but none is common.
 _MOST_BRANDS = 6
+_BRANDED_SHARE = 1 / 3
 
 
 def domain_uses(listings: pl.DataFrame) -> pl.Series:
@@ -34,9 +35,9 @@ def _use(domain: str, *columns: list[str]) -> DomainUse | None:
         for name, website, city, category in zip(*columns, strict=True)
     ]
     others = [each for each in listings if not each.resembles(domain)]
-    brands = Counter(" ".join(each.name_words[:2]) for each in others)
+    brands = Counter(word for each in others for word in each.own_words[:1])
     repeated = (count for _, count in brands.most_common(_MOST_BRANDS) if count > 1)
     branded = len(listings) - len(others) + sum(repeated)
-    if 2 * branded < len(listings):
+    if branded < _BRANDED_SHARE * len(listings):
         return "host"
     return "brand" if branded > 1 else None

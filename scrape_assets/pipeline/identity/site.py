@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scrape_assets.pages.markup import readable
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pages.self_description import SelfDescription
-from scrape_assets.pipeline.identity.listing import Listing, main_words
+from scrape_assets.pipeline.identity.listing import Listing, domain_label, main_words
 from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.trade_words import (
     COMMON_WORDS,
@@ -24,6 +24,7 @@ _DOMAIN = re.compile(
 )
 _CONTACT = re.compile(r"\S{1,64}@\S+|\+?\(?\d[\d ()./-]{6,}\d")
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
+_PART = re.compile(r"\s[-–—|]\s")
 _STREET_REACH = 30
 _SHORTEST_PHRASE = 7
 _GAMBLING_TERMS = 3
@@ -66,6 +67,10 @@ class Pages:
     """Some of a site's pages. The first is the one whose titles say who runs them."""
 
     pages: Sequence[ReadPage]
+
+    @cached_property
+    def each(self) -> list["Pages"]:
+        return [Pages([page]) for page in self.pages]
 
     @cached_property
     def titles(self) -> _Words:
@@ -138,10 +143,16 @@ class Pages:
         places = (main_words(words(listing.city)), words(listing.postcode))
         return any(place and self.text.has(" ".join(place)) for place in places)
 
-    def uses(self, domain: str, label: str) -> bool:
-        """Whether the pages treat a domain as theirs: by an address at it, or by its name."""
-        is_written = domain in self.text.plain.lower() or label in self.text.letters
-        return is_written or any(email.endswith(f"@{domain}") for email in self.emails)
+    def uses(self, domain: str) -> bool:
+        """Whether the pages treat a domain as theirs: by an address at it, or by their name."""
+        return (
+            domain in self.text.plain.lower()
+            or domain_label(domain) in self.text.letters
+            or any(email.endswith(f"@{domain}") for email in self.emails)
+            or any(
+                Listing("", "", part).resembles(domain) for part in _PART.split(self.titles.plain)
+            )
+        )
 
 
 def naming_words(title: str) -> list[str]:

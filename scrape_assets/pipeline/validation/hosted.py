@@ -23,7 +23,7 @@ _MOST_NUMBERS = 2
 def with_hosted_addresses(
     candidates: pl.DataFrame, leads: pl.DataFrame, emails: pl.DataFrame
 ) -> pl.DataFrame:
-    """Add the addresses on hosted listings' pages, and reject listed ones that are the site owner's.
+    """Add the addresses on hosted listings' pages, and reject the site owner's among the listed.
 
     Other scrapers list whatever the linked site showed.
     """
@@ -45,7 +45,7 @@ def with_hosted_addresses(
 
 
 def _on_own_pages(guests: pl.DataFrame, contacts: pl.DataFrame) -> pl.DataFrame:
-    """The contacts on each listing's own pages, with `is_hosts` for those that are elsewhere too."""
+    """The contacts on each listing's own pages, with `is_hosts` if they are elsewhere too."""
     guests = guests.filter(pl.col("site_match") == SiteMatch.HOSTED.value).select(
         "row", "name", "website", "own_pages", site="listed_site", page="own_pages"
     )

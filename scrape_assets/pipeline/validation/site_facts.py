@@ -9,7 +9,7 @@ from scrape_assets.pipeline.identity.closure import closed_by_name
 def with_site_facts(
     listings: pl.DataFrame, pages: pl.DataFrame, details: pl.DataFrame, matches: pl.DataFrame
 ) -> pl.DataFrame:
-    """`site` is null where the site is a host's or a stranger's; `listed_site` always has the key."""
+    """`site` becomes null where it is a host's or a stranger's; `listed_site` keeps the key."""
     match, status = pl.col("site_match"), pl.col("site_status")
     has_site, has_website = pl.col("listed_site").is_not_null(), pl.col("website").is_not_null()
     is_social = status == SiteStatus.SOCIAL.value

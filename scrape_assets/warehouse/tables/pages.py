@@ -13,10 +13,10 @@ CONTACT_PAGES = Table(
         Column(
             "role",
             Kind.TEXT,
-            "Why it was tried; a file is a script or a fragment. Each site has exactly one home"
-            " row, which gives its status.",
+            "Why it was tried: a menu page is an ordinary one, and a file a script or a fragment."
+            " Each site has exactly one home row, which gives its status.",
             required=True,
-            choices=("home", "listed", "contact", "file"),
+            choices=("home", "listed", "contact", "menu", "file"),
         ),
         Column("status", Kind.TEXT, "The outcome.", required=True, choices=tuple(SiteStatus)),
         Column("reason", Kind.TEXT, "The cause, when the status is not ok."),

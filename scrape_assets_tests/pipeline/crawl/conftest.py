@@ -7,6 +7,7 @@ from scrape_assets.core.urls import site_of
 from scrape_assets.pipeline.crawl.stage import crawl_sites
 from scrape_assets.pipeline.extraction.stage import extract_site_contacts
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets_tests.loopback_web import (  # noqa: F401
     authority,
@@ -27,7 +28,7 @@ def shop(host, **routes):
 
 def listings_of(urls, country=None):
     rows = [{"site": site_of(url), "website": url, "country": country} for url in urls]
-    return pl.DataFrame(rows, schema=dict.fromkeys(("site", "website", "country"), pl.String))
+    return RAW_LISTINGS.frame({"listing_id": f"l{n}", **row} for n, row in enumerate(rows))
 
 
 @dataclass

@@ -23,10 +23,13 @@ def stored(form, content_type, body):
 
 def test_stored_findings_load_and_are_written_back_unchanged():
     copy = stored("findings", "application/json", STORED.encode())
-    found = findings_of(copy, region=None)
+    found, _ = findings_of(copy, region=None)
     assert found.emails[0].third_party is None
     assert found.emails[1].third_party is ThirdParty.DESIGNER
-    assert json.loads(with_findings_only(copy, found).unpack()) == json.loads(STORED)
+    assert json.loads(with_findings_only(copy, found).unpack()) == {
+        **json.loads(STORED),
+        "closings": [],
+    }
 
 
 @pytest.mark.parametrize(
@@ -45,4 +48,4 @@ def test_a_page_with_a_forgotten_address_is_not_kept_whatever_its_charset(encodi
     record = SiteRecord("acme.example", pages={HOME: PageOutcome("ok", 0.0)})
     assert withhold(record, copies, blocklist_of([parse_contact("zoë@acme.example")])) == 1
     assert copies[HOME].form == "findings"
-    assert findings_of(copies[HOME], region=None).emails == []
+    assert findings_of(copies[HOME], region=None)[0].emails == []

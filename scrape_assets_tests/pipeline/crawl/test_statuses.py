@@ -211,7 +211,7 @@ def test_unforeseen_error_on_one_site_spares_the_others(crawl, web, monkeypatch)
             raise RecursionError
         return False
 
-    monkeypatch.setattr("scrape_assets.pages.content.is_parked", trip)
+    monkeypatch.setattr("scrape_assets.pages.content.why_parked", trip)
     crawled = crawl(web.add("a.example", shop("a.example")), web.add("b.example", {"/": PAGE}))
     assert crawled.statuses == ["ok", "http_error"]
 

@@ -7,7 +7,12 @@ from scrape_assets.demo.dns import DnsServer, Records
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.validation.stage import validate_leads
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_DETAILS
+from scrape_assets.warehouse.tables.contacts import (
+    EXTRACTED_EMAILS,
+    EXTRACTED_PHONES,
+    SITE_DETAILS,
+    SITE_MATCHES,
+)
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
@@ -81,6 +86,7 @@ def validate(make_run, dns):
             emails=EXTRACTED_EMAILS.frame(emails),
             phones=EXTRACTED_PHONES.frame(phones),
             details=SITE_DETAILS.frame(details),
+            matches=SITE_MATCHES.frame(),
             resolver=Resolver(DnsConfig(servers=(dns.address,))),
         )
         return Result(output)

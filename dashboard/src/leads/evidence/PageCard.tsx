@@ -1,6 +1,6 @@
 import type { Evidence } from "../../api/schema";
-import { dateTime, joined, spelled } from "../../text/format";
-import { SITE_STATUSES } from "../../text/words";
+import { dateTime, joined, sentence, spelled } from "../../text/format";
+import { SITE_MATCHES, SITE_STATUSES } from "../../text/words";
 import { Badge } from "../../ui/Badge";
 import { Card } from "../../ui/Card";
 import { Facts } from "../../ui/Facts";
@@ -13,9 +13,16 @@ export function PageCard({ evidence }: { evidence: Evidence }) {
       <WebLink url={url} />
     </p>
   ));
+  const match = lead.site_match && SITE_MATCHES[lead.site_match];
   return (
     <Card title="Pages">
       <ul className="entries">
+        {match && (
+          <li className="spread">
+            <p className="grow">{sentence(lead.site_match_reason ?? "")}</p>
+            <Badge tone={match[1]}>{match[0]}</Badge>
+          </li>
+        )}
         {pages.map(({ url, role, status, http_status, reason, fetched_at }, index) => (
           <li key={index} className="spread">
             <div className="grow">

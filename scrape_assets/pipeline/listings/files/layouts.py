@@ -32,7 +32,8 @@ OWN_EXPORT = Layout(
     left_out="""lead_id listing_ids organisation_id campaign site trade first_seen last_seen
         site_status no_email_reason email_status email_source_url score phone_is_shared sources
         field_sources duplicate_of email_confidence email_kind email_is_freemail no_solicitation
-        phone_source_url social_links contact_form_url score_parts completeness tier""",
+        phone_source_url social_links contact_form_url score_parts completeness tier site_match
+        site_match_reason closed_reason""",
     json_column="extra",
 )
 GOSOM = Layout(
