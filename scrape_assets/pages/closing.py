@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.markup import BREAK, readable
+from scrape_assets.pages.markup import BREAK, INLINE, readable
 
 CLOSED_FOR_GOOD = (
     r"permanently[ _-]?(?:closed|shut)|closed[ _-]?(?:permanently|for good)|out of business"
@@ -26,7 +26,7 @@ _KEY_WORDS = (
     *("closed", "shut", "business", "trading", "operati", "geschlossen", "eingestellt", "ferm"),
     *("cess", "cerra", "fechad", "chius", "gesloten", "zamkni", "閉店"),
 )
-_SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?。](?:\s|$)")
+_SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?](?=[\s{INLINE}{BREAK}]|$)|。")
 # It is some days, one part or one place that is closed, or the business goes on elsewhere.
 _LIMITED = re.compile(
     r"\W*(?:(?:on|every|am|le|les|los|il|op)\W+)?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day"

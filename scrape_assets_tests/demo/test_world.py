@@ -5,35 +5,16 @@ import polars as pl
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.world import demo_web
 from scrape_assets.net.config import DnsConfig
-from scrape_assets.net.resolver import Resolver
-from scrape_assets.pipeline.crawl.stage import crawl_sites
-from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
-from scrape_assets.pipeline.extraction.stage import extract_site_contacts
-from scrape_assets.pipeline.listings.stage import import_listings
-from scrape_assets.pipeline.validation.stage import validate_leads
-from scrape_assets.warehouse.tables.contacts import SITE_DETAILS, SITE_MATCHES
 from scrape_assets_tests.loopback_web import clients
+from scrape_assets_tests.pipeline.whole_runs import run_stages
 
 
-def run_stages(run):
+def run_demo(run):
     dns = DnsConfig(servers=run.settings.dns_servers)
     http = clients(
         run.home, dns=dns, allow_networks=run.settings.allow_networks, requests_per_second=100
     )
-    listings = import_listings(run, http).rows
-    pages = crawl_sites(run, listings, http).rows
-    emails, phones = extract_site_contacts(run, listings, pages)
-    validated = validate_leads(
-        run,
-        listings=listings,
-        pages=pages,
-        emails=emails.rows,
-        phones=phones.rows,
-        details=emails.side_tables[SITE_DETAILS],
-        matches=emails.side_tables[SITE_MATCHES],
-        resolver=Resolver(dns),
-    ).rows
-    return validated, deduplicate_leads(run, validated).rows
+    return run_stages(run, http)
 
 
 def test_every_business_comes_out_as_expected(make_run, monkeypatch, tmp_path):
@@ -42,7 +23,7 @@ def test_every_business_comes_out_as_expected(make_run, monkeypatch, tmp_path):
         for name, value in world.environment.items():
             monkeypatch.setenv(name, value)
         world.write_listings(path)
-        validated, leads = run_stages(make_run(sources=[{"file": path}], settings=Settings()))
+        validated, leads = run_demo(make_run(sources=[{"file": path}], settings=Settings()))
 
     expected = {name: asdict(outcome) for name, outcome in world.expected.items()}
     by_name = validated.rows_by_key("name", named=True, unique=True)

@@ -1,5 +1,6 @@
 """Finding a site's contacts: of all that its pages link to or load, the likeliest is read next."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -28,6 +29,7 @@ MAX_FILES_OF_A_SHELL = 10
 _LIKELY = 0.45
 _EARLIER = 0.4
 _MOST_NOTED_UNREAD = 3
+_DEEP = re.compile(r"[^/]+//[^/]+/(?:[^/?]*/)*(?!index|home|default)[^/?]{6}")
 _CONTACT_TOPICS = ("contact", "imprint")
 
 
@@ -50,6 +52,9 @@ class Search:
     async def run(self) -> None:
         self._take_in(HOME)
         self._recall()
+        if (site := site_of(self._home)) != self._site.record.site and _DEEP.match(self._home):
+            # If the listed domain forwards to a page on a host, the root shows what is the host's.
+            self._add([Link(places.home_url(site, self._home), _LIKELY)], "menu")
         await self._follow()
         if self._has_no_lead() and not self._site.veto(self._home):
             self._add((Link(url, _LIKELY) for url in (await self._from_sitemap())[:2]), "contact")

@@ -47,9 +47,7 @@ class CrawlRules:
         home = record.pages.get(HOME)
         if home is None or not self.is_settled(HOME, home):
             return True
-        pages = sum(role in PAGE_ROLES for role in self.chosen(record).values())
-        used_up_limit = pages + 1 >= record.page_limit
-        return home.is_ok and record.page_limit < self.max_pages and used_up_limit
+        return home.is_ok and record.page_limit < self.max_pages
 
     def needs_search(self, record: SiteRecord) -> bool:
         """Whether a page that the last search chose is to be asked for again."""

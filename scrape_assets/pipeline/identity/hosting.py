@@ -55,7 +55,8 @@ def _has_subdomain_of_its_own(listing: Listing) -> bool:
 
 
 def _forwarded(listing: Listing, arrived: str, pages: Pages) -> Hosted | None:
-    if not listing.is_named_below(arrived):
+    is_about_it = not pages.pages or pages.calls_itself(listing) or pages.mentions(listing)
+    if not (listing.is_named_below(arrived) and is_about_it) or pages.is_gambling:
         return None
     own = pages.pages if not branch_page(arrived) else pages.pages[:1]
     return Hosted(f"it leads to its page on {company_domain(arrived)}", [page.url for page in own])
@@ -66,7 +67,8 @@ def _on_a_page(listing: Listing, domain: str, main: Pages, listed: Pages) -> Hos
         return None
     # A host's home page may list its tenants, but its contact page does not.
     is_everywhere = len(main.pages) > 1 and all(page.mentions(listing) for page in main.each)
-    if is_everywhere and listing.domain_use != "host" and not _presents_others(listing, main):
+    is_host = listing.domain_use == "host" or _presents_others(listing, main)
+    if is_everywhere and not is_host:
         return None
     if listing.domain_use == "brand" and (not main.pages or main.text.has(listing.name_words[0])):
         return None
@@ -75,7 +77,7 @@ def _on_a_page(listing: Listing, domain: str, main: Pages, listed: Pages) -> Hos
     )
     own = [page.url for page in listed.pages if is_about_it]
     is_there = listed.mentions(listing) or listed.shows_phone(listing)
-    if main.own_name and (is_about_it or (is_there and not main.mentions(listing))):
+    if main.own_name and (is_about_it or (is_there and (is_host or not main.mentions(listing)))):
         return Hosted(f"its page is on the site of {quoted(main.own_name)}", own)
     why = _told_by_listings(listing, domain)
     return Hosted(why, own) if why else None

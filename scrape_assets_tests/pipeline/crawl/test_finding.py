@@ -49,6 +49,32 @@ def sitemap(root, item, urls):
             id="meta-refresh",
         ),
         pytest.param(
+            {"/": CannedReply(NO_LINKS, headers={"Refresh": "0; url=/en/"})}, "/en/", id="header"
+        ),
+        pytest.param(
+            {"/": """<input type=button value=Kontakt onclick="location='/p7'">"""},
+            "/p7",
+            id="button",
+        ),
+        pytest.param({"/": "<div data-href='/p7'>Bread</div>"}, "/p7", id="clickable-box"),
+        pytest.param(
+            {"/": "<a href='/contact'>Contact</a>", "/contact": "<script>location='/p7'</script>"},
+            "/p7",
+            id="contact-page-forwards",
+        ),
+        pytest.param(
+            {"/": "<div w3-include-html='parts/a.html'></div>"}, "/parts/a.html", id="included"
+        ),
+        pytest.param(
+            {
+                "/": "<a href='/'>Home</a><script src='js/main.js'></script>",
+                "/js/main.js": "fetch('parts/nav.html').then(show)",
+                "/parts/nav.html": "<a href='p7.html'>Contact</a>",
+            },
+            "/p7.html",
+            id="menu-in-a-fragment-that-a-script-loads",
+        ),
+        pytest.param(
             {"/": "<a href='de/'>Deutsch</a>", "/de/": "<a href='kontakt'>Kontakt</a>"},
             "/de/kontakt",
             id="choice-of-languages",
@@ -94,14 +120,40 @@ def test_endless_sitemap_index_is_given_up(crawl, web):
     assert web.paths(HOST).count("/sitemap.xml") == 3
 
 
-def test_five_pages_by_default_and_more_when_asked(crawl, web):
-    names = ("contact", "imprint", "about", "team", "locations", "legal", "privacy")
+def test_main_topics_are_read_and_more_when_asked(crawl, web):
+    names = ("contact", "imprint", "about", "team", "locations", "legal", "privacy", "bread")
     links = "".join(f"<a href='/{name}'>{name}</a>" for name in names)
     url = web.add(HOST, {"/": links, "/robots.txt": "", "*": ADDRESS})
-    assert crawl(url).pages.height == len(web.log) - 1 == 5
+    assert crawl(url).pages.height == len(web.log) - 1 == 6
     assert crawl(url, crawl={"max_pages": 2}).pages.height == 2
-    assert crawl(url, crawl={"max_pages": 6}).pages.height == 6
+    assert crawl(url, crawl={"max_pages": 30}).pages.height == 8
     assert web.paths(HOST).count("/contact") == 1
+
+
+def test_the_menu_is_read_before_anything_is_guessed(crawl, web):
+    names = ("gallery", "blog/rye", "bread", "prices", "cart")
+    links = "".join(f"<a href='/{name}'>{name}</a>" for name in names)
+    crawl(web.add(HOST, {"/": links, **{f"/{name}": NO_LINKS for name in names}}))
+    assert web.paths(HOST)[2:7] == ["/prices", "/bread", "/gallery", "/sitemap.xml", "/contact"]
+
+
+@pytest.mark.parametrize(
+    "decoy",
+    [
+        "<input placeholder='you@bakery.example'>",
+        "<!-- old@bakery.example -->",
+        "<p>Web design by <a href='mailto:hi@pixels.example'>Pixels</a></p>",
+    ],
+)
+def test_an_address_that_is_no_contact_does_not_end_the_search(crawl, web, decoy):
+    routes = {"/": f"<a href='/bread'>Bread</a>{decoy}", "/bread": ADDRESS}
+    assert "hello@bakery.example" in crawl(web.add(HOST, routes)).addresses
+
+
+def test_a_site_without_an_address_costs_ten_pages(crawl, web):
+    links = "".join(f"<a href='/bread-{n}'>Bread</a>" for n in range(40))
+    crawl(web.add(HOST, {"/": links, "/robots.txt": "", "*": links}))
+    assert len(web.log) - 1 == 10
 
 
 def test_move_to_https_and_www_is_followed(crawl, web):

@@ -1,5 +1,7 @@
 """Sites that need JavaScript, in a real browser."""
 
+import pytest
+
 from scrape_assets.demo.web import CannedReply, Web
 from scrape_assets_tests.loopback_web import gaps
 from scrape_assets_tests.pipeline.crawl.conftest import shop
@@ -55,6 +57,21 @@ def test_shell_is_rendered_under_the_same_rules(crawl, web, chromium, told):
     assert web.paths(HOST).count("/app.js") == 1
     assert min(gaps(web.log)) >= 0.1
     assert all(r.headers["user-agent"].startswith("scrape-assets/") for r in web.log)
+
+
+@pytest.mark.parametrize("route", ["/write", "#/write"])
+def test_a_route_that_only_the_application_knows_is_followed(crawl, web, chromium, route):
+    app = f"""
+    root.innerHTML = '<a href="{route}">Contact</a>';
+    root.firstChild.onclick = event => {{
+      event.preventDefault();
+      history.pushState(null, '', '{route}');
+      root.innerHTML = `<p>${{'olleh'.split('').reverse().join('')}}\\x40${{location.hostname}}</p>`;
+    }};"""
+    url = web.add(HOST, {"/": SHELL, "/app.js": CannedReply(app, content_type="text/javascript")})
+    assert crawl(url).emails.select("email", "source_url").rows() == [
+        ("hello@app.example", url + route.lstrip("/"))
+    ]
 
 
 def test_browser_that_cannot_start_leaves_the_shell_marked(crawl, web, monkeypatch, tmp_path):

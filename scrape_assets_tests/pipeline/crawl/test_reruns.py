@@ -105,13 +105,61 @@ def test_contacts_go_with_their_page(crawl, web, url, change):
     assert crawl(url, options=REFRESH).addresses == []
 
 
-def test_final_url_and_contact_page_are_remembered(crawl, web):
+def test_the_page_that_gave_the_address_is_remembered_but_not_the_redirect(crawl, web):
     new = web.add("new.example", {"/": "<h1>Bread</h1>", "/about": f"<p>info@{HOST}</p>"})
     url = web.add(HOST, {"/": redirect(new)})
     crawl(url)
     web.log.clear()
     assert crawl(url, options=REFRESH).addresses == INFO
-    assert (web.paths(HOST), web.paths("new.example")) == ([], ["/robots.txt", "/", "/about"])
+    assert web.paths(HOST) == ["/robots.txt", "/"]
+    assert web.paths("new.example") == ["/robots.txt", "/", "/about"]
+
+
+@pytest.mark.parametrize(("code", "addresses"), [(302, INFO), (307, INFO), (301, [])])
+def test_after_a_temporary_redirect_the_next_run_asks_the_listed_site(crawl, web, code, addresses):
+    elsewhere = web.add("hosting.example", {"/": "<h1>Fast servers</h1>"})
+    url = web.add(HOST, shop(HOST, **{"/": [redirect(elsewhere, code), HOME_PAGE]}))
+    assert crawl(url).addresses == []
+    assert crawl(url).addresses == addresses
+    assert crawl(url, options=REFRESH).addresses == INFO
+
+
+@pytest.mark.parametrize("where", ["/", "/contact"])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "<h1>Down for maintenance</h1>",
+        "<h1>We'll be back soon</h1><p>Questions? help@hosting.example</p>",
+        "<h1>Sivusto on huollossa</h1>",
+    ],
+)
+def test_a_maintenance_page_erases_nothing(crawl, web, where, notice):
+    text = "<p>Bread, cakes and pies, baked every morning.</p>" * 30
+    routes = {"/": HOME_PAGE + text, "/contact": text}
+    routes[where] += f"<p>info@{HOST}</p>"
+    url = web.add(HOST, routes)
+    crawl(url)
+    web.add(HOST, {where: notice})
+    down = crawl(url, options=REFRESH)
+    assert down.addresses == INFO
+    assert down.pages.filter(url=web.url(HOST, where))["reason"].item() == "a maintenance page"
+    web.add(HOST, {where: routes[where].replace("info@", "new@")})
+    assert crawl(url).addresses == [f"new@{HOST}"]
+
+
+def test_a_new_site_under_construction_gives_what_it_shows(crawl, web):
+    url = web.add(HOST, {"/": "<h1>Coming soon</h1><p>Phone +44 20 7946 0018</p>"})
+    first = crawl(url)
+    assert (first.statuses, first.phones.height) == (["http_error"], 1)
+    web.add(HOST, {"/": f"<h1>Coming soon</h1><p>info@{HOST}</p>"})
+    second = crawl(url)
+    assert (second.statuses, second.addresses) == (["ok"], INFO)
+
+
+@pytest.mark.parametrize(("code", "addresses"), [(410, []), (404, INFO)])
+def test_a_site_that_says_it_is_gone_loses_its_contacts(crawl, web, url, code, addresses):
+    web.add(HOST, dict.fromkeys(("/", "/contact", "*"), CannedReply(status=code)))
+    assert crawl(url, options=REFRESH).addresses == addresses
 
 
 def test_expired_pages_are_gone_and_fetched_anew(crawl, home, url):
