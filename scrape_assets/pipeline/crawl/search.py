@@ -68,7 +68,7 @@ class Search:
             self._pages[key] = page._replace(rank=ranks.get(key), role=role)
 
     async def _follow(self) -> None:
-        while best := self._best():
+        while (best := self._best()) is not None:
             link, role = self._waiting.pop(best)
             self._seen.add(best)
             self._topics[link.topic] += 1
