@@ -34,6 +34,8 @@ LISTING_COLUMNS = (
 )
 """What the stage reads of raw_listings."""
 _PAGES_WORTH_A_PROCESS = 500
+# Spares judging the many listings that link to a plain domain: a subdomain, a path or a query.
+_BELOW_A_DOMAIN = r'"website":"https?://(?:[^./"]+\.[^./"]+\.|[^/"]+/[^"])'
 
 read_here = partial(work_shards, read_shard)
 
@@ -89,6 +91,11 @@ def _to_compare(listings: pl.DataFrame) -> pl.DataFrame:
 
 def _judged_without_pages(sites: pl.DataFrame) -> pl.DataFrame:
     """A URL and the campaign's other listings can show that a page is on somebody else's site."""
+    sites = sites.filter(
+        pl.col("listings")
+        .str.replace_all("//www.", "//", literal=True)
+        .str.contains(_BELOW_A_DOMAIN)
+    )
     return SITE_MATCHES.frame(
         {"site": site, "listing_id": listing.listing_id, **judgement._asdict()}
         for site, listings in sites.iter_rows()
