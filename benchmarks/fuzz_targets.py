@@ -79,7 +79,7 @@ def pages(data):
     document = Document(data, URL)
     menu_links(document, anchors_in(document.markup), with_routes=True)
     files_of_page(document)
-    page_of_script(decode_page(data), [])
+    page_of_script(decode_page(data), URL, [])
     read = ReadPage(URL, URL, found, describe(document, found, data))
     listing = Listing("1", URL, found.title, address="1 Mill Rd", city="Eastmere")
     assert len(list(judge_listings([listing], [read], URL))) == 1

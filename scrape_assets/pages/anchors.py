@@ -19,6 +19,7 @@ _SCHEMES = ("http://", "https://")
 _ROUTE_MARKS = ("#/", "#!")
 _HEAD = 30_000
 _MAX_BUTTONS = 100
+_MAX_FORMS = 5
 _BUTTON_REACH = 300
 _BUTTON_SIGNS = ("location.", "location=", "location =", "window.open(", "data-href", "formaction")
 _ANCHOR = re.compile(
@@ -26,6 +27,10 @@ _ANCHOR = re.compile(
     r"""(?:[hH]\w+\s*=\s*+["']?+(?P<href>(?<=")[^">]*+|(?<=')[^'>]*+|[^\s>]*+))?+[^>]*+>?"""
     r"""(?P<content>[^<\0]*+(?:<(?!/?[aA][\s>]|area|AREA)[^<\0]*+){0,24}+)"""
 )
+_ONLY_A_BUTTON = re.compile(
+    r"\s*(?:<input[^<>]*submit[^<>]*>|<button[^<>]*>[^<]*</button>)\s*</form", re.IGNORECASE
+)
+_VALUE = re.compile(r"""value=["']?([^"'>]*)""")
 _TAG = re.compile(r"<[^<>\0]*+>?")
 _NAMING_ATTRIBUTE = re.compile(r"""=(?:(?<=alt=)|(?<=title=)|(?<=label=))["']([^"'<>]{1,60})""")
 _FILE = re.compile(
@@ -68,6 +73,15 @@ def _buttons(markup: str) -> list[Anchor]:
                 content = markup[tag.end : tag.end + _BUTTON_REACH].partition(f"</{tag.name}")[0]
                 label = attributes.get("value") or _TAG.sub(" ", content).strip()
                 found[tag.start] = Anchor(href, label, tag.start)
+    for tag in islice(tags_named(markup, "form"), _MAX_FORMS):
+        content = markup[tag.end : tag.end + _BUTTON_REACH]
+        action, is_sent = (
+            tag.attributes.get("action"),
+            "post" in markup[tag.start : tag.end].lower(),
+        )
+        if action and not is_sent and (button := _ONLY_A_BUTTON.match(content)):
+            label = _TAG.sub(" ", button[0]).strip() or " ".join(_VALUE.findall(button[0]))
+            found[tag.start] = Anchor(action, label, tag.start)
     return [found[start] for start in sorted(found)]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import islice
 
-from scrape_assets.pages.document import MAX_SIGHTINGS
+from scrape_assets.pages.document import MAX_SIGHTINGS, Document
 from scrape_assets.pages.emails.encodings import js_unescape
 from scrape_assets.pages.emails.syntax import addresses_in
 from scrape_assets.pages.markup import flatten, readable
@@ -42,19 +42,26 @@ _LIBRARY_CREDIT = re.compile(
     r"\b(?:authors?|bugs)\b|maintainer|contributor|_npmUser|copyright ?\(c\)|@licen[sc]e",
     re.IGNORECASE,
 )
+_NOT_SHOWN = re.compile(
+    # How programmers sign their work; a comparison; a form's recipient; an error's message.
+    r"""(?:<|[=!]==?\s*["']|\b(?:to|from|b?cc)["']?\s*:\s*["']|(?:Error|warn|error)\([^()]*"""
+    # One of a list of people: users or reviewers.
+    r"""|(?:\[|\},)\s*\{[^{}]*name["']?\s*:[^{}]*(?:mail|phone)["']?\s*:\s*["'])[\w.+-]*$"""
+)
 _SAMPLE = re.compile(
-    r"(?:placeholder|\b(?:example|sample|mask|e\.g|demo|mock)\b)[^,;{}\n]{0,60}$",
+    r"""(?:placeholder\w*(?:["'],)?|\b(?:hint|mask|mock\w*|sample|ex[ae]mpl[eo]|ejemplo)["']?\s*[:=]"""
+    r"""|\b(?:e\.g\.|ex:|z\.b\.))[^,;{}\n]{0,60}$""",
     re.IGNORECASE,
 )
-_COMMENT_START = re.compile(r"/\*[!*\s]")
+_COMMENT_START = re.compile(r"(?<![\w*])/\*[!*\s]")
 _LINE_COMMENT = re.compile(r"(?:^|[\s;{}])//")
 
 
-def page_of_script(code: str, loads: Iterable[str]) -> str:
-    """HTML with the script's contacts and sentences, which names the files that it `loads`."""
+def page_of_script(code: str, page: str, loads: Iterable[str]) -> str:
+    """HTML with the contacts and sentences of a script on `page`, naming what it `loads`."""
     parts = [
         *(f"<p>{escape(line)}</p>" for line in _prose(code)),
-        *_addresses(code),
+        *_addresses(code, Document("", page)),
         *_phones(code),
         *(f"<script>{piece}</script>" for piece in _assembling_code(code)),
         *(f'<script src="{escape(url)}"></script>' for url in loads),
@@ -62,15 +69,15 @@ def page_of_script(code: str, loads: Iterable[str]) -> str:
     return "\n<hr>".join(dict.fromkeys(parts))
 
 
-def _addresses(code: str) -> Iterator[str]:
+def _addresses(code: str, page: Document) -> Iterator[str]:
     for sign in islice(_AT.finditer(code), MAX_SIGHTINGS):
         before = code[max(sign.start() - _REACH, 0) : sign.start()]
-        if _is_aside(code, sign.start()) or _LIBRARY_CREDIT.search(before[-120:]):
-            continue
         start = _STRING_EDGE.split(js_unescape(before))[-1]
         end = _STRING_EDGE.split(js_unescape(code[sign.end() : sign.end() + _REACH]))[0]
-        # `Ann Lee <ann@host>` is how programmers sign their work.
-        if re.search(r"<[\w.+-]+$", start) or not addresses_in(f"{start}@{end}"):
+        if not addresses_in(f"{start}@{end}") or _is_aside(code, sign.start()):
+            continue
+        is_own = page.is_own(re.split(r"[^\w.-]", end)[0].rstrip(".").lower())
+        if not is_own and _is_somebody_elses(before):
             continue
         # The words before it may say whose it is.
         lead, value = escape("".join(_prose(before[-150:])[-1:])), f"{start}@{end}"
@@ -80,13 +87,20 @@ def _addresses(code: str) -> Iterator[str]:
             yield f"<p>{lead} {escape(readable(flatten(value)))}</p>"
 
 
+def _is_somebody_elses(before: str) -> bool:
+    """Whether the code up to a contact makes it a library's, a customer's or the programmer's."""
+    statement = re.split(r"[;}]|\*/", before[-120:])[-1]
+    return bool(_LIBRARY_CREDIT.search(statement) or _NOT_SHOWN.search(before))
+
+
 def _phones(code: str) -> Iterator[str]:
     for link in islice(_CALL_LINK.finditer(code), MAX_SIGHTINGS):
         if not _is_aside(code, link.start()):
             yield f'<a href="{link[0]}"></a>'
     for found in islice(_NUMBER.finditer(code), MAX_SIGHTINGS):
         before, text = code[max(found.start() - 40, 0) : found.start()], found[1]
-        if _is_aside(code, found.start()):
+        start = found.start(1)
+        if _is_aside(code, start) or _is_somebody_elses(code[max(start - _REACH, 0) : start]):
             continue
         if _PHONE_KEY.search(before):
             yield f"<p>Phone: {escape(text)}</p>"

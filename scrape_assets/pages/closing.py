@@ -14,29 +14,39 @@ CLOSED_FOR_GOOD = (
     r"|définitivement fermée?|fermée?(?: ses portes| nos portes)? définitivement"
     r"|cessé (?:son|notre) activité|cerramos definitivamente"
     r"|(?:cerrad|fechad|encerrad)[oa]s? (?:permanentemente|definitivamente)"
-    r"|encerr(?:amos|ou) (?:as )?(?:nossas |suas )?atividades"
+    r"|encerr(?:amos|ou) definitivamente"
+    r"|(?:(?:made|taken) the (?:\w+ ){0,2}decision|decided) to close (?:permanently|for good)"
     r"|chius[oa] definitivamente|definitivamente chius[oa]|cessato l.attività"
     r"|(?:permanent|definitief|voorgoed) gesloten|zamknięt[eay] na stałe|閉店(?:いた)?しました"
 )
 
 _MAX_TEXT = 30_000
 _REACH = 160
-_PHRASE = re.compile(CLOSED_FOR_GOOD)
+# These say it only where the sentence ends with them, and a farewell is near.
+_PLAIN = (
+    r"(?:(?<=has )|(?<=have )|(?<=now ))closed(?: (?:our|its|their) doors| for business| down)?"
+)
+_FAREWELL = re.compile(r"\byears\b|retire|memories|patronage")
+_PHRASE = re.compile(rf"{CLOSED_FOR_GOOD}|(?P<plain>{_PLAIN})")
 _KEY_WORDS = (
-    *("closed", "shut", "business", "trading", "operati", "geschlossen", "eingestellt", "ferm"),
-    *("cess", "cerra", "fechad", "chius", "gesloten", "zamkni", "閉店"),
+    *("close", "shut", "business", "trading", "operati", "geschlossen", "eingestellt", "ferm"),
+    *("cess", "cerra", "encerr", "fechad", "chius", "gesloten", "zamkni", "閉店"),
 )
 _SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?](?=[\s{INLINE}{BREAK}]|$)|。")
 # It is some days, one part or one place that is closed, or the business goes on elsewhere.
 _LIMITED = re.compile(
-    r"\W*(?:(?:on|every|am|le|les|los|il|op)\W+)?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-    r"|weekend|montag|sonntag|lundi|dimanche|lunes|domingo)"
-    r"|\W*(?:to|for (?!business|good)|(?:our|its) (?!doors)|the|at|one|two)\b"
+    r"\W*(?:(?:on|every|am|le|les|los|il|op)\W+)?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
+    r"|weekends?|(?:mon|diens|donners|frei|sams|sonn)tags?|mittwochs?|lundis?|dimanches?|lunes"
+    r"|domingos?)\b(?!\W+(?:\w+ )?\d)"
+    r"|\W*(?:to|for (?!business|good)|the|at (?!the end)|one|two|as (?!of|from)|cards|hours)\b"
+    r"|\W*(?:our|its) (?!(?:doors|business|restaurant|store|shop|practice)\W*$|doors)"
     r"|\W*in (?!\w+ \d|\d)"
 )
 _GOES_ON = re.compile(
     r"\b(?:moved|moving|relocat|re-?open|new (?:location|address|home|premises)|rumou?r|not true"
-    r"|still open|remains? open|umgezogen|neuen? standort|déménag|traslad|trasferit|verhuisd)"
+    r"|(?:can|are|is) still|remains? open|(?:order|shop|trading|continue) online"
+    r"|online (?:only|shop)|remotely|(?:came|be) back|see you"
+    r"|umgezogen|neuen? standort|déménag|traslad|trasferit|verhuisd)"
 )
 
 
@@ -57,6 +67,8 @@ def closing_sentences(document: Document) -> list[Closing]:
         before = _SENTENCE_END.split(document.text[start : phrase.start()])[-1]
         after = _SENTENCE_END.split(document.text[phrase.end() : end])[0]
         is_question = lower[phrase.end() + len(after) :].startswith("?")
+        if phrase["plain"] and (readable(after) or not _FAREWELL.search(lower, start, end)):
+            continue
         if not (is_question or _LIMITED.match(after.lower()) or _GOES_ON.search(lower, start, end)):
             said = document.text[phrase.start() : phrase.end()]
             found.append(Closing(readable(before).lower(), readable(before + said + after)))

@@ -13,7 +13,8 @@ from scrape_assets.pages.markup import decode_page, split_raw, tags_named
 _MAX_SCRIPT = 3_000
 _REFRESH = re.compile(r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s]+)""", re.IGNORECASE)
 _ON_DEMAND = re.compile(r"click|submit|mobile|android|iphone|msie|screen\.width", re.IGNORECASE)
-_FULL_SIZE = re.compile(r"height\W{1,3}100(?:%|vh)", re.IGNORECASE)
+_CONDITION = re.compile(r"\bif\s*\(|function\s+\w|&&")
+_FULL_SIZE = re.compile(r"iframe[^<>}]{0,600}height\W{1,3}100(?:%|vh)", re.IGNORECASE)
 _ONE_FRAME_FILLS = re.compile(r"""(?:rows|cols)=["']?100%""", re.IGNORECASE)
 _WAY_IN = re.compile(
     r"\b(?:enter|entrar|entra|entrez|eintreten|weiter|continue|click here|hier klicken"
@@ -56,12 +57,17 @@ def _framed(document: Document) -> str:
 
 
 def _scripted(document: Document) -> str:
-    for script in document.scripts:
-        code = script.content
-        if len(code) <= _MAX_SCRIPT and not _ON_DEMAND.search(code):
-            for found in NAVIGATION.finditer(code):
-                if not found[0].startswith("window.open"):
-                    return found[1]
+    """A script that must run. One that asks first is believed only within the site."""
+    on_load = (tag.attributes.get("onload", "") for tag in tags_named(document.markup, "body"))
+    links = {absolute(anchor.href, document.url) for anchor in anchors_in(document.markup)}
+    for code in (*(script.content for script in document.scripts), *on_load):
+        if len(code) > _MAX_SCRIPT or _ON_DEMAND.search(code):
+            continue
+        for found in NAVIGATION.finditer(code):
+            target = absolute(found[1], document.url)
+            is_sure = site_of(target) == site_of(document.url) or not _CONDITION.search(code)
+            if is_sure and links <= {target} and not found[0].startswith("window.open"):
+                return found[1]
     return ""
 
 

@@ -20,7 +20,7 @@ from scrape_assets.pages.menu import menu_links
 from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.crawl.findings import shows_address
 from scrape_assets.pipeline.crawl.site import SiteVisit
-from scrape_assets.pipeline.crawl.store import HOME, Role
+from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, Role
 
 MAX_SITEMAPS = 3
 MAX_FILES = 4
@@ -29,7 +29,7 @@ MAX_FILES_OF_A_SHELL = 10
 _LIKELY = 0.45
 _EARLIER = 0.4
 _MOST_NOTED_UNREAD = 3
-_DEEP = re.compile(r"[^/]+//[^/]+/(?:[^/?]*/)*(?!index|home|default)[^/?]{6}")
+_DEEP = re.compile(r"[^/]+//[^/]+/(?:.*\d{3}|(?:[^/?]*/)*(?!index|home|default)[^/?]{6})")
 _CONTACT_TOPICS = ("contact", "imprint")
 
 
@@ -145,11 +145,14 @@ class Search:
                 self._waiting[key] = link, role
 
     def _recall(self) -> None:
-        """What gave an address last time is read again, even if nothing leads to it any more."""
+        """A page that gave an address last time is read again, even if nothing leads to it now.
+
+        A script is not: servers keep old bundles.
+        """
         if self._has_address:
             return
         for url, page in self._pages.items():
-            is_here = page.rank and page.role != "unread" and site_of(url) == site_of(self._home)
+            is_here = page.rank and page.role in PAGE_ROLES and site_of(url) == site_of(self._home)
             if is_here and (copy := self._site.copy(url)) and shows_address(copy, page.role):
                 self._add([Link(url, _EARLIER)], page.role)
 

@@ -114,7 +114,7 @@ class SiteVisit:
         text = decode_page(fetched.body, fetched.headers.get("content-type"))
         if not fetched.error and not text.lstrip().startswith("<"):
             loads = (link.url for link in files_of_script(text, fetched.url, page))
-            body = page_of_script(text, loads).encode(errors="replace")
+            body = page_of_script(text, page, loads).encode(errors="replace")
             fetched = replace(fetched, headers={**fetched.headers, **_HTML}, body=body)
         self._store_copy(url, fetched)
         self.note(url, fetched)
@@ -155,7 +155,8 @@ class SiteVisit:
             return replace(fetched, error=FetchError(SiteStatus.PARKED, "parked", reason))
         if content.is_thin(fetched.body) and is_stand_in(fetched.body, self.copy(key)):
             return replace(fetched, error=MAINTENANCE)
-        if key == HOME and content.is_maintenance(fetched.body) and content.is_bare(fetched.body):
+        is_dead_end = content.is_bare(fetched.body) and not content.leads_on(fetched.body)
+        if key == HOME and is_dead_end and content.is_maintenance(fetched.body):
             # Nothing better is stored, and it may give a phone.
             self._store_copy(key, fetched)
             return replace(fetched, error=MAINTENANCE)
@@ -187,13 +188,15 @@ class SiteVisit:
     def note(self, key: str, fetched: Fetched, *, needs_rendering: bool = False) -> None:
         error, earlier = fetched.error, self.record.pages.get(key)
         is_away = key == HOME and fetched.is_detour and site_of(fetched.url) != self.record.site
+        # What fails while the home page does is asked for again with it.
+        is_passing = error is self.veto.closed_by or (key != HOME and bool(self.visited.error))
         self.record.pages[key] = PageOutcome(
             status=error.status if error else SiteStatus.OK,
             fetched_at=time.time(),
             final_url=fetched.url,
             http_status=fetched.http_status,
             reason=error.reason if error else None,
-            temporary=(error.temporary or error is self.veto.closed_by) if error else is_away,
+            temporary=(error.temporary or is_passing) if error else is_away,
             needs_rendering=needs_rendering,
             rank=earlier.rank if earlier else None,
             role=earlier.role if earlier else "contact",

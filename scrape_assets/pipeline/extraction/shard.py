@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from scrape_assets.core.errors import AbortError, os_errors
+from scrape_assets.pages.neighbours import without_neighbours
 from scrape_assets.pages.records import Contacts, Email, Phone
 from scrape_assets.pages.self_description import SelfDescription
 from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
@@ -86,7 +87,15 @@ def site_lines(
 ) -> list[bytes]:
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
     pages = list(_read_pages(task, store, decode, report))
-    details, matches = _detail_rows(pages, task.home), _match_rows(pages, task)
+    matches = list(_match_rows(pages, task))
+    on_hosts = {url for row in matches for url in cast(list[str], row["own_pages"] or [])}
+    pages = [
+        page._replace(found=without_neighbours(page.found, page.about.text))
+        if page.url in on_hosts
+        else page
+        for page in pages
+    ]
+    details = _detail_rows(pages, task.home)
     tables = (_email_rows(pages, task.ordinary), _phone_rows(pages), details, matches)
     texts = (
         "".join(_to_json({"site": task.site, **row}) + "\n" for row in rows) for rows in tables

@@ -13,7 +13,8 @@ from scrape_assets.pipeline.identity.vocabulary import LEGAL_FORMS, LINKING_WORD
 
 _CLOSED = "closed|closed down|geschlossen|fermée?|chius[oa]|gesloten|fechad[oa]|閉店"
 _IN_NAME = (
-    rf"(?i){CLOSED_FOR_GOOD}|[(\[*（【]\s*(?:now )?(?:{_CLOSED}|cerrad[oa])\s*[)\]*）】]"
+    rf"(?i)(?:{CLOSED_FOR_GOOD})\W*$|^\W*(?:{CLOSED_FOR_GOOD})\s*[-–—:)\]*]"
+    rf"|[(\[*（【]\s*(?:now )?(?:{_CLOSED}|cerrad[oa])\s*[)\]*）】]"
     rf"|(?:\s[-–—|/]|[,:])\s*(?:now )?(?:{_CLOSED})\W*$|^(?:{_CLOSED})\s*(?::|[-–—]\s)"
     r"|(?-i:\p{Ll}\S*\s+CLOSED\W*$)"
 )
@@ -26,6 +27,7 @@ _BETWEEN = frozenset(
     has have is are been now gone went sadly unfortunately officially finally as from since
     business company doors january february march april may june july august september october
     november december st nd rd th ist sind hat haben bleibt seit ab dem den leider geschaft laden
+    betrieb unseren
     januar februar marz mai juni juli oktober dezember a est sommes avons ha han esta e foi zijn
     """)
 )
@@ -33,7 +35,7 @@ _FEW_LINES = 1_000
 
 
 def closed_by_name(name: pl.Expr) -> pl.Expr:
-    return name.str.contains(_IN_NAME).fill_null(False)
+    return (name.str.contains(_IN_NAME) & ~name.str.contains("(?i)tempora|season")).fill_null(False)
 
 
 def closing_notice(listing: Listing, page: ReadPage, *, is_its_alone: bool) -> str | None:

@@ -15,6 +15,7 @@ _COMMON_PAGE = re.compile(
     r"(/(index|home|default|start|welcome|about|contact|kontakt|impressum)[^/?]*)?/?",
     re.IGNORECASE,
 )
+_RECORD_NUMBER = re.compile(r"[0-9]{3}")
 
 
 class Hosted(NamedTuple):
@@ -37,15 +38,16 @@ def hosted(listing: Listing, main: Pages, listed: Pages) -> Hosted | None:
         return _forwarded(listing, arrived, listed if listed.pages else main)
     if domain is None or not part_below_domain(listing.website):
         return None
-    is_tenant = listing.domain_use == "host" and subdomain_of(listing.website)
-    if listing.resembles(domain) and not is_tenant:
-        return None
     if branch_page(listing.website) and not _has_subdomain_of_its_own(listing):
+        if _is_its_site(listing, domain, main):
+            return None
         return _on_a_page(listing, domain, main, listed)
-    if subdomain_of(listing.website) and (why := _told_by_listings(listing, domain)):
+    is_tenant = listing.domain_use == "host" or not listing.resembles(domain)
+    if subdomain_of(listing.website) and is_tenant and (why := _told_by_urls(listing, domain)):
         pages = [page.url for page in (*main.pages, *listed.pages)]
         return Hosted(why, pages if main.calls_itself(listing) or main.mentions(listing) else [])
-    if _is_among_others(listing, main):
+    is_among_others = _presents_others(listing, main) and not main.shows_phone(listing)
+    if is_among_others and (main.mentions(listing) or main.shows_town(listing)):
         return Hosted(f"it links to the home page of {quoted(main.own_name or domain)}", [])
     return None
 
@@ -55,35 +57,63 @@ def _has_subdomain_of_its_own(listing: Listing) -> bool:
 
 
 def _forwarded(listing: Listing, arrived: str, pages: Pages) -> Hosted | None:
-    is_about_it = not pages.pages or pages.calls_itself(listing) or pages.mentions(listing)
-    if not (listing.is_named_below(arrived) and is_about_it) or pages.is_gambling:
+    """The listed domain is the business's, and leads to a page elsewhere: the first of `pages`."""
+    domain = company_domain(arrived)
+    if not part_below_domain(arrived) or pages.is_gambling or listing.resembles(domain):
         return None
-    own = pages.pages if not branch_page(arrived) else pages.pages[:1]
-    return Hosted(f"it leads to its page on {company_domain(arrived)}", [page.url for page in own])
+    if not (pages.calls_itself(listing) or pages.mentions(listing)):
+        return None
+    reason = f"it leads to its page on {domain}"
+    if not branch_page(arrived):
+        is_tenant = listing.is_named_below(arrived)
+        return Hosted(reason, [page.url for page in pages.pages]) if is_tenant else None
+    root = Pages([page for page in pages.pages[1:] if not _ORIGIN.sub("", page.url).strip("/")])
+    if root.pages:
+        is_hosted = root.own_name and not _is_its_site(listing, domain, root)
+    else:
+        is_hosted = listing.is_named_below(arrived) and not pages.shows_phone(listing)
+    return Hosted(reason, [pages.pages[0].url]) if is_hosted else None
+
+
+def _is_its_site(listing: Listing, domain: str | None, main: Pages) -> bool:
+    """Whether the site as a whole is the business's or its brand's."""
+    if _presents_others(listing, main):
+        return False
+    if main.calls_itself(listing) or listing.spells(domain):
+        return True
+    if listing.resembles(domain):
+        # One word in a domain can be chance, so a home page that names somebody has to agree.
+        return not main.own_name or any(map(main.text.has, listing.own_words or listing.name_words))
+    if listing.domain_use == "brand":
+        return not main.pages or main.text.has(listing.name_words[0])
+    # A host's home page may list its tenants, but its contact page does not.
+    is_everywhere = len(main.pages) > 1 and all(page.mentions(listing) for page in main.each)
+    return is_everywhere and listing.domain_use != "host"
 
 
 def _on_a_page(listing: Listing, domain: str, main: Pages, listed: Pages) -> Hosted | None:
-    if main.calls_itself(listing) or main.shows_phone(listing):
-        return None
-    # A host's home page may list its tenants, but its contact page does not.
-    is_everywhere = len(main.pages) > 1 and all(page.mentions(listing) for page in main.each)
-    is_host = listing.domain_use == "host" or _presents_others(listing, main)
-    if is_everywhere and not is_host:
-        return None
-    if listing.domain_use == "brand" and (not main.pages or main.text.has(listing.name_words[0])):
-        return None
-    is_about_it = listed.calls_itself(listing) or (
-        listing.is_named_below(listing.website) and listed.mentions(listing)
+    start = listing.name_words[:2]
+    is_about_it = (
+        listed.calls_itself(listing)
+        or (bool(listing.telling(start)) and listed.titles.has_name(start))
+        or (listing.is_named_below(listing.website) and listed.mentions(listing))
     )
     own = [page.url for page in listed.pages if is_about_it]
-    is_there = listed.mentions(listing) or listed.shows_phone(listing)
+    if not is_about_it and main.shows_phone(listing):
+        return None
+    is_host = listing.domain_use == "host" or _presents_others(listing, main)
+    is_there = (
+        listed.mentions(listing)
+        or listed.shows_phone(listing)
+        or _RECORD_NUMBER.search(part_below_domain(listing.website))
+    )
     if main.own_name and (is_about_it or (is_there and (is_host or not main.mentions(listing)))):
         return Hosted(f"its page is on the site of {quoted(main.own_name)}", own)
-    why = _told_by_listings(listing, domain)
+    why = _told_by_urls(listing, domain)
     return Hosted(why, own) if why else None
 
 
-def _told_by_listings(listing: Listing, domain: str) -> str | None:
+def _told_by_urls(listing: Listing, domain: str) -> str | None:
     if listing.domain_use == "host":
         return f"unrelated businesses have their pages on {domain}"
     if listing.domain_use is None and listing.is_named_below(listing.website):
@@ -92,12 +122,5 @@ def _told_by_listings(listing: Listing, domain: str) -> str | None:
 
 
 def _presents_others(listing: Listing, main: Pages) -> bool:
-    return any(main.titles.has(word) and word not in listing.name_words for word in HOST_WORDS)
-
-
-def _is_among_others(listing: Listing, main: Pages) -> bool:
-    """Whether the site is a mall's or a portal's that has the business or its town."""
-    if not _presents_others(listing, main):
-        return False
-    is_its_own = main.calls_itself(listing) or main.shows_phone(listing)
-    return not is_its_own and (main.mentions(listing) or main.shows_town(listing))
+    """Whether the site is that of a mall or a portal which is not the listed business."""
+    return not HOST_WORDS.isdisjoint(main.name_words) and not main.calls_itself(listing)

@@ -1,5 +1,6 @@
 """Judges whether a site is a listing's, and says on what evidence."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,10 +11,13 @@ from scrape_assets.pipeline.identity.hosting import hosted
 from scrape_assets.pipeline.identity.listing import Listing, domain_label, main_words
 from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.site import Pages, ReadPage, is_latin, naming_words, quoted
-from scrape_assets.pipeline.identity.trade_words import GAMBLING_WORDS
+from scrape_assets.pipeline.identity.trade_words import GAME_WORDS
 
 # A page with fewer letters has had no occasion to name its business.
 _THIN_LETTERS = 500
+# The Americas, western Europe, Australia and New Zealand.
+_LATIN_SCRIPT_CODE = re.compile(r"\+(?:1|3[1-469]|4|5|6[14])")
+_PERSONAL_TITLES = frozenset({"dr", "dra", "md", "dds", "dmd", "esq"})
 
 
 class Judgement(NamedTuple):
@@ -79,7 +83,7 @@ def _judge(listing: Listing, parts: list[Pages]) -> Judgement:
 
 def _may_gamble(listing: Listing, parts: list[Pages]) -> bool:
     trade = {*listing.name_words, *words(listing.category)}
-    is_its_trade = not trade.isdisjoint(GAMBLING_WORDS | {"bet", "bingo", "gaming", "resort"})
+    is_its_trade = not trade.isdisjoint(GAME_WORDS | {"bet", "bingo", "gaming", "resort"})
     return is_its_trade or any(part.shows_street(listing) for part in parts)
 
 
@@ -124,20 +128,26 @@ def _doubt_after_move(listing: Listing, parts: list[Pages], domain: str | None) 
 def _doubt(listing: Listing, parts: list[Pages], domain: str | None) -> str | None:
     """The listed site is disowned only if it names somebody else, and more speaks against it."""
     site = parts[0]
-    if not site.own_name:
+    is_used = domain is None or any(part.uses(domain) for part in parts)
+    is_thin = len(site.text.letters) < _THIN_LETTERS
+    if not (is_latin(listing.name or "") and site.is_latin):
+        is_foreign = any(map(_LATIN_SCRIPT_CODE.match, listing.phones or ())) and not site.is_latin
+        is_taken = is_foreign and listing.spells(domain) and not (is_used or is_thin)
+        return None if is_taken else "is in a script in which names cannot be compared"
+    if not site.name_words:
         return "names nobody"
-    if is_latin(listing.name or "") != site.is_latin or not site.is_latin:
-        return "is in a script in which names cannot be compared"
+    if domain and domain in site.titles.plain.lower():
+        return "calls itself by its domain"
+    if not _PERSONAL_TITLES.isdisjoint(words(listing.name)):
+        return "may be the practice of the listed person"
     if listing.own_words and all(any(p.text.has(w) for p in parts) for w in listing.own_words):
         return "has the words of the listing's name, but not the name"
     if any(part.shows_town(listing) for part in parts):
         return "names the listing's town, but not the business"
-    is_thin = len(site.text.letters) < _THIN_LETTERS
-    is_used = domain is None or any(part.uses(domain) for part in parts)
     trade = {*listing.name_words, *words(listing.category)}
     is_other_trade = len(trade) > 1 and not any(p.text.has(w) for p in parts for w in trade)
     if is_thin:
-        has_full_name = len(naming_words(site.own_name)) > 1
+        has_full_name = len(naming_words(" ".join(dict.fromkeys(site.name_words)))) > 1
         is_taken = listing.spells(domain) and is_other_trade and has_full_name and not is_used
         return None if is_taken else "says too little to tell"
     is_elsewhere = bool(listing.phones and listing.city and site.phones)

@@ -103,8 +103,10 @@ class Listing:
             return False
         if name in label and (name == label or len(name) >= _SHORTEST_INSIDE):
             return True
-        if any(word in label and word not in name for word in HOST_WORDS):
+        if label == squashed(self.city):
             return False
+        if any(word in label for word in HOST_WORDS):
+            return squashed(self.name).startswith(label)
         initials = "".join(word[0] for word in self.name_words)
         return (
             (

@@ -14,20 +14,26 @@ from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.trade_words import (
     COMMON_WORDS,
     GAMBLING_SIGNS,
-    GAMBLING_WORDS,
+    GAME_WORDS,
     PAGE_WORDS,
+    STAKE_WORDS,
 )
 
 # A lapsed domain's new pages repeat the domain, and with it the old name.
 _DOMAIN = re.compile(
     r"(?<![\w.@-])[\w.@-]{1,80}\.(?:com|net|org|info|biz|example|[a-z]{2})\b(?![.\w]\w)"
 )
-_CONTACT = re.compile(r"\S{1,64}@\S+|\+?\(?\d[\d ()./-]{6,}\d")
+_CONTACT = re.compile(
+    r"\S{1,64} ?(?:@|[(\[]at[)\]]) ?\S+(?: ?[(\[]dot[)\]] ?\S+)*|\+?\(?\d[\d ()./‐-―-]{6,}\d"
+)
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
-_PART = re.compile(r"\s[-–—|]\s")
+_PART = re.compile(r"\s[-–—|•·⋆]\s|[:,]\s")
+_GAME = re.compile("casino|slot|kazino|kasyno|poker|bet|bahis|apuesta|aposta|togel|porn|казино")
+_STREET_ENDINGS = ("", "str", "strasse", "straat")
 _STREET_REACH = 30
 _SHORTEST_PHRASE = 7
-_GAMBLING_TERMS = 3
+_GAMBLING_SHARE = 0.03
+_SHORT_NAME = 2
 _MAX_QUOTE = 160
 
 
@@ -58,7 +64,7 @@ class _Words:
         joined = "".join(name_words)
         is_long = len(joined) >= _SHORTEST_PHRASE
         return bool(joined) and (
-            self.has(" ".join(name_words)) or (is_long and joined in self.letters)
+            self.has(" ".join(name_words)) or (is_long and joined.removesuffix("s") in self.letters)
         )
 
 
@@ -100,13 +106,22 @@ class Pages:
         return next((title for title in titles if naming_words(title)), None)
 
     @cached_property
+    def name_words(self) -> list[str]:
+        """The words of the titles' parts that read as names, and not as slogans."""
+        parts = (part for part in _PART.split(self.titles.plain) if _is_proper_name(part))
+        return [word for part in parts for word in words(part)]
+
+    @cached_property
     def is_gambling(self) -> bool:
-        """What most lapsed domains come to serve."""
+        """What most lapsed domains come to serve. A hotel that is near a casino is not."""
         if any(sign in self.titles.plain.lower() for sign in GAMBLING_SIGNS):
             return True
-        if not any(map(self.titles.has, GAMBLING_WORDS)):
+        if not _GAME.search(self.pages[0].about.text.lower() if self.pages else ""):
             return False
-        return sum(map(self.text.has, GAMBLING_WORDS)) >= _GAMBLING_TERMS
+        every = self.each[0].text.spaced.split()
+        games, stakes = ([w for w in every if w in kind] for kind in (GAME_WORDS, STAKE_WORDS))
+        is_dense = len(games) + len(stakes) >= _GAMBLING_SHARE * len(every)
+        return len(set(games)) > 1 and bool(stakes) and is_dense
 
     @cached_property
     def is_latin(self) -> bool:
@@ -122,7 +137,8 @@ class Pages:
 
     def mentions(self, listing: Listing) -> bool:
         """Whether the text has the whole name. A short word could be there by chance."""
-        is_telling = len("".join(listing.name_words)) >= _SHORTEST_PHRASE
+        is_long = len("".join(listing.name_words)) >= _SHORTEST_PHRASE
+        is_telling = is_long and bool(listing.own_words or listing.name_words[1:])
         return is_telling and self.text.has_name(listing.name_words)
 
     def shows_phone(self, listing: Listing) -> bool:
@@ -132,12 +148,11 @@ class Pages:
         if not listing.street:
             return False
         (name, numbers), text = listing.street, self.text.spaced
-        at = -1
-        while (at := text.find(f" {name}", at + 1)) >= 0:
-            near = text[max(at - _STREET_REACH, 0) : at + len(name) + _STREET_REACH].split()
-            if any(number in near for number in numbers):
-                return True
-        return False
+        spellings = (f" {name}{ending} " for ending in _STREET_ENDINGS)
+        places = (at.start() for each in spellings for at in re.finditer(re.escape(each), text))
+        reach = _STREET_REACH + len(name)
+        near = (text[max(at - _STREET_REACH, 0) : at + reach].split() for at in places)
+        return any(number in each for each in near for number in numbers)
 
     def shows_town(self, listing: Listing) -> bool:
         places = (main_words(words(listing.city)), words(listing.postcode))
@@ -158,6 +173,12 @@ class Pages:
 def naming_words(title: str) -> list[str]:
     found = main_words(words(_DOMAIN.sub(" ", title)))
     return [w for w in found if w.isalpha() and w not in PAGE_WORDS and w not in COMMON_WORDS]
+
+
+def _is_proper_name(text: str) -> bool:
+    named = naming_words(text)
+    small = {word for each in text.split() if each[0].islower() for word in words(each)}
+    return bool(named) and (len(words(text)) <= _SHORT_NAME or small.isdisjoint(named))
 
 
 def is_latin(text: str) -> bool:

@@ -8,6 +8,8 @@ COMMON_WORDS = (
     | COMPASS_WORDS
     | words("""
     service centre hotels restaurants sons brothers family new best top pro global city
+    golden royal premier star green blue red black white silver grand little big great good
+    american united elite quality first prime smart express total classic modern
     accountant accountants accounting tax advisors consultant consultants financial finance legal
     attorney attorneys lawyer lawyers solicitors firm real estate property properties homes
     plumber plumbers roofing roofers painting painters electrical electricians hvac air cooling
@@ -44,18 +46,18 @@ HOST_WORDS = words("""
 """)
 """In a site's own name, these say that it presents other businesses."""
 
-GAMBLING_WORDS = words("""
-    casino casinos slot slots gacor togel judi poker roulette blackjack baccarat betting sportsbook
-    jackpot spins maxwin situs bandar taruhan bahis kazino kasyno apuestas apostas wager wagering
-    bonus deposit porn xxx escort viagra cialis
+GAME_WORDS = words("""
+    casino casinos slot slots togel judi poker roulette blackjack baccarat betting sportsbook
+    jackpot bahis kazino kasyno sloty ruletka apuestas apostas porn xxx
 """)
+STAKE_WORDS = words("bonus bonuses deposit spins wager wagering gacor maxwin situs rtp bono milf")
 GAMBLING_SIGNS = (
     "博彩",
     "娱乐城",
     "彩票",
     "カジノ",
     "카지노",
-    "토토",
+    "토토사이트",
     "สล็อต",
     "บาคาร่า",
     "nhà cái",

@@ -5,6 +5,7 @@ import polars as pl
 from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason, SiteMatch
 from scrape_assets.core.urls import company_domain
+from scrape_assets.pipeline.identity.listing import Listing
 from scrape_assets.pipeline.identity.names import Brand, squashed
 from scrape_assets.pipeline.validation.candidates import CANDIDATE_COLUMNS, classified
 from scrape_assets.pipeline.validation.ownership import TIES
@@ -47,7 +48,7 @@ def with_hosted_addresses(
 def _on_own_pages(guests: pl.DataFrame, contacts: pl.DataFrame) -> pl.DataFrame:
     """The contacts on each listing's own pages, with `is_hosts` if they are elsewhere too."""
     guests = guests.filter(pl.col("site_match") == SiteMatch.HOSTED.value).select(
-        "row", "name", "website", "own_pages", site="listed_site", page="own_pages"
+        "row", "name", "city", "website", "own_pages", site="listed_site", page="own_pages"
     )
     value = "email" if "email" in contacts.columns else "phone"
     on_pages = contacts.join(guests, on="site", how="semi").with_columns(page="page_urls")
@@ -65,11 +66,11 @@ def _on_own_pages(guests: pl.DataFrame, contacts: pl.DataFrame) -> pl.DataFrame:
 
 def _judged(found: pl.DataFrame) -> pl.DataFrame:
     host, domain = pl.col("host"), pl.col("email").str.extract("@(.*)")
-    names = found.select("name", "email").iter_rows()
+    names = found.select("name", "city", "email", "host", "is_hosts").iter_rows()
     found = found.with_columns(
         carries_name=pl.Series([_carries_name(*row) for row in names], dtype=pl.Boolean),
         listed_domain=map_distinct(found["website"], company_domain),
-        is_at_host=(domain == host) | domain.str.ends_with("." + host),
+        is_at_host=domain.str.contains(host.str.extract("^([^.]*)"), literal=True),
     )
     judged = classified(
         found.with_columns(
@@ -93,8 +94,14 @@ def _judged(found: pl.DataFrame) -> pl.DataFrame:
     return judged.with_columns(tie=tie).select(*CANDIDATE_COLUMNS, branch=pl.lit(None, pl.Boolean))
 
 
-def _carries_name(name: str | None, email: str) -> bool:
-    return Brand.of(name, ()).resembles(squashed(email.partition("@")[0]))
+def _carries_name(
+    name: str | None, city: str | None, email: str, host: str | None, is_elsewhere: bool
+) -> bool:
+    """The whole name; or a word of it (`salma@`), for an address that only its own page has."""
+    local = squashed(email.partition("@")[0])
+    own = (w for w in Listing("", "", name, city=city).own_words if w not in (host or ""))
+    has_word = not is_elsewhere and any(len(word) > 3 and word in local for word in own)
+    return has_word or Brand.of(name, ()).resembles(local)
 
 
 def with_hosted_phones(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:

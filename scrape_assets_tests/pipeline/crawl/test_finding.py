@@ -56,6 +56,8 @@ def sitemap(root, item, urls):
             "/p7",
             id="button",
         ),
+        pytest.param({"/": "<form action=/p7><button>Enter</button></form>"}, "/p7", id="form"),
+        pytest.param({"/": """<body onload="location='/p7'">"""}, "/p7", id="on-load"),
         pytest.param({"/": "<div data-href='/p7'>Bread</div>"}, "/p7", id="clickable-box"),
         pytest.param(
             {"/": "<a href='/contact'>Contact</a>", "/contact": "<script>location='/p7'</script>"},
@@ -89,6 +91,19 @@ def test_contact_page_is_found(crawl, web, routes, path):
     assert crawled.emails.select("email", "source_url").rows() == [
         ("hello@bakery.example", web.url(HOST, path))
     ]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<script>if (age < 18) location='{}'</script>",
+        "<style>body {{height: 100%}}</style><iframe src='{}' height=300></iframe>",
+    ],
+)
+def test_a_small_page_that_only_mentions_another_site_does_not_lead_there(crawl, web, markup):
+    other = web.add("other.example", {"/": "<p>hello@other.example</p>"})
+    assert crawl(web.add(HOST, {"/": NO_LINKS + markup.format(other)})).addresses == []
+    assert web.paths("other.example") == []
 
 
 def test_sitemap_is_the_first_fallback(crawl, web):

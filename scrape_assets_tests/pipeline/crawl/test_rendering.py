@@ -66,7 +66,8 @@ def test_a_route_that_only_the_application_knows_is_followed(crawl, web, chromiu
     root.firstChild.onclick = event => {{
       event.preventDefault();
       history.pushState(null, '', '{route}');
-      root.innerHTML = `<p>${{'olleh'.split('').reverse().join('')}}\\x40${{location.hostname}}</p>`;
+      root.innerHTML =
+        `<p>${{'olleh'.split('').reverse().join('')}}\\x40${{location.hostname}}</p>`;
     }};"""
     url = web.add(HOST, {"/": SHELL, "/app.js": CannedReply(app, content_type="text/javascript")})
     assert crawl(url).emails.select("email", "source_url").rows() == [

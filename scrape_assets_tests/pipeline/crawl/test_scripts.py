@@ -17,6 +17,8 @@ var p={name:"curve",author:{name:"Cy Oh",email:"cy.oh@gmail.com"},by:"Di Wu <di.
 var n=1; // ask ed.ng@gmail.com
 h("input",{placeholder:"jo.bloggs@gmail.com"}),h("input",{placeholder:"+1 202 555 0191"});
 h("polyline",{points:"202 555 0192"});var q=/["']/g,u="https://k3y@errors.example/4";
+if(m==="root.user@gmail.com")send({to:"inbox.dev@gmail.com"});throw Error("Ask fay.li@gmail.com");
+var r=[{name:"Gil Ko",email:"gil.ko@gmail.com"},{name:"Hal Yi",phone:"+1 202 555 0193"}];
 """
 
 
@@ -47,6 +49,7 @@ def read(crawl, web):
             ["43", "44"],
         ),
         ('h("p",{children:"Call (202) 555-0143"})', [], ["43"]),
+        ('var m={author:"App",email:"desk@app.example"}', OWN, []),
         ('var s="desk\\u0040app.example"', OWN, []),
         ('var u="desk",d="app.example";a.href="mailto:"+u+"@"+d;', OWN, []),
     ],
@@ -97,3 +100,9 @@ def test_an_assembled_address_counts_as_disguised(read):
     routes = {"/a/index-1.js": script('show("desk"+"@"+"app.example")')}
     assert read(routes).addresses == OWN
     assert read(routes, crawl={"decode_emails": False}).addresses == []
+
+
+def test_a_bundle_that_the_site_no_longer_loads_is_not_read_again(read):
+    read({"/a/index-1.js": (old := script('a="old@app.example"'))})
+    routes = {"/": SHELL.replace("-1", "-2"), "/a/index-1.js": old, "/a/index-2.js": script("a=1")}
+    assert read(routes, options=RunOptions(refresh=True)).addresses == []

@@ -15,6 +15,9 @@ CLOSED = [
     "Our restaurant is now closed permanently.",
     "Wir haben seit dem 31.12.2025 dauerhaft geschlossen.",
     "Le restaurant Sorrel est définitivement fermé.",
+    "After 31 years, Sorrel Bistro has closed.",
+    "We have made the difficult decision to close permanently.",
+    "We are permanently closed as of Sunday 4 January.",
 ]
 OPEN = [
     "We are closed on Mondays.",
@@ -30,6 +33,11 @@ OPEN = [
     "When my old haunt closed for good, I came here.",
     "If we ceased trading, vouchers would be refunded.",
     "Mill Road is permanently closed to cars.",
+    "We have closed our doors for good, but you can still order online.",
+    "We are out of business cards.",
+    "The kitchen has closed. We have cooked here for 20 years.",
+    "We have closed for the winter, as in other years.",
+    "Encerramos as nossas atividades às 18h.",
     "<h3>Leeds</h3><p>Permanently closed</p>",
 ]
 
@@ -55,6 +63,8 @@ def test_only_a_notice_about_this_business_closes_it(text):
         ("Closed Loop Recycling", False),
         ("Tern Toys - Closed Mondays", False),
         ("Tern Toys (temporarily closed)", False),
+        ("Tern Toys Temporarily CLOSED", False),
+        ("Going Out Of Business Rugs", False),
         ("Pousada - Cerrado", False),
         (None, False),
     ],

@@ -23,6 +23,11 @@ HOME = page("Lakeside Galleria", f"<p>Marl Shoes, Tern Toys</p>{FOOTER}")
         ("hi@marlshoes.example. Nearby: al77@gmail.com", "hi@marlshoes.example", None),
         ("jo1962@gmail.com. Nearby: al77@gmail.com", None, None),
         ("(202) 555-0143. Nearby: (202) 555-0144, (202) 555-0145", None, None),
+        ("<h2>Similar shops nearby</h2>al77@gmail.com, phone (202) 555-0144", None, None),
+        ("jo1962@gmail.com<h2>You may also like</h2>al77@gmail.com", "jo1962@gmail.com", None),
+        ("<p>Free parking nearby</p>jo1962@gmail.com", "jo1962@gmail.com", None),
+        ("support@lakeside-group.example", None, None),
+        ("marl@lakeside.example", "marl@lakeside.example", None),
     ],
 )
 def test_only_what_its_page_gives_for_it_is_taken(leads_of, web, shown, email, phone):
@@ -36,19 +41,24 @@ def test_only_what_its_page_gives_for_it_is_taken(leads_of, web, shown, email, p
     assert shop["organisation_id"] != mall["organisation_id"]
 
 
-@pytest.mark.parametrize("way", ["list", "home", "forward", "scraped"])
+@pytest.mark.parametrize("way", ["list", "home", "forward", "number", "scraped", "name", "phone"])
 def test_the_hosts_contacts_are_never_taken(leads_of, web, way):
     shops = page("Our shops", "<p>Marl Shoes. Tern Toys: al77@gmail.com</p>")
-    web.add(MALL, {"/": HOME, "/shops": shops, "/marl-shoes": page("Marl Shoes", FOOTER)})
+    marl = page("Marl Shoes", f"<a href='/'>Home</a>{FOOTER}")
+    web.add(MALL, {"/": HOME, "/shops": shops, "/marl-shoes": marl, "/s/4711": marl})
     own_page = web.url(MALL, "/marl-shoes")
     fields = {
         "list": {"website": web.url(MALL, "/shops")},
         "home": {"website": web.url(MALL)},
         "forward": {"website": web.add("marl.example", {"/": redirect(own_page)})},
+        "number": {"website": web.add("shoes.example", {"/": redirect(web.url(MALL, "/s/4711"))})},
+        "name": {"website": own_page, "name": "Marl Shoes Lakeside"},
+        "phone": {"website": own_page, "phone": "(202) 555-0100"},
         "scraped": {"website": own_page, "email": "info@lakeside.example"},
     }
     (lead,) = leads_of({"name": "Marl Shoes", **fields[way]})
-    assert pick(lead, "site_match", "email", "phone") == ("hosted", None, None)
+    listed_phone = "+12025550100" if way == "phone" else None
+    assert pick(lead, "site_match", "email", "phone") == ("hosted", None, listed_phone)
 
 
 def test_tenants_with_a_subdomain_do_not_get_the_hosts_footer(leads_of, web):

@@ -54,6 +54,14 @@ def judged(html, arrived=OLD, listed=OLD, name="Quillon Plumbing", **fields):
         (page("quillonplumbing.example: best slots", CASINO), {}, "unrelated"),
         (page("Quillon Plumbing: online casino", CASINO), {}, "unrelated"),
         (page("Account Suspended", filler=""), {}, "unrelated"),
+        (page("Quillon Plumbing", CASINO * 9), {}, "unrelated"),
+        (
+            page("Quillon Plumbing", "<p>By the casino. Book a slot, no deposit.</p>"),
+            {},
+            "confirmed",
+        ),
+        (page("Golden Pixel Agency"), {"name": "Golden Plumbing"}, "unrelated"),
+        (f"{AGENCY}<p>14 Tamsinford Road</p>", PLACE, "unrelated"),
     ],
     ids=lambda value: str(value)[7:40],
 )
@@ -70,10 +78,19 @@ def test_a_site_is_judged_by_what_it_shows(html, fields, match, arrived):
             page("水道工事", filler="水のトラブルに対応します。" * 90), OLD, {}, id="script"
         ),
         pytest.param(page("Fast help", "<p>All over Eastmere</p>"), OLD, PLACE, id="town"),
+        pytest.param(page("Leaks fixed within hours"), OLD, {}, id="slogan"),
+        pytest.param(page("Bright Smiles"), OLD, {"name": "Dr. Ada Quillon"}, id="person"),
     ],
 )
 def test_a_listed_site_that_does_not_name_the_business_may_still_be_its(html, listed, fields):
     assert judged(html, listed, listed, **fields).site_match == "unconfirmed"
+
+
+def test_a_site_in_another_script_is_disowned_where_the_listings_phone_rules_it_out():
+    assert (
+        judged(page("機械工場", filler="機械を製造します。" * 90), **PLACE).site_match
+        == "unrelated"
+    )
 
 
 def test_a_stranger_that_is_told_where_visitors_came_from_is_no_host():
