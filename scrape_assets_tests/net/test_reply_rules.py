@@ -50,7 +50,7 @@ RULES = {
         ("<h1>Maintenance mode</h1><a href=/login>In</a><a href=/terms>Terms</a>", "maintenance"),
         ("<p>Our second shop is coming soon</p><a href=/contact>Contact</a>", None),
         ("<h1>Gannet Print</h1>Upload your files and we print them.", None),
-        ("<h1>Sucuri WebSite Firewall</h1>Block reason: a bot", "refusal"),
+        ("<h1>Website firewall</h1>Block reason: a bot", "refusal"),
         (f"<title>Bakery.example is a premium domain</title>{ARTICLE}", "parked"),
         ("<h1>Error establishing a database connection</h1>", "maintenance"),
         ("<h1>Lawn maintenance</h1>Scheduled maintenance plans", None),

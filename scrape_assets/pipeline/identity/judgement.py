@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from scrape_assets.core.status import SiteMatch
 from scrape_assets.core.urls import company_domain, site_of
@@ -15,6 +18,7 @@ from scrape_assets.pipeline.identity.trade_words import GAME_WORDS
 
 # A page with fewer letters has had no occasion to name its business.
 _THIN_LETTERS = 500
+_SHORTEST_MISSPELT = 6
 # The Americas, western Europe, Australia and New Zealand.
 _LATIN_SCRIPT_CODE = re.compile(r"\+(?:1|3[1-469]|4|5|6[14])")
 _PERSONAL_TITLES = frozenset({"dr", "dra", "md", "dds", "dmd", "esq"})
@@ -105,6 +109,9 @@ def _likeness(listing: Listing, parts: list[Pages]) -> str | None:
     telling = listing.telling(main_words(words(listing.name)))
     if any(part.names.has(word) for part in parts for word in telling):
         return "has part of the listing's name in its own"
+    pairs = product((w for w in telling if len(w) >= _SHORTEST_MISSPELT), parts[0].name_words)
+    if any(OSA.distance(word, other) == 1 for word, other in pairs):
+        return "has a name within one letter of the listing's"
     domain = company_domain(listing.website)
     at_listed = [email for email in listing.emails or () if email.endswith(f"@{domain}")]
     if any(email in part.emails for part in parts for email in at_listed):
@@ -134,10 +141,10 @@ def _doubt(listing: Listing, parts: list[Pages], domain: str | None) -> str | No
         is_foreign = any(map(_LATIN_SCRIPT_CODE.match, listing.phones or ())) and not site.is_latin
         is_taken = is_foreign and listing.spells(domain) and not (is_used or is_thin)
         return None if is_taken else "is in a script in which names cannot be compared"
-    if not site.name_words:
-        return "names nobody"
     if domain and domain in site.titles.plain.lower():
         return "calls itself by its domain"
+    if not (site.name_words or site.has_domain_as_title):
+        return "names nobody"
     if not _PERSONAL_TITLES.isdisjoint(words(listing.name)):
         return "may be the practice of the listed person"
     if listing.own_words and all(any(p.text.has(w) for p in parts) for w in listing.own_words):

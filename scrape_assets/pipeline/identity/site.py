@@ -112,6 +112,10 @@ class Pages:
         return [word for part in parts for word in words(part)]
 
     @cached_property
+    def has_domain_as_title(self) -> bool:
+        return any("@" not in each for each in _DOMAIN.findall(self.titles.plain))
+
+    @cached_property
     def is_gambling(self) -> bool:
         """What most lapsed domains come to serve. A hotel that is near a casino is not."""
         if any(sign in self.titles.plain.lower() for sign in GAMBLING_SIGNS):
