@@ -36,7 +36,7 @@ def test_keys_are_set_and_unset_and_a_schedule_keeps_its_zone(cli, service, add_
     assert campaign.exports.formats == ("csv", "parquet")
     assert campaign.sources[1].file == (tmp_path / "more.csv").resolve()
     cli("campaign", "edit", "shops", "--unset", "crawl.max_pages", "--unset", "sources.0")
-    assert service.campaigns.load("shops").crawl.max_pages == 5
+    assert service.campaigns.load("shops").crawl.max_pages == 10
     assert service.campaigns.load("shops").sources == campaign.sources[1:]
 
     cli("campaign", "schedule", "shops", "0 6 * * 1", "--timezone", "Asia/Tokyo")
