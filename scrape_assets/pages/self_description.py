@@ -30,7 +30,9 @@ class SelfDescription:
     """What it is, if a host's or a registrar's notice."""
 
 
-def describe(document: Document, found: Contacts, body: bytes) -> SelfDescription:
+def describe(
+    document: Document, found: Contacts, body: bytes, *, with_closings: bool = True
+) -> SelfDescription:
     markup, text = document.markup, document.text
 
     def attribute(fragment: str, name: str) -> list[str]:
@@ -55,6 +57,6 @@ def describe(document: Document, found: Contacts, body: bytes) -> SelfDescriptio
         titles=tuple(filter(None, titles)),
         marks=tuple(filter(None, map(readable, marks))),
         text=BREAK.join([text, *descriptions]),
-        closings=tuple(closing_sentences(document)),
+        closings=tuple(closing_sentences(document)) if with_closings else (),
         parked=why_parked(body) if len(text) < _LONGEST_NOTICE else None,
     )

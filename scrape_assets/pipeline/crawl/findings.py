@@ -25,14 +25,15 @@ _MAY_HOLD_CONTACT = re.compile(r"@|\w\.\w|\bat\b|(?:\d\D{0,2}){7}", re.IGNORECAS
 
 
 def findings_of(
-    copy: PageCopy, *, region: str | None, decode: bool = True
+    copy: PageCopy, *, region: str | None, decode: bool = True, with_closings: bool = True
 ) -> tuple[Contacts, SelfDescription]:
     """Extract what a stored page says, or load what was stored in its place."""
+    body = copy.unpack()
     if copy.form == "page":
-        document = _document(copy)
+        document = Document(decode_page(body, copy.content_type), copy.url)
         found = contacts_without_links(document, region, decode=decode)
-        return found, describe(document, found, copy.unpack())
-    fields = json.loads(copy.unpack())
+        return found, describe(document, found, body, with_closings=with_closings)
+    fields = json.loads(body)
     for email in fields["emails"]:
         email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])
     fields["emails"] = [Email(**email) for email in fields["emails"]]
@@ -44,10 +45,6 @@ def findings_of(
     return found, SelfDescription(titles=tuple(titles), closings=closings)
 
 
-def _document(copy: PageCopy) -> Document:
-    return Document(decode_page(copy.unpack(), copy.content_type), copy.url)
-
-
 def shows_address(copy: PageCopy, role: Role, document: Document | None = None) -> bool:
     """Whether a stored page gives an address that may be the business's, so that a search can end.
 
@@ -56,7 +53,7 @@ def shows_address(copy: PageCopy, role: Role, document: Document | None = None) 
     if copy.form != "page":
         emails = findings_of(copy, region=None)[0].emails
     else:
-        document = document or _document(copy)
+        document = document or Document(decode_page(copy.unpack(), copy.content_type), copy.url)
         emails = read_emails(document, StructuredData(document), Notice.NONE, decode=True)
     return any(
         not email.third_party

@@ -20,7 +20,7 @@ from scrape_assets.pages.menu import menu_links
 from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.crawl.findings import shows_address
 from scrape_assets.pipeline.crawl.site import SiteVisit
-from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, Role
+from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, PageCopy, Role
 
 MAX_SITEMAPS = 3
 MAX_FILES = 4
@@ -44,6 +44,7 @@ class Search:
         self._waiting: dict[str, tuple[Link, Role]] = {}
         self._chosen: dict[str, Role] = {}
         self._topics: Counter[Topic | None] = Counter()
+        self._put_off: list[tuple[str, Role]] = []
         self._has_address = False
         self._has_contact_page = False
         self._pages_left = site.rules.max_pages - 1
@@ -68,11 +69,20 @@ class Search:
             self._pages[key] = page._replace(rank=ranks.get(key), role=role)
 
     async def _follow(self) -> None:
-        while (best := self._best()) is not None:
+        while (best := self._next()) is not None:
             link, role = self._waiting.pop(best)
             self._seen.add(best)
             self._topics[link.topic] += 1
             await self._read(link, role, is_linked=True)
+
+    def _next(self) -> str | None:
+        """Most sites give their address on a likely page, and need no closer look at the others."""
+        best = self._best()
+        if best is not None and self._worth(self._waiting[best][0]) >= _LIKELY:
+            return best
+        while self._put_off and not self._has_address:
+            self._look_closer(*self._put_off.pop(0))
+        return self._best()
 
     def _best(self) -> str | None:
         # A user who allows more pages wants more of the likely ones.
@@ -115,23 +125,40 @@ class Search:
         """Note what a page shows and leads to. If it failed this time, its last copy serves."""
         if (copy := self._site.copy(key)) is None:
             return
-        body = copy.unpack()
-        # A fragment's links start from the page that includes it.
-        url = self._home if role == "file" else copy.url
-        document = Document(decode_page(body, copy.content_type), url)
-        self._has_address = self._has_address or shows_address(copy, role, document)
-        # A page may have redirected to another site, whose pages are not this one's.
-        if copy.form != "page" or site_of(url) != site_of(self._home):
+        wants_links = key == HOME or role == "file" or self._is_first_page()
+        if self._has_address and not wants_links:
             return
-        if self._has_address and key != HOME and role != "file" and not self._is_first_page():
+        document = self._document(copy, role)
+        if not self._has_address and "@" in document.markup:
+            self._has_address = shows_address(copy, role, document)
+        self._put_off.append((key, role))
+        if self._is_own(copy, document) and (wants_links or not self._has_address):
+            anchors, routes = anchors_in(document.markup), self._site.is_rendered
+            self._add(likely_links(document, anchors, with_routes=routes), "contact")
+
+    def _look_closer(self, key: str, role: Role) -> None:
+        """Seek an address in disguise, and failing that all else that the page leads to."""
+        if (copy := self._site.copy(key)) is None:
+            return
+        document = self._document(copy, role)
+        self._has_address = "@" not in document.markup and shows_address(copy, role, document)
+        if self._has_address or not self._is_own(copy, document):
             return
         anchors, routes = anchors_in(document.markup), self._site.is_rendered
-        self._add(likely_links(document, anchors, with_routes=routes), "contact")
-        if not self._has_address:
-            self._add(menu_links(document, anchors, with_routes=routes), "menu")
-            self._add(files_of_page(document), "file")
-            if (target := forward_target(body, url)) and site_of(target) == site_of(url):
-                self._add([Link(target, _LIKELY)], "contact")
+        self._add(menu_links(document, anchors, with_routes=routes), "menu")
+        self._add(files_of_page(document), "file")
+        target = forward_target(copy.unpack(), document.url)
+        if target and site_of(target) == site_of(document.url):
+            self._add([Link(target, _LIKELY)], "contact")
+
+    def _document(self, copy: PageCopy, role: Role) -> Document:
+        # A fragment's links start from the page that includes it.
+        url = self._home if role == "file" else copy.url
+        return Document(decode_page(copy.unpack(), copy.content_type), url)
+
+    def _is_own(self, copy: PageCopy, document: Document) -> bool:
+        """A page may have redirected to another site, whose pages are not this one's."""
+        return copy.form == "page" and site_of(document.url) == site_of(self._home)
 
     def _is_first_page(self) -> bool:
         """Whether the home page led only to ordinary pages, as a splash page does."""

@@ -14,7 +14,7 @@ from scrape_assets.pages.self_description import SelfDescription
 from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
 from scrape_assets.pipeline.identity.judgement import judge_listings
-from scrape_assets.pipeline.identity.listing import parse_listings
+from scrape_assets.pipeline.identity.listing import Listing, parse_listings
 from scrape_assets.pipeline.identity.site import ReadPage
 from scrape_assets.pipeline.workers import Tick
 
@@ -86,8 +86,9 @@ def site_lines(
     task: ReadingTask, store: SiteStore, decode: bool, report: ReadingReport
 ) -> list[bytes]:
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
-    pages = list(_read_pages(task, store, decode, report))
-    matches = list(_match_rows(pages, task))
+    listings = parse_listings(task.listings)
+    pages = list(_read_pages(task, listings, store, decode, report))
+    matches = list(_match_rows(pages, listings, task.home))
     on_hosts = {url for row in matches for url in cast(list[str], row["own_pages"] or [])}
     pages = [
         page._replace(found=without_neighbours(page.found, page.about.text))
@@ -105,13 +106,20 @@ def site_lines(
 
 
 def _read_pages(
-    task: ReadingTask, store: SiteStore, decode: bool, report: ReadingReport
+    task: ReadingTask,
+    listings: list[Listing],
+    store: SiteStore,
+    decode: bool,
+    report: ReadingReport,
 ) -> Iterator[_Read]:
+    listed = {HOME, *(listing.website for listing in listings)}
     for key in (HOME, *task.others):
         if (copy := store.copy(task.site, key)) is None:
             continue
         try:
-            found, about = findings_of(copy, region=task.region, decode=decode)
+            found, about = findings_of(
+                copy, region=task.region, decode=decode, with_closings=key in listed
+            )
         except Exception:
             # One page that defeats the extractor must not cost the campaign its other leads.
             report.pages_unreadable += 1
@@ -120,9 +128,9 @@ def _read_pages(
             yield _Read(key or task.home, copy._replace(packed=b""), found, about)
 
 
-def _match_rows(pages: list[_Read], task: ReadingTask) -> Iterator[Row]:
+def _match_rows(pages: list[_Read], listings: list[Listing], home: str) -> Iterator[Row]:
     read = [ReadPage(page.url, page.copy.url, page.found, page.about) for page in pages]
-    for listing, judgement in judge_listings(parse_listings(task.listings), read, task.home):
+    for listing, judgement in judge_listings(listings, read, home):
         yield {"listing_id": listing.listing_id, **judgement._asdict()}
 
 
