@@ -74,6 +74,7 @@ def test_a_file_is_uploaded_run_paused_resumed_inspected_and_downloaded(
     source = demo_world.web.url("etourneau.example", "/contact")
     expect(emails.get_by_role("link")).to_have_attribute("href", source)
     expect(region(evidence, "Merged listings")).to_contain_text("Why 1 and 2 are one")
+    expect(region(evidence, "Pages")).to_contain_text("listing's phoneThe business's own site")
     expect(region(evidence, "Score")).to_contain_text("Phone20")
     button(evidence, "Close").click()
 
