@@ -33,14 +33,9 @@ from scrape_assets.demo.web import ANY, CannedReply, Web, redirect
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.config import DnsConfig, HttpConfig
 from scrape_assets.net.pace_store import pace_path
-from scrape_assets.net.resolver import Resolver
-from scrape_assets.pipeline.crawl.stage import crawl_sites
-from scrape_assets.pipeline.extraction.stage import extract_site_contacts
-from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.run import RunContext
-from scrape_assets.pipeline.validation.stage import validate_leads
 from scrape_assets.warehouse.database import Warehouse
-from scrape_assets.warehouse.tables.contacts import SITE_DETAILS, SITE_MATCHES
+from scrape_assets_tests.pipeline.whole_runs import run_stages
 
 
 def renamed(label, text):
@@ -99,19 +94,9 @@ def leads_of(labels, web):
         dns = DnsConfig(servers=(server.address,))
         config = HttpConfig(dns=dns, allow_networks=(ip_network("127.0.0.1/32"),))
         http = HttpClients(config, pace_path(home))
-        listings = import_listings(run, http).rows
-        pages = crawl_sites(run, listings, http).rows
-        emails, phones = extract_site_contacts(run, listings, pages)
-        leads = validate_leads(
-            replace(run, options=RunOptions(offline=True)),
-            listings=listings,
-            pages=pages,
-            emails=emails.rows,
-            phones=phones.rows,
-            details=emails.side_tables[SITE_DETAILS],
-            matches=emails.side_tables[SITE_MATCHES],
-            resolver=Resolver(dns),
-        ).rows.rows_by_key("name", named=True, unique=True)
+        offline = replace(run, options=RunOptions(offline=True))
+        validated, _ = run_stages(run, http, validating=offline)
+    leads = validated.rows_by_key("name", named=True, unique=True)
     return [leads[label["name"]] for label in labels]
 
 
