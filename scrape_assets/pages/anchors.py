@@ -75,10 +75,8 @@ def _buttons(markup: str) -> list[Anchor]:
                 found[tag.start] = Anchor(href, label, tag.start)
     for tag in islice(tags_named(markup, "form"), _MAX_FORMS):
         content = markup[tag.end : tag.end + _BUTTON_REACH]
-        action, is_sent = (
-            tag.attributes.get("action"),
-            "post" in markup[tag.start : tag.end].lower(),
-        )
+        action = tag.attributes.get("action")
+        is_sent = "post" in markup[tag.start : tag.end].lower()
         if action and not is_sent and (button := _ONLY_A_BUTTON.match(content)):
             label = _TAG.sub(" ", button[0]).strip() or " ".join(_VALUE.findall(button[0]))
             found[tag.start] = Anchor(action, label, tag.start)

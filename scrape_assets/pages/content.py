@@ -166,9 +166,9 @@ def is_bare(body: bytes) -> bool:
     return text is not None and len(text) <= _SHELL_CHARACTERS and "@" not in text
 
 
-def leads_on(body: bytes) -> bool:
-    """Whether the page has a link within its site, or is where an application starts."""
-    return bool(_OWN_LINK.search(body) or _APP_ROOT.search(body))
+def is_dead_end(body: bytes) -> bool:
+    """Whether the page is bare, has no link within its site, and starts no application."""
+    return is_bare(body) and not (_OWN_LINK.search(body) or _APP_ROOT.search(body))
 
 
 def is_domain_market(url: str) -> bool:

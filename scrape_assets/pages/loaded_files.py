@@ -46,12 +46,12 @@ def files_of_page(document: Document) -> list[Link]:
     for script in document.scripts[:_MAX_FILES]:
         if len(script.content) <= _MAX_INLINE and "json" not in script.attributes:
             urls += _named_in(script.content, base, base)
-    return ranked_files(urls, document.url)
+    return _ranked_files(urls, document.url)
 
 
 def files_of_script(code: str, url: str, page: str) -> list[Link]:
     """What the script at `url` loads when it runs on `page`."""
-    return ranked_files(_named_in(code, url, page), page)
+    return _ranked_files(_named_in(code, url, page), page)
 
 
 def _named_in(code: str, url: str, page: str) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _named_in(code: str, url: str, page: str) -> Iterator[str]:
             yield absolute(name[1], page) if is_safe else ""
 
 
-def ranked_files(urls: Iterable[str], page: str) -> list[Link]:
+def _ranked_files(urls: Iterable[str], page: str) -> list[Link]:
     """Those of `urls` that are the site's own and no library, scored as `likely_links` would."""
     domain = _domain(page)
     links = []

@@ -155,8 +155,11 @@ class SiteVisit:
             return replace(fetched, error=FetchError(SiteStatus.PARKED, "parked", reason))
         if content.is_thin(fetched.body) and is_stand_in(fetched.body, self.copy(key)):
             return replace(fetched, error=MAINTENANCE)
-        is_dead_end = content.is_bare(fetched.body) and not content.leads_on(fetched.body)
-        if key == HOME and is_dead_end and content.is_maintenance(fetched.body):
+        if (
+            key == HOME
+            and content.is_dead_end(fetched.body)
+            and content.is_maintenance(fetched.body)
+        ):
             # Nothing better is stored, and it may give a phone.
             self._store_copy(key, fetched)
             return replace(fetched, error=MAINTENANCE)

@@ -19,7 +19,5 @@ def is_stand_in(body: bytes, earlier: PageCopy | None) -> bool:
         is_notice = not content.is_maintenance(was)
     else:
         # In whatever words: a full page has shrunk to a few lines that lead nowhere.
-        is_notice = (
-            content.is_bare(body) and not content.leads_on(body) and not content.is_thin(was)
-        )
+        is_notice = content.is_dead_end(body) and not content.is_thin(was)
     return is_notice and not closing_sentences(Document(body, earlier.url))

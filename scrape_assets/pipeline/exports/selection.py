@@ -82,9 +82,13 @@ def describe_left_out(left_out: dict[LeftOut, int]) -> str:
     return ", ".join(f"{count:,} {why.label}" for why, count in left_out.items())
 
 
+def is_anothers_site() -> pl.Expr:
+    """Whether the listed site is known to be a host's or a stranger's."""
+    return pl.col("site_match").is_in(NOT_ITS_SITE).fill_null(False)
+
+
 def own_website() -> pl.Expr:
-    """The website, unless its domain is a host's or a stranger's."""
-    return pl.when(~pl.col("site_match").is_in(NOT_ITS_SITE).fill_null(False)).then("website")
+    return pl.when(~is_anothers_site()).then("website")
 
 
 def has_own_website() -> pl.Expr:

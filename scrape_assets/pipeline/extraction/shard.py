@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.neighbours import without_neighbours
-from scrape_assets.pages.records import Contacts, Email, Phone
-from scrape_assets.pages.self_description import SelfDescription
+from scrape_assets.pages.records import Email, Phone
 from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
-from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, PageCopy, SiteStore
+from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing, parse_listings
 from scrape_assets.pipeline.identity.site import ReadPage
@@ -57,13 +56,6 @@ class ReadingReport:
     pages_unreadable: int = 0
 
 
-class _Read(NamedTuple):
-    url: str
-    copy: PageCopy
-    found: Contacts
-    about: SelfDescription
-
-
 def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
     report = ReadingReport()
     with (
@@ -88,8 +80,9 @@ def site_lines(
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
     listings = parse_listings(task.listings)
     pages = list(_read_pages(task, listings, store, decode, report))
-    matches = list(_match_rows(pages, listings, task.home))
-    on_hosts = {url for row in matches for url in cast(list[str], row["own_pages"] or [])}
+    judged = list(judge_listings(listings, pages, task.home))
+    matches = (judgement.row(listing) for listing, judgement in judged)
+    on_hosts = {url for _, judgement in judged for url in judgement.own_pages or ()}
     pages = [
         page._replace(found=without_neighbours(page.found, page.about.text))
         if page.url in on_hosts
@@ -111,7 +104,7 @@ def _read_pages(
     store: SiteStore,
     decode: bool,
     report: ReadingReport,
-) -> Iterator[_Read]:
+) -> Iterator[ReadPage]:
     listed = {HOME, *(listing.website for listing in listings)}
     for key in (HOME, *task.others):
         if (copy := store.copy(task.site, key)) is None:
@@ -125,16 +118,10 @@ def _read_pages(
             report.pages_unreadable += 1
         else:
             report.pages_read += 1
-            yield _Read(key or task.home, copy._replace(packed=b""), found, about)
+            yield ReadPage(key or task.home, copy.url, found, about, copy.read_at)
 
 
-def _match_rows(pages: list[_Read], listings: list[Listing], home: str) -> Iterator[Row]:
-    read = [ReadPage(page.url, page.copy.url, page.found, page.about) for page in pages]
-    for listing, judgement in judge_listings(listings, read, home):
-        yield {"listing_id": listing.listing_id, **judgement._asdict()}
-
-
-def _email_rows(pages: list[_Read], ordinary: list[str]) -> Iterator[Row]:
+def _email_rows(pages: list[ReadPage], ordinary: list[str]) -> Iterator[Row]:
     found = [(email.address, email, page) for page in pages for email in page.found.emails]
     refusing = {address for address, email, _ in found if email.no_solicitation}
     for best, evidence in _best_of_each(found):
@@ -149,30 +136,30 @@ def _email_rows(pages: list[_Read], ordinary: list[str]) -> Iterator[Row]:
         }
 
 
-def _phone_rows(pages: list[_Read]) -> Iterator[Row]:
+def _phone_rows(pages: list[ReadPage]) -> Iterator[Row]:
     found = [(phone.number, phone, page) for page in pages for phone in page.found.phones]
     for best, evidence in _best_of_each(found):
         yield evidence | {"phone": best.number, "extension": best.extension, "kind": best.kind}
 
 
-def _best_of_each(found: list[tuple[str, Contact, _Read]]) -> Iterator[tuple[Contact, Row]]:
+def _best_of_each(found: list[tuple[str, Contact, ReadPage]]) -> Iterator[tuple[Contact, Row]]:
     """The most confident sighting of each value, and the columns that say where it was seen."""
-    sightings: dict[str, list[tuple[Contact, _Read]]] = {}
+    sightings: dict[str, list[tuple[Contact, ReadPage]]] = {}
     for value, contact, page in found:
         sightings.setdefault(value, []).append((contact, page))
     for seen in sightings.values():
         best, source = max(seen, key=lambda each: each[0].confidence)
         evidence: Row = {
             "method": best.method,
-            "source_url": source.copy.url,
+            "source_url": source.final_url,
             "page_urls": list(dict.fromkeys(page.url for _, page in seen)),
             "confidence": float(best.confidence),
-            "fetched_at": round(source.copy.read_at * 1e6),
+            "fetched_at": round(source.read_at * 1e6),
         }
         yield best, evidence
 
 
-def _detail_rows(pages: list[_Read], home: str) -> Iterator[Row]:
+def _detail_rows(pages: list[ReadPage], home: str) -> Iterator[Row]:
     if not pages:
         return
     business = next((page.found.business for page in pages if page.found.business), None)
@@ -181,7 +168,7 @@ def _detail_rows(pages: list[_Read], home: str) -> Iterator[Row]:
     yield {
         "title": pages[0].found.title if pages[0].url == home else None,
         "social_links": list(links),
-        "contact_form_url": min(with_form, key=lambda page: page.url == home).copy.url
+        "contact_form_url": min(with_form, key=lambda page: page.url == home).final_url
         if with_form
         else None,
         **(asdict(business) if business else {}),

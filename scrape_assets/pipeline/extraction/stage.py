@@ -97,7 +97,7 @@ def _judged_without_pages(sites: pl.DataFrame) -> pl.DataFrame:
         .str.contains(_BELOW_A_DOMAIN)
     )
     return SITE_MATCHES.frame(
-        {"site": site, "listing_id": listing.listing_id, **judgement._asdict()}
+        {"site": site, **judgement.row(listing)}
         for site, listings in sites.iter_rows()
         for listing, judgement in judge_listings(parse_listings(listings), [], "")
     )

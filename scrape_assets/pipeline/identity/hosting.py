@@ -23,9 +23,13 @@ class Hosted(NamedTuple):
     own_pages: list[str]
 
 
+def after_origin(url: str) -> str:
+    return _ORIGIN.sub("", url)
+
+
 def branch_page(website: str | None) -> str | None:
     """`website`, if it is a page that could be about one branch or one tenant."""
-    return None if website is None or _COMMON_PAGE.fullmatch(_ORIGIN.sub("", website)) else website
+    return None if website is None or _COMMON_PAGE.fullmatch(after_origin(website)) else website
 
 
 def hosted(listing: Listing, main: Pages, listed: Pages) -> Hosted | None:
@@ -67,7 +71,7 @@ def _forwarded(listing: Listing, arrived: str, pages: Pages) -> Hosted | None:
     if not branch_page(arrived):
         is_tenant = listing.is_named_below(arrived)
         return Hosted(reason, [page.url for page in pages.pages]) if is_tenant else None
-    root = Pages([page for page in pages.pages[1:] if not _ORIGIN.sub("", page.url).strip("/")])
+    root = Pages([page for page in pages.pages[1:] if not after_origin(page.url).strip("/")])
     if root.pages:
         is_hosted = root.own_name and not _is_its_site(listing, domain, root)
     else:

@@ -30,6 +30,10 @@ class Judgement(NamedTuple):
     own_pages: list[str] | None = None
     closed_reason: str | None = None
 
+    def row(self, listing: Listing) -> dict[str, object]:
+        """As in `site_matches`, without the site."""
+        return {"listing_id": listing.listing_id, **self._asdict()}
+
 
 def judge_listings(
     listings: Sequence[Listing], pages: Sequence[ReadPage], home: str

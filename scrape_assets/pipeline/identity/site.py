@@ -43,6 +43,7 @@ class ReadPage(NamedTuple):
     final_url: str
     found: Contacts
     about: SelfDescription
+    read_at: float = 0
 
 
 class _Words:
@@ -133,10 +134,8 @@ class Pages:
 
     def calls_itself(self, listing: Listing) -> bool:
         own = listing.own_words
-        return any(
-            names.has_name(listing.name_words)
-            or (len("".join(own)) >= _SHORTEST_PHRASE - 2 and all(map(names.has, own)))
-            for names in (self.titles, self.names)
+        return self.names.has_name(listing.name_words) or (
+            len("".join(own)) >= _SHORTEST_PHRASE - 2 and all(map(self.names.has, own))
         )
 
     def mentions(self, listing: Listing) -> bool:

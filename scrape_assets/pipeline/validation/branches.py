@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
-from scrape_assets.pipeline.identity.hosting import branch_page
+from scrape_assets.pipeline.identity.hosting import after_origin, branch_page
 from scrape_assets.pipeline.identity.names import Brand, squashed, words
 from scrape_assets.pipeline.validation.mailboxes import ROLE_WORDS
 
@@ -25,7 +25,6 @@ _STREET_WORDS = frozenset(
     strasse rue via calle suite ste unit floor the n s e w
     """)
 )
-_ORIGIN = re.compile(r"^https?://[^/?]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,7 +230,7 @@ def _without(name: str, found: list[str]) -> list[str]:
 
 
 def _path_words(url: str | None) -> list[str]:
-    return words(unquote(_ORIGIN.sub("", url))) if url else []
+    return words(unquote(after_origin(url))) if url else []
 
 
 def _phrases(found: list[str]) -> Iterator[str]:

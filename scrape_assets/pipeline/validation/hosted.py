@@ -3,19 +3,17 @@
 import polars as pl
 
 from scrape_assets.core.normalise.text import map_distinct
-from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason, SiteMatch
+from scrape_assets.core.status import ChoiceReason, SiteMatch
 from scrape_assets.core.urls import company_domain
+from scrape_assets.pipeline.exports.selection import is_anothers_site
 from scrape_assets.pipeline.identity.listing import Listing
 from scrape_assets.pipeline.identity.names import Brand, squashed
 from scrape_assets.pipeline.validation.candidates import CANDIDATE_COLUMNS, classified
 from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.pipeline.validation.phones import is_voice
 
-_BY_NAME = (
-    ChoiceReason.OWN_DOMAIN.value,
-    ChoiceReason.SISTER_DOMAIN.value,
-    ChoiceReason.CARRIES_NAME.value,
-)
+_BY_NAME = (ChoiceReason.SISTER_DOMAIN.value, ChoiceReason.CARRIES_NAME.value)
+_BY_NAME_OR_DOMAIN = (ChoiceReason.OWN_DOMAIN.value, *_BY_NAME)
 # A page with more that nothing ties to the business also presents others.
 _MOST_UNTIED_ADDRESSES = 1
 _MOST_NUMBERS = 2
@@ -28,10 +26,10 @@ def with_hosted_addresses(
 
     Other scrapers list whatever the linked site showed.
     """
-    guests = leads.filter(pl.col("site_match").is_in(NOT_ITS_SITE))
+    guests = leads.filter(is_anothers_site())
     if guests.is_empty():
         return candidates
-    shown = _judged(_on_own_pages(guests, emails))
+    shown = _judged(_on_own_pages(guests, emails, "email"))
     owners = (
         candidates.select("row", "email")
         .join(guests.select("row", site="listed_site"), on="row")
@@ -39,18 +37,17 @@ def with_hosted_addresses(
         .select("row", "email", is_owners=True)
     )
     listed = candidates.join(owners, on=["row", "email"], how="left", maintain_order="left")
-    is_named = pl.col("tie").is_in(_BY_NAME[1:])
+    is_named = pl.col("tie").is_in(_BY_NAME)
     tie = pl.when(pl.col("is_owners") & ~is_named).then(pl.lit(ChoiceReason.SITE_OWNERS.value))
     listed = listed.with_columns(tie=tie.otherwise("tie")).drop("is_owners")
     return pl.concat([shown, listed]).unique(["row", "email"], keep="first", maintain_order=True)
 
 
-def _on_own_pages(guests: pl.DataFrame, contacts: pl.DataFrame) -> pl.DataFrame:
+def _on_own_pages(guests: pl.DataFrame, contacts: pl.DataFrame, value: str) -> pl.DataFrame:
     """The contacts on each listing's own pages, with `is_hosts` if they are elsewhere too."""
     guests = guests.filter(pl.col("site_match") == SiteMatch.HOSTED.value).select(
         "row", "name", "city", "website", "own_pages", site="listed_site", page="own_pages"
     )
-    value = "email" if "email" in contacts.columns else "phone"
     on_pages = contacts.join(guests, on="site", how="semi").with_columns(page="page_urls")
     found = (
         guests.explode("page", empty_as_null=False)
@@ -83,7 +80,7 @@ def _judged(found: pl.DataFrame) -> pl.DataFrame:
         )
     )
     is_hosts = (pl.col("is_hosts") | pl.col("is_at_host")) & ~pl.col("carries_name")
-    is_untied = pl.col("tie").is_in(TIES) & ~pl.col("tie").is_in(_BY_NAME) & ~is_hosts
+    is_untied = pl.col("tie").is_in(TIES) & ~pl.col("tie").is_in(_BY_NAME_OR_DOMAIN) & ~is_hosts
     tie = (
         pl.when(is_hosts)
         .then(pl.lit(ChoiceReason.SITE_OWNERS.value))
@@ -106,7 +103,8 @@ def _carries_name(
 
 def with_hosted_phones(leads: pl.DataFrame, phones: pl.DataFrame) -> pl.DataFrame:
     """Give a hosted listing without a phone the number that only its own page shows."""
-    found = _on_own_pages(leads.filter(pl.col("phone").is_null()), phones.filter(is_voice()))
+    without = leads.filter(pl.col("phone").is_null())
+    found = _on_own_pages(without, phones.filter(is_voice()), "phone")
     best = (
         found.filter(~pl.col("is_hosts"))
         .filter(pl.len().over("row") <= _MOST_NUMBERS)

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from scrape_assets.core.status import NOT_ITS_SITE, SiteMatch, SiteStatus
+from scrape_assets.core.status import SiteMatch, SiteStatus
+from scrape_assets.pipeline.exports.selection import is_anothers_site
 from scrape_assets.pipeline.identity.closure import closed_by_name
 
 
@@ -21,7 +22,7 @@ def with_site_facts(
         .join(_listed_pages(pages), on=["site", "website"], how="left", maintain_order="left")
         .with_columns(
             listed_site="site",
-            site=pl.when(~match.is_in(NOT_ITS_SITE).fill_null(False)).then("site"),
+            site=pl.when(~is_anothers_site()).then("site"),
         )
         .join(
             details.select("site", "social_links", "contact_form_url"),
