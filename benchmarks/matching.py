@@ -20,8 +20,8 @@ from benchmarks.matching_listings import SHAPES, Listings, Row
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
-from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
 from scrape_assets.pipeline.deduplication.stage import deduplicate_leads
+from scrape_assets.pipeline.matching.duplicates import find_duplicates
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS

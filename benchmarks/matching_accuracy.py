@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
-from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
+from scrape_assets.pipeline.matching.duplicates import find_duplicates
 
 Pairs = set[frozenset[str]]
 TARGETS = {"chicago": 0.96, "overture": 0.89}

@@ -7,11 +7,11 @@ __all__ = ["extract_contacts", "find_duplicates"]
 
 if TYPE_CHECKING:
     from scrape_assets.pages.page import extract_contacts
-    from scrape_assets.pipeline.deduplication.matching.duplicates import find_duplicates
+    from scrape_assets.pipeline.matching.duplicates import find_duplicates
 else:
     _MODULES = {
         "extract_contacts": "scrape_assets.pages.page",
-        "find_duplicates": "scrape_assets.pipeline.deduplication.matching.duplicates",
+        "find_duplicates": "scrape_assets.pipeline.matching.duplicates",
     }
 
     # Every worker process imports this package, so each function loads on first use.

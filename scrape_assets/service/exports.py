@@ -12,7 +12,6 @@ from scrape_assets.core.campaign.exports import ExportRequest
 from scrape_assets.core.campaign.model import checked_slug, describe_problems
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, NotFoundError, os_errors
-from scrape_assets.pipeline.deduplication.matching.matcher import match_across
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import history
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock, format_of
@@ -20,6 +19,7 @@ from scrape_assets.pipeline.exports.history import fingerprints, seen_before
 from scrape_assets.pipeline.exports.presets import LAYOUTS
 from scrape_assets.pipeline.exports.selection import LeftOut
 from scrape_assets.pipeline.exports.stage import Export
+from scrape_assets.pipeline.matching.matcher import match_across
 from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.suppression import suppressions

@@ -4,10 +4,10 @@ import polars as pl
 
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.normalise.text import map_distinct
-from scrape_assets.pipeline.deduplication.matching.matcher import match_across
-from scrape_assets.pipeline.deduplication.matching.rules import domain_of
 from scrape_assets.pipeline.exports.selection import own_website
 from scrape_assets.pipeline.listings.files.reader import read_listings
+from scrape_assets.pipeline.matching.matcher import match_across
+from scrape_assets.pipeline.matching.rules import domain_of
 from scrape_assets.pipeline.run import RunContext
 
 # A lead gives way only to one that is older and is not itself a duplicate. Two campaigns then

@@ -7,8 +7,8 @@ from itertools import count
 import polars as pl
 
 from scrape_assets.core.normalise.text import map_distinct
-from scrape_assets.pipeline.deduplication.matching.rules import domain_of
-from scrape_assets.pipeline.deduplication.matching.text import normalise_names
+from scrape_assets.pipeline.matching.rules import domain_of
+from scrape_assets.pipeline.matching.text import normalise_names
 from scrape_assets.warehouse.tables.leads import LEAD_LISTINGS
 
 

@@ -5,9 +5,9 @@ import polars as pl
 from scrape_assets.pipeline.deduplication.known_leads import duplicates_elsewhere
 from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
 from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, organisation_ids
-from scrape_assets.pipeline.deduplication.matching.clusters import UserDecision
-from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
 from scrape_assets.pipeline.exports.selection import own_website
+from scrape_assets.pipeline.matching.clusters import UserDecision
+from scrape_assets.pipeline.matching.matcher import match_rows
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.leads import (

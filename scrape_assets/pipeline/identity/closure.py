@@ -9,7 +9,7 @@ from scrape_assets.pipeline.identity.listing import Listing
 from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.site import ReadPage, quoted
 from scrape_assets.pipeline.identity.trade_words import COMMON_WORDS
-from scrape_assets.pipeline.identity.vocabulary import LEGAL_FORMS, LINKING_WORDS
+from scrape_assets.pipeline.matching.vocabulary import LEGAL_FORMS, LINKING_WORDS
 
 _CLOSED = "closed|closed down|geschlossen|fermée?|chius[oa]|gesloten|fechad[oa]|閉店"
 _IN_NAME = (

@@ -12,7 +12,7 @@ from scrape_assets.core.shared_hosts import SITE_BUILDERS
 from scrape_assets.core.urls import company_domain, listed_host, unicode_host
 from scrape_assets.pipeline.identity.names import label_of, squashed, words
 from scrape_assets.pipeline.identity.trade_words import COMMON_WORDS, HOST_WORDS
-from scrape_assets.pipeline.identity.vocabulary import LEGAL_FORMS, LINKING_WORDS, STREET_TYPES
+from scrape_assets.pipeline.matching.vocabulary import LEGAL_FORMS, LINKING_WORDS, STREET_TYPES
 
 DomainUse = Literal["host", "brand"]
 """What a campaign's listings show of a domain: unrelated ones share it, or one brand's do."""

@@ -1,7 +1,7 @@
 """Words that many unrelated businesses or sites share, in lower-case ASCII."""
 
 from scrape_assets.pages.keywords import words
-from scrape_assets.pipeline.identity.vocabulary import COMPASS_WORDS, GENERAL_WORDS
+from scrape_assets.pipeline.matching.vocabulary import COMPASS_WORDS, GENERAL_WORDS
 
 COMMON_WORDS = (
     GENERAL_WORDS

@@ -11,8 +11,8 @@ from benchmarks.matching import error_rates
 from benchmarks.matching_listings import SHAPES, Listings
 from scrape_assets import find_duplicates
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.deduplication.matching.blocking import BLOCK_CAP, candidate_pairs
-from scrape_assets.pipeline.deduplication.matching.profiles import build_profiles
+from scrape_assets.pipeline.matching.blocking import BLOCK_CAP, candidate_pairs
+from scrape_assets.pipeline.matching.profiles import build_profiles
 
 SHOP = {"name": "Okapi Books", "address": "14 Canal St"}
 COLUMNS = ("name", "address", "city", "postcode", "phone", "website", "email", "latitude")
@@ -139,7 +139,5 @@ def test_blocks_taken_a_share_at_a_time_give_the_same_pairs(monkeypatch):
     rows = [{"name": f"Shop {n % 40}", "address": f"{n % 30} High St"} for n in range(200)]
     profiles = build_profiles(pl.DataFrame(rows))
     at_once = set(candidate_pairs(profiles, frozenset()).rows())
-    monkeypatch.setattr(
-        "scrape_assets.pipeline.deduplication.matching.blocking._ROWS_AT_A_TIME", 70
-    )
+    monkeypatch.setattr("scrape_assets.pipeline.matching.blocking._ROWS_AT_A_TIME", 70)
     assert set(candidate_pairs(profiles, frozenset()).rows()) == at_once != set()

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from scrape_assets import find_duplicates
-from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
+from scrape_assets.pipeline.matching.matcher import match_rows
 
 HERE = {"address": "14 Canal St", "city": "Eastmere"}
 PHONE = {"phone": "+1 202-555-0140"}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
 from typing import NamedTuple
 
-from scrape_assets.pipeline.deduplication.matching.names import Name
-from scrape_assets.pipeline.deduplication.matching.places import Place
-from scrape_assets.pipeline.deduplication.matching.profiles import Profile
-from scrape_assets.pipeline.deduplication.matching.rules import (
+from scrape_assets.pipeline.matching.names import Name
+from scrape_assets.pipeline.matching.places import Place
+from scrape_assets.pipeline.matching.profiles import Profile
+from scrape_assets.pipeline.matching.rules import (
     RIVAL_NAMES,
     RIVAL_PLACES,
     Judgement,

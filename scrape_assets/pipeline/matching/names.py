@@ -8,9 +8,9 @@ from typing import NamedTuple
 import polars as pl
 from rapidfuzz.distance import OSA
 
-from scrape_assets.pipeline.deduplication.matching.profiles import Profile
-from scrape_assets.pipeline.deduplication.matching.spelling import unmatched_words
-from scrape_assets.pipeline.identity.vocabulary import (
+from scrape_assets.pipeline.matching.profiles import Profile
+from scrape_assets.pipeline.matching.spelling import unmatched_words
+from scrape_assets.pipeline.matching.vocabulary import (
     COMPASS_WORDS,
     DEPARTMENT_WORDS,
     FILLER_WORDS,

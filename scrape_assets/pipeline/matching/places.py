@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from rapidfuzz.distance import OSA
 
-from scrape_assets.pipeline.deduplication.matching.profiles import Profile
-from scrape_assets.pipeline.deduplication.matching.spelling import is_contraction
+from scrape_assets.pipeline.matching.profiles import Profile
+from scrape_assets.pipeline.matching.spelling import is_contraction
 
 SAME_SPOT_METRES = 75
 CLOSE_METRES = 150

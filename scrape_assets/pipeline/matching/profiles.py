@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from scrape_assets.pipeline.deduplication.matching.text import normalise_addresses, normalise_names
-from scrape_assets.pipeline.identity.vocabulary import GENERAL_WORDS
+from scrape_assets.pipeline.matching.text import normalise_addresses, normalise_names
+from scrape_assets.pipeline.matching.vocabulary import GENERAL_WORDS
 
 _TEXT_FIELDS = (
     *("source", "source_id", "name", "address", "city", "postcode", "country", "website"),

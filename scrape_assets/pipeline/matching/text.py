@@ -3,7 +3,7 @@
 import polars as pl
 from anyascii import anyascii
 
-from scrape_assets.pipeline.identity import vocabulary
+from scrape_assets.pipeline.matching import vocabulary
 
 # Comparing two texts costs the product of their lengths, and no real one is longer.
 _MAX_CHARACTERS = 200

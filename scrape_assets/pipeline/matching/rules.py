@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scrape_assets.core.urls import company_domain
-from scrape_assets.pipeline.deduplication.matching.names import Name, compare_names
-from scrape_assets.pipeline.deduplication.matching.places import Place, compare_places
-from scrape_assets.pipeline.deduplication.matching.profiles import Profile
+from scrape_assets.pipeline.matching.names import Name, compare_names
+from scrape_assets.pipeline.matching.places import Place, compare_places
+from scrape_assets.pipeline.matching.profiles import Profile
 
 
 class SharedContact(StrEnum):

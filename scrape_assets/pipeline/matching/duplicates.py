@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.pipeline.deduplication.matching.matcher import match_rows
+from scrape_assets.pipeline.matching.matcher import match_rows
 
 _TEXT_COLUMNS = (
     "source",

@@ -8,10 +8,10 @@ from itertools import chain, islice
 
 import polars as pl
 
-from scrape_assets.pipeline.deduplication.matching.blocking import candidate_pairs
-from scrape_assets.pipeline.deduplication.matching.clusters import Link, UserDecision, link_rows
-from scrape_assets.pipeline.deduplication.matching.names import common_words
-from scrape_assets.pipeline.deduplication.matching.profiles import FIELDS, Profile, build_profiles
+from scrape_assets.pipeline.matching.blocking import candidate_pairs
+from scrape_assets.pipeline.matching.clusters import Link, UserDecision, link_rows
+from scrape_assets.pipeline.matching.names import common_words
+from scrape_assets.pipeline.matching.profiles import FIELDS, Profile, build_profiles
 
 _LINKS = pl.Schema({"first": pl.UInt32, "second": pl.UInt32, "reason": pl.String})
 # Likely duplicates must sort together: in a large block, only neighbours are compared.

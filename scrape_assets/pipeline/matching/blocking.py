@@ -10,13 +10,13 @@ from itertools import combinations, product
 import duckdb
 import polars as pl
 
-from scrape_assets.pipeline.deduplication.matching.places import (
+from scrape_assets.pipeline.matching.places import (
     CLOSE_METRES,
     GEOCODING_ERROR_METRES,
     METRES_A_DEGREE,
     NEARBY_METRES,
 )
-from scrape_assets.pipeline.identity.vocabulary import GENERAL_WORDS
+from scrape_assets.pipeline.matching.vocabulary import GENERAL_WORDS
 
 BLOCK_CAP = 32
 """A block of up to this many rows is compared in full."""
