@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import openpyxl
 import polars as pl
 
-from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_LISTINGS
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 
@@ -32,6 +32,12 @@ def lead(name, **fields):
 def store_leads(warehouse, *leads, campaign="shops"):
     with warehouse.transaction() as session:
         session.replace(DEDUPLICATED_LEADS, campaign, DEDUPLICATED_LEADS.frame(leads))
+        members = [
+            {"listing_id": listing, "lead_id": each["lead_id"], "lead_since": NOW}
+            for each in leads
+            for listing in each["listing_ids"]
+        ]
+        session.replace(LEAD_LISTINGS, campaign, LEAD_LISTINGS.frame(members))
 
 
 def read_rows(path):

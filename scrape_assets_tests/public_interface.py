@@ -15,7 +15,7 @@ from scrape_assets.core.settings import ENV_PREFIX, Settings
 from scrape_assets.pages import records
 from scrape_assets.pipeline.recipes.files import shipped_files
 from scrape_assets.pipeline.recipes.model import Recipe
-from scrape_assets.warehouse.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES, ALL_VIEWS
 from scrape_assets_tests.table_reference import MARTS
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")
@@ -79,7 +79,7 @@ def _keys(root, schema=None, path=""):
 
 
 def _columns():
-    for table in ALL_TABLES:
+    for table in (*ALL_TABLES, *ALL_VIEWS):
         for column in table.columns:
             choices = f": {', '.join(column.choices)}" if column.choices else ""
             yield f"{table.name}.{column.name} {column.kind.value}{choices}"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from scrape_assets.warehouse.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES, ALL_VIEWS
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "tables.md"
@@ -15,8 +15,13 @@ MARKER = "<!-- Below here, `make docs` writes the page from the tables' declarat
 def page():
     lines = [PAGE.read_text("utf-8").split(MARKER)[0] + MARKER, "## Pipeline tables"]
     described = {}
-    for table in ALL_TABLES:
-        lines += ["", f"### {table.name}", "", f"One row per {table.grain}."]
+    for table in (*ALL_TABLES, *ALL_VIEWS):
+        lines += [
+            "",
+            f"### {table.name}",
+            "",
+            f"{'A view, with one' if table.view else 'One'} row per {table.grain}.",
+        ]
         repeated = [column for column in table.columns if column in described]
         # The lead tables carry long runs of an earlier table's columns.
         if len(repeated) > 10:
@@ -27,7 +32,8 @@ def page():
                 lines += ["", f"As in `{earlier}`: {names}."]
         else:
             repeated = []
-        lines += ["", "| Column | Type | Meaning |", "|---|---|---|"]
+        if len(repeated) < len(table.columns):
+            lines += ["", "| Column | Type | Meaning |", "|---|---|---|"]
         for column in table.columns:
             if column not in repeated:
                 described.setdefault(column, table.name)

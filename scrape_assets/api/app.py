@@ -18,6 +18,7 @@ from scrape_assets.api.routes import (
     reference,
     runs,
     session,
+    suppressions,
     system,
     uploads,
 )
@@ -47,7 +48,10 @@ def routes_only() -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     api = APIRouter(prefix=PREFIX, responses=RESPONSES, dependencies=[Depends(refuse_loose_json)])
-    for module in (campaigns, uploads, runs, leads, recipes, exports, system, session, reference):
+    for module in (
+        *(campaigns, uploads, runs, leads, suppressions, recipes, exports),
+        *(system, session, reference),
+    ):
         api.include_router(module.router)
     app.include_router(api)
     return app

@@ -9,6 +9,7 @@ from scrape_assets.cli import (
     campaign,
     demo,
     exports,
+    leads,
     maintenance,
     privacy,
     recipe,
@@ -41,7 +42,10 @@ def _root(
 
 
 app.command()(run.run)
+app.command()(leads.changes)
 app.command()(exports.export)
+app.add_typer(exports.app, name="exports")
+app.command()(leads.correct)
 app.command()(sql.sql)
 app.command()(privacy.suppress)
 app.command()(privacy.forget)

@@ -164,7 +164,7 @@ def cancel(slug: Slug) -> None:
 def delete(
     slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
 ) -> None:
-    """Remove a campaign with its leads, exports and history. The audit stays."""
+    """Remove a campaign with its leads, exports and history. Its deliveries and opt-outs stay."""
     from scrape_assets.service import deletion
 
     store = open_store()

@@ -1,13 +1,24 @@
-"""`scrape-assets export`."""
+"""`scrape-assets export` and `exports`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from scrape_assets.cli.output import say, warn
+from scrape_assets.cli.campaign import Slug
+from scrape_assets.cli.output import say, show_table, warn
 from scrape_assets.cli.store import open_store
-from scrape_assets.core.choices import HeldBack, Preset
+from scrape_assets.core.choices import Change, HeldBack, Preset
+
+if TYPE_CHECKING:
+    from scrape_assets.service.exports import ExportResult
+
+app = typer.Typer(no_args_is_help=True, help="List, repeat and undo a campaign's exports.")
+
+_To = Annotated[
+    Path, typer.Option(metavar="FILE", help="Ends in .csv, .xlsx, .json, .jsonl or .parquet.")
+]
+_ExportId = Annotated[str, typer.Argument(metavar="EXPORT_ID", help="Or the start of it.")]
 
 
 def _columns(text: str, metavar: str) -> Any:
@@ -20,9 +31,7 @@ def _leads(*flags: str, text: str, metavar: str | None = None) -> Any:
 
 def export(
     slug: Annotated[str, typer.Argument(metavar="SLUG", help="The campaign.")],
-    to: Annotated[
-        Path, typer.Option(metavar="FILE", help="Ends in .csv, .xlsx, .json, .jsonl or .parquet.")
-    ],
+    to: _To,
     preset: Annotated[str | None, _columns(f"A CRM's: {', '.join(Preset)}.", "CRM")] = None,
     fields: Annotated[
         list[str] | None, _columns("These, in this order, after the preset's.", "A,B")
@@ -33,6 +42,27 @@ def export(
     any_campaign: Annotated[
         bool, _leads("--any-campaign", text="Not yet exported from any campaign.")
     ] = False,
+    search: Annotated[
+        str, _leads(text="With these words in a name, contact or address.", metavar="WORDS")
+    ] = "",
+    city: Annotated[
+        str | None, _leads("--city", "--town", text="In this town.", metavar="NAME")
+    ] = None,
+    state: Annotated[str | None, _leads(text="In this state.", metavar="NAME")] = None,
+    tier: Annotated[str | None, _leads(text="A, B, C or D.", metavar="TIER")] = None,
+    email_status: Annotated[
+        str | None,
+        _leads("--email-status", "--verdict", text="With this verdict.", metavar="VERDICT"),
+    ] = None,
+    change: Annotated[
+        str | None, _leads(text=f"In the last run: {', '.join(Change)}.", metavar="CHANGE")
+    ] = None,
+    listed: Annotated[
+        bool | None, _leads("--listed/--unlisted", text="Still given by a source, or not.")
+    ] = None,
+    where: Annotated[
+        str | None, _leads(text="A condition on deduplicated_leads.", metavar="SQL")
+    ] = None,
     min_score: Annotated[int | None, _leads(text="With at least this score.")] = None,
     has_email: Annotated[
         bool | None, _leads("--has-email/--no-email", text="With an email, or without.")
@@ -56,7 +86,6 @@ def export(
     limit: Annotated[int | None, _leads(text="Only this many, best first.")] = None,
 ) -> None:
     """Write a campaign's leads, or a catalogue's items, to a file."""
-    from scrape_assets.pipeline.exports.selection import describe_left_out
     from scrape_assets.service.exports import export_campaign, parse_request
 
     request = parse_request(
@@ -65,6 +94,13 @@ def export(
             "fields": _split(fields),
             "new_only": new_only,
             "any_campaign": any_campaign,
+            "q": search,
+            "city": city,
+            "state": state,
+            "tier": tier and tier.upper(),
+            "email_status": email_status,
+            "change": change and change.replace("-", "_"),
+            "listed": listed,
             "min_score": min_score,
             "has_email": has_email,
             "has_phone": has_phone,
@@ -76,15 +112,68 @@ def export(
             "limit": limit,
         }
     )
-    result = export_campaign(open_store().warehouse, slug, to, request)
-    rows = result.row_name + ("" if result.row_count == 1 else "s")
-    say(f"Wrote {result.row_count:,} {rows} to {result.path}")
-    if result.left_out:
-        say(f"Left out: {describe_left_out(result.left_out)}.")
-    if result.attribution:
-        say(f"Pass it on with its sources' credits: {result.attribution}")
+    _report(export_campaign(open_store().warehouse, slug, to, request, where=where))
+
+
+@app.command("list")
+def list_exports(slug: Slug) -> None:
+    """Show the exports that you asked for, newest first. Times are UTC."""
+    from scrape_assets.service.batches import list_batches
+
+    store = open_store()
+    store.campaigns.require(slug)
+    rows = [
+        (
+            *(each.export_id, each.exported_at, each.row_count, each.status),
+            f"repeats {each.repeats}" if each.repeats else _described(each.options),
+            each.path,
+        )
+        for each in list_batches(store.warehouse, slug)
+    ]
+    show_table(("export_id", "exported_at", "rows", "status", "options", "file"), rows)
+
+
+@app.command()
+def again(slug: Slug, export_id: _ExportId, to: _To) -> None:
+    """Write an export's leads again, less any that have been suppressed since."""
+    from scrape_assets.service.exports import export_again
+
+    _report(export_again(open_store().warehouse, slug, export_id, to))
+
+
+@app.command()
+def undo(slug: Slug, export_id: _ExportId) -> None:
+    """Make an export's leads new again. Its file stays."""
+    from scrape_assets.service.batches import undo_batch
+
+    batch = undo_batch(open_store().warehouse, slug, export_id)
+    say(f"Undid export {batch.export_id}: its leads are new, unless another export holds them.")
+
+
+def _report(result: "ExportResult") -> None:
+    from scrape_assets.pipeline.exports.files import attribution_path
+    from scrape_assets.pipeline.exports.selection import describe_left_out
+
+    batch = result.batch
+    rows = result.row_name + ("" if batch.row_count == 1 else "s")
+    say(f"Wrote {batch.row_count:,} {rows} to {batch.path}")
+    if batch.left_out:
+        say(f"Left out: {describe_left_out(batch.left_out)}.")
+    if result.earlier_batch:
+        say(f"The earlier batch is kept as {result.earlier_batch}")
+    if (credit := attribution_path(batch.path)).exists():
+        say(f"Pass it on with its sources' credits: {credit}")
     for warning in result.warnings:
         warn(warning)
+
+
+def _described(options: dict[str, Any]) -> str:
+    def value(given: object) -> object:
+        return ",".join(given) if isinstance(given, list) else given
+
+    return " ".join(
+        key if each is True else f"{key}={value(each)}" for key, each in options.items()
+    )
 
 
 def _split(lists: list[str] | None) -> list[str]:

@@ -38,25 +38,45 @@ def suppress(
     values: Annotated[list[str] | None, _VALUES] = None,
     files: _Files = None,
     region: _Region = None,
+    campaign: Annotated[
+        str | None, typer.Option(metavar="SLUG", help="For this campaign alone.")
+    ] = None,
+    bounced: Annotated[
+        bool, typer.Option("--bounced", help="Dead mailboxes: their leads use another address.")
+    ] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take them off the list.")] = False,
     show: Annotated[bool, typer.Option("--list", help="Show the list.")] = False,
 ) -> None:
-    """Keep contacts out of every later export."""
+    """Keep contacts, and the businesses that they belong to, out of every later export."""
     from scrape_assets.service import privacy
 
     store = open_store()
     if values or files or not show:
-        contacts = _contacts(store, values or [], files or [], region)
+        contacts = _contacts(store, values or [], files or [], region, only_emails=bounced)
+        scope = f" for {campaign}" if campaign else ""
         if remove:
-            removed = privacy.unsuppress(store.warehouse, contacts)
+            removed = privacy.unsuppress(store.warehouse, contacts, campaign, bounced=bounced)
             say(f"Took {removed:,} of {len(contacts):,} off the list; forgotten ones stay on it.")
+            if removed < len(contacts):
+                warn("An entry that was made with --campaign or --bounced needs that here too.")
+        elif bounced:
+            added = privacy.suppress(store.warehouse, contacts, campaign, bounced=True)
+            say(f"Marked {_counted(contacts)} as bounced{scope} ({added:,} new).")
         else:
-            added = privacy.suppress(store.warehouse, contacts)
-            say(f"Suppressed {_counted(contacts)} ({added:,} new).")
+            added = privacy.suppress(store.warehouse, contacts, campaign)
+            say(f"Suppressed {_counted(contacts)}{scope} ({added:,} new).")
+            reached = privacy.leads_reached(store.warehouse, contacts, campaign)
+            say(f"That keeps {_many(reached.height, 'lead')} out of the exports.")
     if show:
-        listed = privacy.list_suppressions(store.warehouse)
-        rows = listed.select("kind", listed["value"].fill_null("(forgotten)"), "suppressed_at")
-        show_table(rows.columns, rows.iter_rows())
+        rows = [
+            (
+                *(row["kind"], row["value"] or "(forgotten)", row["suppressed_at"]),
+                *(row["campaign"], "bounced" if row["bounced"] else None),
+            )
+            for row in privacy.list_suppressions(store.warehouse).iter_rows(named=True)
+            if campaign is None or row["campaign"] in (None, campaign)
+        ]
+        show_table(("kind", "value", "suppressed_at", "campaign", "bounced"), rows)
 
 
 def forget(
@@ -95,13 +115,20 @@ def lookup(
 
 
 def _contacts(
-    store: "Store", arguments: list[str], files: list[Path], region: str | None
+    store: "Store",
+    arguments: list[str],
+    files: list[Path],
+    region: str | None,
+    *,
+    only_emails: bool = False,
 ) -> list["Contact"]:
     from scrape_assets.service.privacy import read_contacts
 
     paths = [Path(each) for each in arguments if _names_a_file(each)]
     values = [each for each in arguments if not _names_a_file(each)]
-    named = read_contacts(store.warehouse, values, files=[*files, *paths], region=region)
+    named = read_contacts(
+        store.warehouse, values, files=[*files, *paths], region=region, only_emails=only_emails
+    )
     for problem in named.problems[:_PROBLEMS_SHOWN]:
         warn(f"Passed over: {problem}")
     if (more := len(named.problems) - _PROBLEMS_SHOWN) > 0:

@@ -31,19 +31,47 @@ def list_reviews(slug: Slug) -> None:
 @app.command()
 def merge(slug: Slug, first: _Id, second: _Id) -> None:
     """Say that two leads are one business."""
-    from scrape_assets.service.reviews import merge_leads
+    from scrape_assets.service.reviews import decide
 
-    merge_leads(_store_with(slug).warehouse, slug, first, second)
-    say(f"They are one lead from the next run on: scrape-assets run {slug} --offline")
+    _confirm("They are one lead", is_shown=decide(open_store(), slug, "merge", first, second))
 
 
 @app.command()
 def split(slug: Slug, first: _Id, second: _Id) -> None:
     """Say that two leads or listings are different businesses."""
-    from scrape_assets.service.reviews import split_leads
+    from scrape_assets.service.reviews import decide
 
-    split_leads(_store_with(slug).warehouse, slug, first, second)
-    say(f"They stay apart from the next run on: scrape-assets run {slug} --offline")
+    _confirm("They are kept apart", is_shown=decide(open_store(), slug, "split", first, second))
+
+
+@app.command()
+def decisions(slug: Slug) -> None:
+    """Show your merges and splits, newest first."""
+    from scrape_assets.service.reviews import list_decisions
+
+    rows = [
+        (
+            each.decision_id,
+            each.decision,
+            "; ".join(each.names),
+            " ".join(each.lead_ids),
+            each.decided_at,
+        )
+        for each in list_decisions(open_store(), slug)
+    ]
+    show_table(("decision_id", "decision", "names", "lead_ids", "decided_at"), rows)
+
+
+@app.command()
+def undo(slug: Slug, decision_id: Annotated[str, typer.Argument(metavar="DECISION_ID")]) -> None:
+    """Take a decision back."""
+    from scrape_assets.service.reviews import undo_decision
+
+    _confirm("The decision is undone", is_shown=undo_decision(open_store(), slug, decision_id))
+
+
+def _confirm(outcome: str, *, is_shown: bool) -> None:
+    say(f"{outcome}." if is_shown else f"{outcome}, as soon as the campaign's run has ended.")
 
 
 def _store_with(slug: str) -> "Store":

@@ -30,6 +30,7 @@ def show_summary(slug: str, summary: RunSummary) -> None:
 
 
 def _show_leads(slug: str, summary: RunSummary) -> None:
+    say(f"{slug}: {summary.changes}")
     crawl = summary.reports.get("contact_pages", {})
     if crawl.get("sites_fetched"):
         _show_report(crawl, title="Crawl")

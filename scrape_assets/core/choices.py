@@ -26,3 +26,22 @@ class HeldBack(StrEnum):
     CLOSED = "closed"
     NO_SOLICITATION = "no_solicitation"
     DUPLICATES = "duplicates"
+    OLD_SEARCH = "old_search"
+
+
+class Change(StrEnum):
+    """What a run found to be different about a lead."""
+
+    NEW = "new"
+    EMAIL_FOUND = "email_found"
+    EMAIL_CHANGED = "email_changed"
+    EMAIL_LOST = "email_lost"
+    CLOSED = "closed"
+    SITE_LOST = "site_lost"
+    UNLISTED = "unlisted"
+
+
+CORRECTABLE = (
+    *("name", "email", "phone", "website", "address", "city", "state", "postcode", "country"),
+    *("category", "closed"),
+)

@@ -39,3 +39,14 @@ class RejectedRow:
     reason: str
     content: Mapping[str, object]
     line: int | None = None
+    given_id: str | None = None
+
+
+@dataclass(slots=True)
+class Coverage:
+    """What a source says of its own reading, once its listings have been taken."""
+
+    is_whole: bool = True
+    """If not, a listing that it did not give may only have been missed."""
+    queries: set[str] = field(default_factory=set)
+    """Each trade and place that it searched, as in `Listing.query`."""

@@ -33,7 +33,8 @@ SCHEMA = (
         job_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, format TEXT NOT NULL,
         request TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'queued', requested_at TEXT NOT NULL,
         ended_at TEXT, row_count INTEGER, left_out TEXT NOT NULL DEFAULT '{}', attribution TEXT,
-        warnings TEXT NOT NULL DEFAULT '[]', error TEXT
+        warnings TEXT NOT NULL DEFAULT '[]', error TEXT, file_name TEXT NOT NULL, repeats TEXT,
+        export_id TEXT
     );
     CREATE TABLE alerts (
         alert_id INTEGER PRIMARY KEY AUTOINCREMENT, campaign TEXT NOT NULL, kind TEXT NOT NULL,

@@ -69,6 +69,9 @@ class NoEmailReason(StrEnum):
     NONE_PUBLISHED = "none_published"
     FORGOTTEN = "forgotten"
     EXPIRED = "expired"
+    BOUNCED = "bounced"
+    REMOVED = "removed"
+    """By the user's correction."""
     SUPPRESSED = "suppressed"
     """Shown in place of a suppressed address; never stored."""
 
@@ -102,7 +105,10 @@ class ChoiceReason(StrEnum):
     CARRIES_NAME = "carries_name"
     FREE_MAIL = "free_mail"
     GIVEN_AS_CONTACT = "given_as_contact"
+    GIVEN_BY_USER = "given_by_user"
+    NEXT_BEST = "next_best"
     # Passed over
+    BOUNCED = "bounced"
     OUTRANKED = "outranked"
     UNDELIVERABLE = "undeliverable"
     ANOTHER_BRANCH = "another_branch"

@@ -34,6 +34,11 @@ class ExportJob(Record):
     """The credit that the data's licences require wherever the file goes."""
     warnings: list[str]
     error: str | None
+    file_name: str
+    export_id: str | None
+    """Its batch, once it has succeeded."""
+    repeats: str | None
+    """The batch whose leads it writes again."""
 
 
 KEPT_PER_CAMPAIGN = 20
@@ -44,13 +49,18 @@ _JSON_COLUMNS = ("request", "left_out", "warnings")
 class ExportJobs(StateStore):
     def path(self, job: ExportJob) -> Path:
         folder = self._home.root / "exports" / job.campaign / "requested" / job.job_id
-        return folder / f"{job.campaign}.{job.format}"
+        return folder / job.file_name
 
-    def add(self, campaign: str, file_format: Format, request: ExportRequest) -> ExportJob:
+    def add(
+        self, campaign: str, file_format: Format, request: ExportRequest, repeats: str | None = None
+    ) -> ExportJob:
+        job_id = uuid4().hex
+        name = f"{campaign}-{datetime.now(UTC):%Y-%m-%d}-{job_id[:6]}.{file_format}"
         (job,) = self._jobs(
-            "INSERT INTO export_jobs (job_id, campaign, format, request, requested_at)"
-            " VALUES (?, ?, ?, ?, ?) RETURNING *",
-            *(uuid4().hex, campaign, file_format, request.model_dump_json(), now()),
+            "INSERT INTO export_jobs"
+            " (job_id, campaign, format, request, requested_at, file_name, repeats)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *",
+            *(job_id, campaign, file_format, request.model_dump_json(), now(), name, repeats),
         )
         self.remove_old()
         return job
@@ -81,13 +91,13 @@ class ExportJobs(StateStore):
         self._execute(sql, job_id)
 
     def end(self, job_id: str, status: ExportStatus, **outcome: object) -> None:
-        """Record the outcome's columns, unless the job has ended already."""
-        values = {"status": status, "ended_at": now(), **outcome}
+        """Record the outcome's columns. A job that has ended cannot fail any more."""
+        values = {"status": status, **outcome}
         self._execute(
-            f"UPDATE export_jobs SET {', '.join(f'{name} = ?' for name in values)}"  # noqa: S608
-            " WHERE job_id = ? AND ended_at IS NULL",
+            f"UPDATE export_jobs SET {', '.join(f'{name} = ?' for name in values)},"  # noqa: S608
+            " ended_at = coalesce(ended_at, ?) WHERE job_id = ? AND (ended_at IS NULL OR ?)",
             *(json.dumps(v) if k in _JSON_COLUMNS else v for k, v in values.items()),
-            job_id,
+            *(now(), job_id, status == ExportStatus.SUCCEEDED),
         )
 
     def remove(self, campaign: str) -> None:

@@ -25,6 +25,7 @@ from scrape_assets.core.sqlite import (
 )
 from scrape_assets.net import pace_store
 from scrape_assets.pipeline.crawl import store as crawl_store
+from scrape_assets.pipeline.deduplication.markers import remember_listings
 from scrape_assets.pipeline.recipes import harvest_store
 from scrape_assets.pipeline.validation import verdict_store
 from scrape_assets.warehouse.database import Warehouse
@@ -46,7 +47,10 @@ _FORMAT_1_STATE = {
         INSERT OR IGNORE INTO main.holds SELECT * FROM old.holds
     """,
     "queue.sqlite": "INSERT OR IGNORE INTO main.queue SELECT * FROM old.queue",
-    "exports.sqlite": "INSERT OR IGNORE INTO main.export_jobs SELECT * FROM old.jobs",
+    "exports.sqlite": """
+        INSERT OR IGNORE INTO main.export_jobs
+            SELECT *, campaign || '.' || format, NULL, NULL FROM old.jobs
+    """,
     "alerts.sqlite": "INSERT OR IGNORE INTO main.alerts SELECT * FROM old.alerts",
 }
 
@@ -75,7 +79,7 @@ def upgrade(home: Home) -> None:
             _refuse_while_in_use(home)
         # First, since every earlier release refuses a newer warehouse.
         if home.warehouse.exists():
-            Warehouse(home).publish()
+            _upgrade_warehouse(Warehouse(home))
         _merge_format_1_state(home)
         _upgrade_sqlite_stores(home)
         with replacing(home.format_file) as draft:
@@ -97,6 +101,13 @@ def _refuse_while_in_use(home: Home) -> None:
             f"{home.root} must be upgraded, but an earlier release is using it:"
             f" stop {' and '.join(users)}, and run again"
         )
+
+
+def _upgrade_warehouse(warehouse: Warehouse) -> None:
+    # Format 1 remembered no contacts, so its opt-outs would lapse at the first change.
+    for campaign in warehouse.query("SELECT DISTINCT campaign FROM validated_leads")["campaign"]:
+        remember_listings(warehouse, campaign)
+    warehouse.publish()
 
 
 def _upgrade_sqlite_stores(home: Home) -> None:

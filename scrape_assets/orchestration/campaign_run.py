@@ -20,6 +20,7 @@ from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.orchestration.instance import fail_orphans
 from scrape_assets.orchestration.partitions import PARTITION_TAG, SCHEDULED_TAG
 from scrape_assets.orchestration.tracker import Tracker
+from scrape_assets.pipeline.deduplication.stage import catch_up
 from scrape_assets.pipeline.erasure.during_runs import finish_erasures
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
@@ -99,7 +100,9 @@ class CampaignRun:
         built = self._count(_Event.ASSET_MATERIALIZATION)
         try:
             finish_erasures(self.run)
-            if built:
+            # Whoever stops a run is waiting for it, and the run that resumes it catches up.
+            is_caught_up = not self.tracker.is_interrupted and catch_up(self.run)
+            if built or is_caught_up:
                 Warehouse(self.home).publish()
         except ScrapeAssetsError as error:
             self.failure = self.failure or error

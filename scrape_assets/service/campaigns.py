@@ -7,6 +7,7 @@ from typing import Any
 from scrape_assets.core.campaign.model import (
     SLUG,
     Campaign,
+    Source,
     checked_slug,
     parse_campaign,
     slug_from,
@@ -17,9 +18,11 @@ from scrape_assets.core.errors import InputError, blaming
 from scrape_assets.core.settings import Settings
 from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.pipeline.listings.search import check_search
+from scrape_assets.pipeline.listings.succession import refuse_lost_names, successor
 from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
 from scrape_assets.pipeline.recipes.site import RecipeSite
 from scrape_assets.service.store import Store
+from scrape_assets.warehouse.database import Warehouse
 
 Fields = Mapping[str, Any]
 # The keys that say which input a source is, as opposed to how it is read.
@@ -68,28 +71,63 @@ def campaign_for_recipe(
 def campaign_for_sources(
     store: Store, sources: Sequence[Fields], *, label: str, name: str | None, changes: Fields
 ) -> Campaign:
-    """The campaign with these sources. An existing one keeps its other settings."""
+    """The campaign with these sources. An existing one keeps its other settings and sources."""
     slug = slug_from(label) if name is None else checked_slug(name)
     fields = {"name": slug, "sources": sources, **changes}
     campaign = parse_campaign(fields, origin="options")
     if not store.campaigns.exists(slug):
         return campaign
     earlier = store.campaigns.load(slug)
-    if _inputs(earlier) == _inputs(campaign):
-        pairs = zip(_fields(earlier)["sources"], sources, strict=True)
-        fields["sources"] = [{**kept, **given} for kept, given in pairs]
+    kept, known = _fields(earlier)["sources"], _inputs(earlier)
+    rivals = _rivals(earlier, campaign.sources[0])
+    if [known[at] for at in rivals] == _inputs(campaign):
+        sources = [{**kept[at], **given} for at, given in zip(rivals, sources, strict=True)]
     elif name is None:
         # A mistyped path is the likelier mistake, and has the more useful message.
         check_sources(store.settings, campaign)
         raise _taken(slug)
+    elif rivals and isinstance(newer := campaign.sources[0], FileSource):
+        older = FileSource.model_validate(kept[rivals[0]])
+        heir = successor(newer, older, campaign.region or earlier.region)
+        sources = [heir.model_dump(mode="json")]
+    others = [source for at, source in enumerate(kept) if at not in rivals]
+    place = rivals[0] if rivals else len(others)
+    fields["sources"] = [*others[:place], *sources, *others[place:]]
     return parse_campaign({**_fields(earlier), **fields}, origin="options")
 
 
-def check_sources(settings: Settings, campaign: Campaign) -> None:
-    """Refuse, before a run starts, an input that it could not read."""
+def _rivals(campaign: Campaign, new: Source) -> list[int]:
+    """The positions of the sources whose place `new` takes.
+
+    Those are of its kind, and have its name or are the only ones. With several to choose from,
+    nothing is replaced.
+    """
+
+    def names(source: Source) -> tuple[str, str]:
+        if isinstance(source, FileSource):
+            return source.label, source.file.name
+        # One search may go to several services.
+        return source.title, source.title
+
+    kin = {at: names(each) for at, each in enumerate(campaign.sources) if type(each) is type(new)}
+    for level, name in enumerate(names(new)):
+        if len({each for each in kin.values() if each[level] == name}) == 1:
+            return [at for at, each in kin.items() if each[level] == name]
+    return list(kin) if len(set(kin.values())) == 1 else []
+
+
+def check_sources(
+    settings: Settings, campaign: Campaign, warehouse: Warehouse | None = None
+) -> None:
+    """Refuse, before a run starts, an input that it could not read.
+
+    With a `warehouse`, also refuse a file that would take the stored listings' names away.
+    """
     for source in campaign.sources:
         if isinstance(source, FileSource):
-            preview_file(source, region=campaign.region)
+            preview = preview_file(source, region=campaign.region)
+            if warehouse and preview.mapping and "name" not in preview.mapping:
+                refuse_lost_names(warehouse, campaign, source)
         elif isinstance(source, RecipeSource):
             recipe = load_recipe(source.recipe)
             with blaming("base_url"):
@@ -148,5 +186,5 @@ def _inputs(campaign: Campaign) -> list[list[object]]:
 def _taken(slug: str) -> InputError:
     return InputError(
         f"campaign {slug} belongs to another input: give a new name with --name,"
-        f" or --name {slug} to add this input's listings to it"
+        f" or --name {slug} to run it with this input"
     )

@@ -77,7 +77,9 @@ def catalogue(store: Store, slug: str) -> Catalogue:
         count, completeness = session.query(_COUNT, [slug]).row(0)
         fields = session.query(_FIELDS, [slug]).to_dicts()
         skipped = session.query(_SKIPPED, [slug]).to_dicts()
-        sample = redact_frame(session.query(_SAMPLE, [slug, _SAMPLE_SIZE]), suppressed(session))
+        sample = redact_frame(
+            session.query(_SAMPLE, [slug, _SAMPLE_SIZE]), suppressed(session, slug)
+        )
     paths = {each: run_file(store.home, slug, each) for each in Format if fields}
     return Catalogue(
         item_count=count,

@@ -6,6 +6,7 @@ import time
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.pipeline.erasure.in_warehouse import compact
+from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.recipes.harvest_store import remove_harvest
 from scrape_assets.service import controls
@@ -13,20 +14,21 @@ from scrape_assets.service.editing import loadable
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
 from scrape_assets.warehouse.database import Session
-from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
+from scrape_assets.warehouse.tables.privacy import AUDIT_LOG, SUPPRESSED_LISTINGS, SUPPRESSIONS
 
 _STOP_SECONDS = 30
+_KEPT = [table.name for table in (AUDIT_LOG, SUPPRESSIONS, SUPPRESSED_LISTINGS)]
 # The marts are not declared among our tables, so ask the database.
 _CAMPAIGN_COLUMNS = """
 SELECT schema_name, table_name, column_name FROM duckdb_columns() JOIN duckdb_tables()
 USING (database_name, schema_name, table_name)
-WHERE database_name = current_database() AND table_name <> ?
+WHERE database_name = current_database() AND table_name NOT IN ?::VARCHAR[]
 AND column_name IN ('campaign', 'other_campaign')
 """
 
 
 def delete_campaign(store: Store, slug: str) -> None:
-    """Cancel its run, and remove all that is stored of it but the audit and the log."""
+    """Cancel its run, and remove all of it but its deliveries, opt-outs, audit and log."""
     campaign = loadable(store, slug)
     controls.stop(store, slug, RunStatus.CANCELLED)
     give_up_at = time.monotonic() + _STOP_SECONDS
@@ -34,6 +36,7 @@ def delete_campaign(store: Store, slug: str) -> None:
         time.sleep(0.1)
     with store.campaigns.running(slug), store.home.lock("campaigns"), exports_lock(store.home):
         with store.warehouse.transaction() as session:
+            ledger.set_aside(session, slug)
             _delete_rows(session, slug)
             session.audit(slug, "campaign_deleted")
         compact(store.warehouse)
@@ -53,7 +56,7 @@ def delete_campaign(store: Store, slug: str) -> None:
 
 
 def _delete_rows(session: Session, slug: str) -> None:
-    for schema, table, column in session.query(_CAMPAIGN_COLUMNS, [AUDIT_LOG.name]).iter_rows():
+    for schema, table, column in session.query(_CAMPAIGN_COLUMNS, [_KEPT]).iter_rows():
         session.execute(f'DELETE FROM "{schema}"."{table}" WHERE {column} = ?', [slug])  # noqa: S608
     # A lead must not stay out of exports as the duplicate of one that is gone.
     session.execute(

@@ -42,10 +42,7 @@ def schedule_campaign(store: Store, slug: str, schedule: Schedule | None) -> Non
 def loadable(store: Store, slug: str) -> Campaign | None:
     """An existing campaign, or None if its file is broken."""
     store.campaigns.require(slug)
-    try:
-        return store.campaigns.load(slug)
-    except InputError:
-        return None
+    return store.campaigns.readable(slug)
 
 
 def from_template(

@@ -6,17 +6,19 @@ from typing import Any
 import polars as pl
 
 from scrape_assets.core.errors import NotFoundError
-from scrape_assets.core.status import NOT_ITS_SITE
+from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason
+from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.service.lead_records import Evidence, Lead
 from scrape_assets.service.leads import WITHHELD, LeadReader
 from scrape_assets.service.store import Store
+from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.published import browse_published
 
 _DETAILS = ("score_parts", "field_sources", "social_links", "contact_form_url")
 _LISTINGS = """
-SELECT listing_id, source, name, address, city, website, site, email, phone FROM raw_listings
-WHERE campaign = $1 AND listing_id IN $2::VARCHAR[] ORDER BY listing_id
+SELECT listing_id, listed, source, name, address, city, website, site, email, phone
+FROM raw_listings WHERE campaign = $1 AND listing_id IN $2::VARCHAR[] ORDER BY listing_id
 """
 _EMAILS = """
 WITH considered AS (
@@ -69,6 +71,7 @@ def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
     emails, phones = rows(_EMAILS, lead.listing_ids, sites, lead.email), rows(_PHONES, sites)
     if lead.site_match in NOT_ITS_SITE:
         phones = phones.filter(pl.col("phone").eq_missing(lead.phone))
+    emails = _with_users_word(emails, lead, suppressions.bounced(reader.session, reader.slug))
     emails = emails.sort("chosen", "confidence", descending=True, nulls_last=True)
     if lead.suppressed:
         emails, phones = emails.clear(), phones.clear()
@@ -92,3 +95,18 @@ def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
             "merges": rows(_MERGES, lead.lead_id).to_dicts() if lead.listing_ids[1:] else [],
         }
     )
+
+
+def _with_users_word(emails: pl.DataFrame, lead: Lead, bounced: list[str]) -> pl.DataFrame:
+    """The stored reasons are the rules', which a bounce or a correction has overruled since."""
+    is_corrected = "email" in (lead.corrected or ())
+    chosen, reason = pl.col("chosen"), pl.col("reason")
+    was_chosen = reason.is_in([*TIES, ChoiceReason.OWN_BRANCH])
+    overruled = {
+        ChoiceReason.BOUNCED: pl.col("email").is_in(bounced),
+        ChoiceReason.GIVEN_BY_USER: chosen & is_corrected,
+        ChoiceReason.NEXT_BEST: chosen & (reason == ChoiceReason.OUTRANKED),
+        ChoiceReason.OUTRANKED: ~chosen & was_chosen,
+    }
+    reasons = (pl.when(test).then(pl.lit(why.value)) for why, test in overruled.items())
+    return emails.with_columns(reason=pl.coalesce(*reasons, reason))

@@ -8,12 +8,20 @@ from pathlib import Path
 import psutil
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
-from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError, ScrapeAssetsError
+from scrape_assets.core.errors import (
+    BusyError,
+    ConflictError,
+    NotFoundError,
+    ScrapeAssetsError,
+    StoreError,
+)
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
-from scrape_assets.pipeline.exports.files import exports_lock
+from scrape_assets.pipeline.exports import ledger
+from scrape_assets.pipeline.exports.files import attribution_path, exports_lock
 from scrape_assets.service.background import start_process
-from scrape_assets.service.exports import export_campaign
+from scrape_assets.service.batches import Batch, BatchStatus, find_batch, stored_batches
+from scrape_assets.service.exports import export_again, export_campaign, import_warnings
 from scrape_assets.service.store import Store
 
 MAX_WAITING = 20
@@ -21,13 +29,19 @@ _POLL_SECONDS = 0.2
 
 
 def request_export(
-    store: Store, slug: str, file_format: Format, request: ExportRequest
+    store: Store, slug: str, file_format: Format, request: ExportRequest, repeats: str | None = None
 ) -> ExportJob:
     store.campaigns.require(slug)
     jobs = ExportJobs(store.home)
     if len(jobs.unfinished()) >= MAX_WAITING:
         raise BusyError(f"{MAX_WAITING} exports are waiting already: try again later")
-    return jobs.add(slug, file_format, request)
+    return jobs.add(slug, file_format, request, repeats)
+
+
+def request_again(store: Store, slug: str, export_id: str) -> ExportJob:
+    batch = find_batch(store.warehouse, slug, export_id)
+    shape = ExportRequest.model_validate({"preset": batch.options.get("preset")})
+    return request_export(store, slug, batch.format, shape, batch.export_id)
 
 
 def list_exports(store: Store, slug: str) -> list[ExportJob]:
@@ -41,36 +55,89 @@ def export_job(store: Store, job_id: str) -> ExportJob:
     return job
 
 
-def export_file(store: Store, job_id: str) -> Path:
+def export_file(store: Store, job_id: str) -> tuple[Path, str]:
+    """The file and its batch's id. It is written again if someone in it has opted out since."""
     job = export_job(store, job_id)
     if job.status != ExportStatus.SUCCEEDED:
         raise ConflictError(f"the export has no file: its status is {job.status}")
-    if not (path := ExportJobs(store.home).path(job)).is_file():
+    path, batch = ExportJobs(store.home).path(job), _batch(store, job)
+    if not (batch and path.is_file()):
         raise NotFoundError("the export's file has been removed: export again")
-    return path
+    if batch.status == BatchStatus.UNDONE:
+        raise ConflictError("the export was undone: write it again")
+    with store.warehouse.transaction() as session:
+        if not ledger.is_outdated(session, job.campaign, batch.export_id):
+            return path, batch.export_id
+    with exports_lock(store.home):
+        again = export_again(
+            store.warehouse, job.campaign, batch.export_id, path, for_download=True
+        )
+        if batch.status == BatchStatus.WAITING:
+            with store.warehouse.transaction() as session:
+                ledger.undo(session, [batch.export_id])
+        _finish(store, job)
+    return path, again.batch.export_id
+
+
+def note_download(store: Store, export_id: str) -> None:
+    with store.warehouse.transaction() as session:
+        ledger.mark_delivered(session, export_id)
 
 
 def write_export(store: Store, job_id: str) -> None:
-    jobs = ExportJobs(store.home)
+    jobs, warehouse = ExportJobs(store.home), store.warehouse
     # Under the lock, since the campaign may be deleted, or an earlier process still write this job.
     with exports_lock(store.home):
-        if (job := jobs.get(job_id)) is None or job.ended_at:
+        if (job := jobs.get(job_id)) is None or job.ended_at or _finish(store, job):
             return
         try:
             path = jobs.path(job)
             store.home.folder(*path.parent.relative_to(store.home.root).parts)
-            result = export_campaign(store.warehouse, job.campaign, path, job.request)
+            if job.repeats:
+                export_again(warehouse, job.campaign, job.repeats, path, for_download=True)
+            else:
+                export_campaign(warehouse, job.campaign, path, job.request, for_download=True)
         except ScrapeAssetsError as error:
-            jobs.end(job_id, ExportStatus.FAILED, error=str(error))
+            _fail(store, job_id, str(error))
+        else:
+            _finish(store, job)
+
+
+def _batch(store: Store, job: ExportJob) -> Batch | None:
+    """The last batch that was written to the job's own folder."""
+    with store.warehouse.transaction() as session:
+        batches = stored_batches(session, job.campaign)
+    return next((batch for batch in batches if batch.path.parent.name == job.job_id), None)
+
+
+def _finish(store: Store, job: ExportJob) -> bool:
+    """Call the job done if its batch is there, whatever became of the process that wrote it."""
+    jobs = ExportJobs(store.home)
+    if (batch := _batch(store, job)) is None or not jobs.path(job).is_file():
+        return False
+    credit = attribution_path(jobs.path(job))
+    jobs.end(
+        job.job_id,
+        ExportStatus.SUCCEEDED,
+        export_id=batch.export_id,
+        row_count=batch.row_count,
+        left_out=batch.left_out,
+        attribution=credit.read_text("utf-8") if credit.exists() else None,
+        warnings=import_warnings(batch),
+    )
+    return True
+
+
+def _fail(store: Store, job_id: str, error: str) -> None:
+    jobs = ExportJobs(store.home)
+    if (job := jobs.get(job_id)) is None or job.ended_at:
+        return
+    with suppress(StoreError):
+        if _finish(store, job):
             return
-        jobs.end(
-            job_id,
-            ExportStatus.SUCCEEDED,
-            row_count=result.row_count,
-            left_out=result.left_out,
-            attribution=result.attribution and result.attribution.read_text("utf-8"),
-            warnings=result.warnings,
-        )
+    # Without a file, a batch that was recorded after all is undone.
+    jobs.path(job).unlink(missing_ok=True)
+    jobs.end(job_id, ExportStatus.FAILED, error=error)
 
 
 def writing_exports(store: Store) -> Heartbeat:
@@ -85,16 +152,14 @@ def writing_exports(store: Store) -> Heartbeat:
 
 
 def run_export_process(store: Store, job_id: str, closed: threading.Event) -> None:
-    jobs = ExportJobs(store.home)
-    jobs.begin(job_id)
+    ExportJobs(store.home).begin(job_id)
     process = start_process(store, __name__, job_id)
     while process.is_running():
         if closed.wait(_POLL_SECONDS):
             with suppress(psutil.Error):
                 process.kill()
             return
-    error = "the export's process ended without finishing: is there enough memory?"
-    jobs.end(job_id, ExportStatus.FAILED, error=error)
+    _fail(store, job_id, "the export's process ended without finishing: is there enough memory?")
 
 
 if __name__ == "__main__":

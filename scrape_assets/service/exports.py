@@ -1,42 +1,70 @@
-"""Exports that the user asks for."""
+"""Writes the exports that the user asks for, each together with its entry in the ledger."""
 
-import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+import duckdb
 import polars as pl
 from pydantic import ValidationError
 
 from scrape_assets.core.campaign.exports import ExportRequest
 from scrape_assets.core.campaign.model import checked_slug, describe_problems
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import InputError, NotFoundError, os_errors
+from scrape_assets.core.choices import HeldBack, Preset
+from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
+from scrape_assets.core.models import Record
 from scrape_assets.pipeline.erasure.retention import expire
-from scrape_assets.pipeline.exports import history
+from scrape_assets.pipeline.exports import ledger
+from scrape_assets.pipeline.exports.delivered import delivered_before, successors
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock, format_of
-from scrape_assets.pipeline.exports.history import fingerprints, seen_before
+from scrape_assets.pipeline.exports.filters import wanted_leads
 from scrape_assets.pipeline.exports.presets import LAYOUTS
-from scrape_assets.pipeline.exports.selection import LeftOut
+from scrape_assets.pipeline.exports.selection import Facts, LeftOut, choose
 from scrape_assets.pipeline.exports.stage import Export
-from scrape_assets.pipeline.matching.matcher import match_across
 from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
+from scrape_assets.service.batches import Batch, batch_of, expire_downloads, find_batch
+from scrape_assets.service.export_targets import checked_target, move_batch_aside, move_export
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Warehouse
-from scrape_assets.warehouse.tables.exports import EXPORTED_LEADS
+from scrape_assets.warehouse.published import read_published
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+
+# The user's own words, which may name a contact.
+_NOT_AUDITED = ("q", "where")
 
 
 @dataclass(frozen=True, slots=True)
 class ExportResult:
-    export_id: str
-    path: Path
-    row_count: int
-    left_out: dict[LeftOut, int]
-    attribution: Path | None
+    batch: Batch
+    row_name: str
+    earlier_batch: Path | None
+    """Where the batch that had this file's name is now."""
     warnings: list[str]
-    row_name: str = "lead"
+
+
+class ExportPreview(Record):
+    matching: int
+    """How many leads the filters let through."""
+    row_count: int
+    """How many of them the file would hold."""
+    left_out: dict[str, int]
+    """The others, by reason."""
+
+
+@dataclass(frozen=True)
+class _Order:
+    """What to record of an export, beside what it turns out to hold."""
+
+    slug: str
+    path: Path
+    for_download: bool
+    options: dict[str, Any] = field(default_factory=dict)
+    repeats: str | None = None
 
 
 def parse_request(fields: Mapping[str, object]) -> ExportRequest:
@@ -47,68 +75,139 @@ def parse_request(fields: Mapping[str, object]) -> ExportRequest:
 
 
 def export_campaign(
-    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
+    warehouse: Warehouse,
+    slug: str,
+    path: Path,
+    request: ExportRequest,
+    *,
+    where: str | None = None,
+    for_download: bool = False,
 ) -> ExportResult:
-    """Write a campaign's stored leads to `path`, and remember that the user has them."""
-    path = _checked_target(warehouse, checked_slug(slug), path)
-    is_catalogue = built_kind(warehouse, slug) == CampaignKind.CATALOGUE
+    """Write a campaign's stored leads to `path`. A file `for_download` is not yet delivered."""
+    options = request.model_dump(mode="json", exclude_defaults=True)
+    options |= {} if where is None else {"where": where}
+    order = _Order(checked_slug(slug), checked_target(warehouse.home, path), for_download, options)
     with exports_lock(warehouse.home):
-        result = (_export_items if is_catalogue else _export_leads)(warehouse, slug, path, request)
-    warehouse.publish()
-    return result
+        expire_downloads(warehouse)
+        if built_kind(warehouse, slug) == CampaignKind.CATALOGUE:
+            if where is not None:
+                raise InputError("where is for leads: a catalogue takes only fields and limit")
+            return _deliver(warehouse, order, CatalogueExport.of(warehouse, slug, request))
+        leads = _stored_leads(warehouse, slug)
+        with warehouse.transaction() as session:
+            wanted = wanted_leads(session, slug, leads, request)
+            suppressed = suppressions.for_export(session, slug)
+        if where is not None:
+            wanted &= _satisfying(warehouse, slug, leads, where)
+        before = _exported_before(warehouse, slug, leads, request)
+        return _deliver(
+            warehouse, order, Export.of(slug, leads, request, suppressed, wanted, before)
+        )
 
 
-def _export_leads(
-    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
+def export_again(
+    warehouse: Warehouse, slug: str, export_id: str, path: Path, *, for_download: bool = False
 ) -> ExportResult:
-    leads = _stored_leads(warehouse, slug)
-    before = _exported_before(warehouse, slug, leads, request)
-    export = Export.of(slug, leads, request, suppressions.for_export(warehouse, slug), before)
-    # The file comes first: a kill between the two repeats leads, and never loses them.
-    with os_errors(InputError, f"cannot write {path}"):
-        record = export.write(path)
-    sheet, left_out = export.sheet, export.chosen.left_out
-    written = fingerprints(export.leads[export.chosen.positions])
-    asked = request.model_dump(mode="json", exclude_defaults=True)
-    history.record_export(warehouse, slug, record, sheet, written, left_out=left_out, request=asked)
-    return ExportResult(
-        export_id=str(record["export_id"]),
-        path=path,
-        row_count=sheet.row_count,
-        left_out=left_out,
-        attribution=attribution_path(path) if export.attribution else None,
-        warnings=_warnings(export),
+    """Write a batch's leads as they are now, less those that have said no since."""
+    path = checked_target(warehouse.home, path)
+    with exports_lock(warehouse.home):
+        batch = find_batch(warehouse, slug, export_id)
+        order = _Order(slug, path, for_download, batch.options, batch.origin)
+        asked = parse_request({k: v for k, v in batch.options.items() if k not in _NOT_AUDITED})
+        if built_kind(warehouse, slug) == CampaignKind.CATALOGUE:
+            return _deliver(warehouse, order, CatalogueExport.of(warehouse, slug, asked))
+        leads = _stored_leads(warehouse, slug)
+        with warehouse.transaction() as session:
+            held = ledger.held_by(session, slug, batch.export_id)
+            now = successors(session, slug, ledger.fingerprints(leads), held)["lead_id"]
+            suppressed = suppressions.for_export(session, slug)
+        include = {*HeldBack} - {HeldBack.NO_SOLICITATION} | {*asked.include}
+        request = ExportRequest(
+            fields=asked.fields, preset=asked.preset, include=tuple(include), per_location=True
+        )
+        wanted = leads["lead_id"].is_in(now.implode())
+        export = Export.of(slug, leads, request, suppressed, wanted, only_wanted=True)
+        if gone := held.height - now.n_unique():
+            export.chosen.left_out[LeftOut.GONE] = gone
+        return _deliver(warehouse, order, export)
+
+
+def preview_export(warehouse: Warehouse, slug: str, request: ExportRequest) -> ExportPreview:
+    expire_downloads(warehouse)
+    with warehouse.transaction() as session:
+        leads = session.read(DEDUPLICATED_LEADS, slug)
+        wanted = wanted_leads(session, slug, leads, request)
+        suppressed = suppressions.for_export(session, slug)
+    _, is_suppressed = suppressed.mask(leads.select("lead_id", *suppressions.DECIDING_CONTACTS))
+    facts = Facts(is_suppressed, wanted, _exported_before(warehouse, slug, leads, request))
+    chosen = choose(leads, request, facts, only_wanted=True)
+    return ExportPreview(
+        matching=int(wanted.sum()),
+        row_count=len(chosen.positions),
+        left_out={why.value: count for why, count in chosen.left_out.items()},
     )
 
 
-def _export_items(
-    warehouse: Warehouse, slug: str, path: Path, request: ExportRequest
-) -> ExportResult:
-    export = CatalogueExport.of(warehouse, slug, request)
-    sheet = export.sheet(format_of(path))
-    with os_errors(InputError, f"cannot write {path}"):
-        record = export.write(path)
-    history.record_export(warehouse, slug, record, sheet, EXPORTED_LEADS.frame())
-    return ExportResult(str(record["export_id"]), path, sheet.row_count, {}, None, [], "item")
+def import_warnings(batch: Batch) -> list[str]:
+    preset = batch.options.get("preset")
+    layout = LAYOUTS[Preset(str(preset))] if preset else None
+    if layout and layout.rows_per_import and batch.row_count > layout.rows_per_import:
+        return [
+            f"{layout.name} imports {layout.rows_per_import:,} rows at a time: split this file, and"
+            f" next time repeat --new-only --limit {layout.rows_per_import} until nothing is left."
+        ]
+    return []
 
 
-def _checked_target(warehouse: Warehouse, slug: str, path: Path) -> Path:
-    format_of(path)
+def _deliver(warehouse: Warehouse, order: _Order, export: Export | CatalogueExport) -> ExportResult:
+    """Put the file in place within the transaction that records it."""
+    slug, path = order.slug, order.path
+    if isinstance(export, Export):
+        sheet, facts = export.sheet, export.facts
+        written = ledger.fingerprints(export.leads[export.chosen.positions])
+    else:
+        sheet, facts = export.sheet(format_of(path)), {}
+        written = ledger.fingerprints(DEDUPLICATED_LEADS.frame())
+    row: dict[str, Any] = {"options": json.dumps(order.options), "repeats": order.repeats, **facts}
+    aside, is_placed = None, False
+
+    @contextmanager
+    def recorder(record: dict[str, object]) -> Iterator[None]:
+        nonlocal aside, is_placed
+        row.update(record, delivered_at=None if order.for_download else record["exported_at"])
+        with ledger.recording(warehouse, slug, row, sheet, written) as session:
+            session.audit(
+                slug,
+                "export",
+                **{key: row[key] for key in ("export_id", "format", "row_count")},
+                left_out=batch_of(row).left_out,
+                request={k: v for k, v in order.options.items() if k not in _NOT_AUDITED},
+            )
+            if not order.for_download:
+                is_new_only = not {"new_only", "any_campaign"}.isdisjoint(order.options)
+                aside = move_batch_aside(session, path, row["export_id"], is_new_only=is_new_only)
+            yield
+            is_placed = True
+
     try:
-        path = path.expanduser().resolve()
-        if path.exists() and not path.is_file():
-            raise InputError(f"cannot write {path}: it is not a regular file")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"cannot write {path}: it is read-only")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error
-    campaigns = Campaigns(warehouse.home)
-    sources = campaigns.load(slug).sources if campaigns.exists(slug) else ()
-    if any(hasattr(source, "file") and source.file.resolve() == path for source in sources):
-        raise InputError(f"{path} is the input of {slug}: export to another file")
-    return path
+        with os_errors(InputError, f"cannot write {path}"):
+            export.write(path, recorder)
+    except BaseException:
+        # If the ledger cannot even be read, the file stays: it may count as delivered.
+        with suppress(StoreError, OSError):
+            if not (is_placed and ledger.is_recorded(warehouse, row["export_id"])):
+                for placed in (path, attribution_path(path)) if is_placed else ():
+                    placed.unlink(missing_ok=True)
+                if aside:
+                    move_export(aside, path)
+        raise
+    batch, row_name = batch_of(row), "lead" if isinstance(export, Export) else "item"
+    result = ExportResult(batch, row_name, aside, import_warnings(batch))
+    try:
+        warehouse.publish()
+    except StoreError as error:
+        return replace(result, warnings=[*result.warnings, f"The export is done; {error}."])
+    return result
 
 
 def _stored_leads(warehouse: Warehouse, slug: str) -> pl.DataFrame:
@@ -128,23 +227,17 @@ def _stored_leads(warehouse: Warehouse, slug: str) -> pl.DataFrame:
 def _exported_before(
     warehouse: Warehouse, slug: str, leads: pl.DataFrame, request: ExportRequest
 ) -> pl.Series | None:
-    if not (request.new_only or request.any_campaign):
-        return None
-    here = history.exported_fingerprints(warehouse, slug, others=False)
-    if not request.any_campaign:
-        return seen_before(leads, here, here.clear(), per_location=request.per_location)
-    elsewhere = history.exported_fingerprints(warehouse, slug, others=True)
-    seen = seen_before(leads, here, elsewhere, per_location=request.per_location)
-    # Another source spells the same business its own way.
-    others = history.leads_exported_elsewhere(warehouse, slug)
-    return seen if others.is_empty() else seen | match_across(leads, others).is_not_null()
+    is_asked = request.new_only or request.any_campaign
+    return delivered_before(warehouse, slug, leads, request) if is_asked else None
 
 
-def _warnings(export: Export) -> list[str]:
-    layout = LAYOUTS[export.selection.preset] if export.selection.preset else None
-    if layout and layout.rows_per_import and export.sheet.row_count > layout.rows_per_import:
-        return [
-            f"{layout.name} imports {layout.rows_per_import:,} rows at a time: split this file, and"
-            f" next time repeat --new-only --limit {layout.rows_per_import} until nothing is left."
-        ]
-    return []
+def _satisfying(warehouse: Warehouse, slug: str, leads: pl.DataFrame, where: str) -> pl.Series:
+    """The condition runs beside the read-only copy, whose other tables it may use."""
+    rows = leads.with_columns(pl.col(pl.Datetime).dt.replace_time_zone(None), campaign=pl.lit(slug))
+    with read_published(warehouse.home) as session:
+        table = session.connection.from_arrow(rows.to_arrow()).set_alias(DEDUPLICATED_LEADS.name)
+        try:
+            found = table.filter(duckdb.SQLExpression(where)).select("lead_id").pl()
+        except duckdb.Error as error:
+            raise InputError(f"--where: {error}") from None
+    return leads["lead_id"].is_in(found["lead_id"].implode())

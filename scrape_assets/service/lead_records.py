@@ -3,13 +3,12 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
+from scrape_assets.core.campaign.exports import LeadFilter, Tier
+from scrape_assets.core.choices import Change
 from scrape_assets.core.models import Record
 from scrape_assets.core.status import EmailStatus, SiteMatch, SiteStatus
-
-Tier = Literal["A", "B", "C", "D"]
-_Text = Annotated[str, Field(max_length=200)]
 
 
 class Paging(Record):
@@ -17,16 +16,9 @@ class Paging(Record):
     offset: Annotated[int, Field(ge=0, le=100_000_000)] = 0
 
 
-class LeadQuery(Paging):
-    q: _Text = ""
-    """Words to find in the name, email, phone, website, town, postcode or category."""
-    has_email: bool | None = None
-    has_phone: bool | None = None
-    min_score: Annotated[int, Field(ge=0, le=100)] | None = None
-    tier: Tier | None = None
-    site_status: SiteStatus | None = None
-    email_status: EmailStatus | None = None
-    no_email_reason: _Text | None = None
+class LeadQuery(LeadFilter, Paging):
+    model_config = ConfigDict(extra="ignore")
+
     sort: Literal["score", "name", "city", "category", "rating", "first_seen"] = "score"
     order: Literal["asc", "desc"] | None = None
     """By default, texts ascend and numbers and times descend."""
@@ -65,6 +57,13 @@ class Lead(Record):
     duplicate_of: str | None
     first_seen: datetime
     last_seen: datetime
+    listed: bool | None
+    """False when no source gives it any more."""
+    from_old_search: bool | None
+    corrected: list[str] | None
+    """The fields whose value is the user's own."""
+    changes: list[Change]
+    """What the last run changed about it."""
     suppressed: bool
     """If so, its email and phone are withheld, and it is in no export."""
 
@@ -72,6 +71,14 @@ class Lead(Record):
 class LeadPage(Record):
     items: list[Lead]
     total: int
+
+
+class Facets(Record):
+    """The commonest values to filter a campaign's leads by, up to 500 of each."""
+
+    cities: list[str]
+    states: list[str]
+    categories: list[str]
 
 
 class EmailEvidence(Record):
@@ -109,6 +116,7 @@ class PageEvidence(Record):
 
 class ListingEvidence(Record):
     listing_id: str
+    listed: bool | None
     source: str
     name: str | None
     address: str | None
@@ -152,3 +160,13 @@ class Review(Record):
 class ReviewPage(Record):
     items: list[Review]
     total: int
+
+
+class PastDecision(Record):
+    decision_id: str
+    decision: Literal["merge", "split"]
+    names: list[str]
+    """Of the listings that it is about."""
+    lead_ids: list[str]
+    """The leads that those are in now."""
+    decided_at: datetime

@@ -10,7 +10,7 @@ import polars as pl
 
 from scrape_assets.core.status import NoEmailReason
 from scrape_assets.service.lead_index import LeadIndex, lead_index
-from scrape_assets.service.lead_records import Lead, LeadPage, LeadQuery
+from scrape_assets.service.lead_records import Facets, Lead, LeadPage, LeadQuery
 from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
@@ -23,7 +23,13 @@ _FREE_TEXTS = (
     *("name", "category", "address", "city", "state", "postcode"),
     *("email_source_url", "phone_source_url", "site_match_reason", "closed_reason"),
 )
-_blocklists: dict[Path, tuple[object, Blocklist]] = {}
+_MOST_FACETS = 500
+_OPT_OUTS_VERSION = """
+    SELECT count(*), max(suppressed_at),
+        (SELECT count(*) FROM audit_log), (SELECT count(*) FROM partition_builds)
+    FROM suppressions
+"""
+_kept: dict[tuple[Path, str], tuple[object, tuple[Blocklist, frozenset[str]]]] = {}
 
 
 @dataclass(frozen=True)
@@ -34,14 +40,19 @@ class LeadReader:
     session: Session
     slug: str
 
-    @cached_property
+    @property
     def suppressed(self) -> Blocklist:
+        return self._opt_outs[0]
+
+    @cached_property
+    def _opt_outs(self) -> tuple[Blocklist, frozenset[str]]:
         """Kept between requests, since a long list takes longer to load than a page of leads."""
-        sql = "SELECT count(*), max(suppressed_at) FROM suppressions"
-        version, root = self.session.query(sql).row(0), self.store.home.root
-        if root not in _blocklists or _blocklists[root][0] != version:
-            _blocklists[root] = (version, suppressions.suppressed(self.session))
-        return _blocklists[root][1]
+        version = self.session.query(_OPT_OUTS_VERSION).row(0)
+        key = (self.store.home.root, self.slug)
+        if key not in _kept or _kept[key][0] != version:
+            found = suppressions.for_export(self.session, self.slug)
+            _kept[key] = (version, (found.contacts, frozenset(found.lead_ids)))
+        return _kept[key][1]
 
     @cached_property
     def index(self) -> LeadIndex:
@@ -54,8 +65,9 @@ class LeadReader:
         return {row["lead_id"]: self.shown(row) for row in self.rows(lead_ids).to_dicts()}
 
     def shown(self, row: dict[str, Any]) -> Lead:
-        """Suppressed by the same three fields as in an export."""
-        is_suppressed = self.holds_suppressed(row["email"], row["phone"], row["website"])
+        """Suppressed by the same rule as in an export."""
+        contacts = (row[name] for name in suppressions.DECIDING_CONTACTS)
+        is_suppressed = row["lead_id"] in self._opt_outs[1] or self.holds_suppressed(*contacts)
         if is_suppressed:
             reason = NoEmailReason.SUPPRESSED if row["email"] else row["no_email_reason"]
             row = {**row, **dict.fromkeys(_CONTACTS), "no_email_reason": reason}
@@ -76,3 +88,18 @@ def find_leads(store: Store, slug: str, query: LeadQuery) -> LeadPage:
         positions = reader.index.matching(query)
         rows = reader.index.rows[positions.slice(query.offset, query.limit)]
         return LeadPage(items=[reader.shown(row) for row in rows.to_dicts()], total=len(positions))
+
+
+def lead_facets(store: Store, slug: str) -> Facets:
+    store.campaigns.require(slug)
+    with browse_published(store.home) as session:
+        reader = LeadReader(store, session, slug)
+        rows = reader.index.rows.filter(pl.col("from_old_search").ne_missing(True))
+
+        def commonest(column: str) -> list[str]:
+            counts = rows[column].drop_nulls().value_counts(sort=True).head(_MOST_FACETS)
+            return sorted(each for each in counts[column] if not reader.holds_suppressed(each))
+
+        return Facets(
+            cities=commonest("city"), states=commonest("state"), categories=commonest("category")
+        )

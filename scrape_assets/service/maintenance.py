@@ -10,6 +10,7 @@ from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
 from scrape_assets.operations.backup import Backup, restore_backup, write_backup
 from scrape_assets.service.store import Store
+from scrape_assets.service.uploads import refuse_input
 
 
 def dismiss_alert(store: Store, alert_id: int) -> Alert:
@@ -38,6 +39,7 @@ def send_test_alert(store: Store) -> dict[str, str | None]:
 
 
 def back_up(store: Store, path: Path) -> Backup:
+    refuse_input(store.home, path.expanduser())
     backup = write_backup(store.home, path.expanduser())
     # Like an export, it takes contacts to where `forget` cannot reach.
     with store.warehouse.transaction() as session:

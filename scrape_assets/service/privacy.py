@@ -1,5 +1,6 @@
 """What a user can do about people's data: suppress it, forget it, and see what is held."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +11,16 @@ import polars as pl
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.geography import parse_region
+from scrape_assets.core.home import Home
+from scrape_assets.core.status import ContactKind
+from scrape_assets.pipeline.deduplication.building import refresh_leads
 from scrape_assets.pipeline.erasure.forgetting import Erasure, erase_forgotten, is_in_data_folder
 from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
 from scrape_assets.pipeline.erasure.in_folders import files_with
 from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import NamedContacts, read_suppression_file
 from scrape_assets.pipeline.exports.files import exports_lock
-from scrape_assets.pipeline.exports.history import exports_holding
+from scrape_assets.pipeline.exports.ledger import exports_holding
 from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import (
@@ -25,8 +29,24 @@ from scrape_assets.suppression.contacts import (
     is_shared_domain,
     parse_contact,
 )
-from scrape_assets.warehouse.database import Warehouse
-from scrape_assets.warehouse.tables.privacy import SUPPRESSIONS
+from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.tables.privacy import leads_of_businesses
+
+_LISTS = "SELECT DISTINCT campaign FROM suppressions"
+_LEADS_WITH = """
+    SELECT campaign, list(DISTINCT lead_id) FROM listing_markers
+    JOIN lead_listings USING (campaign, listing_id)
+    WHERE marker IN (SELECT unnest(?::VARCHAR[])) GROUP BY campaign
+"""
+_HOLDERS = """
+    SELECT $1::VARCHAR AS scope, campaign, listing_id FROM listing_markers
+    WHERE marker IN (SELECT unnest($2::VARCHAR[]))
+"""
+_REACHED = f"""
+    SELECT campaign, lead_id, name, city FROM deduplicated_leads
+    SEMI JOIN ({leads_of_businesses(_HOLDERS)}) USING (campaign, lead_id)
+    ORDER BY campaign, name, lead_id
+"""  # noqa: S608
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +76,14 @@ def read_contacts(
     *,
     files: Sequence[Path] = (),
     region: str | None = None,
+    only_emails: bool = False,
 ) -> NamedContacts:
-    """Without a `region`, a national number is read in the one that all campaigns share."""
+    """Without a `region`, a national number is read in the one that all campaigns share.
+
+    `only_emails` passes over the rest of a file, as a report of bounces has other columns too.
+    """
     region = parse_region(region) if region else _common_region(warehouse)
-    lists = [read_suppression_file(path, region) for path in files]
+    lists = [read_suppression_file(path, region, only_emails=only_emails) for path in files]
     contacts = [parse_contact(value, region) for value in values]
     contacts += [contact for each in lists for contact in each.contacts]
     if not contacts:
@@ -68,31 +92,74 @@ def read_contacts(
     return NamedContacts(list(dict.fromkeys(contacts)), problems)
 
 
-def suppress(warehouse: Warehouse, contacts: Sequence[Contact]) -> int:
-    """Keep `contacts` out of every later export, and return how many were not listed before."""
+def suppress(
+    warehouse: Warehouse,
+    contacts: Sequence[Contact],
+    campaign: str | None = None,
+    *,
+    bounced: bool = False,
+) -> int:
+    """Keep `contacts` out of later exports, and return how many were not listed before.
+
+    An opt-out keeps its whole business out, and an address that `bounced` only itself.
+    """
+    if campaign is not None:
+        Campaigns(warehouse.home).require(campaign)
+    if bounced and (other := next((c for c in contacts if c.kind != ContactKind.EMAIL), None)):
+        raise InputError(f"only an email address can bounce, and {other.value} is a {other.kind}")
     with warehouse.transaction() as session:
-        added = suppressions.add(session, contacts)
-        session.audit(None, "suppress", added=added, **_by_kind(contacts))
+        added = suppressions.add(session, contacts, campaign, bounced=bounced)
+        session.audit(
+            campaign, "bounce" if bounced else "suppress", added=added, **_by_kind(contacts)
+        )
+        if bounced:
+            _choose_addresses_again(session, warehouse.home, contacts)
     warehouse.publish()
     return added
 
 
-def unsuppress(warehouse: Warehouse, contacts: Sequence[Contact]) -> int:
+def unsuppress(
+    warehouse: Warehouse,
+    contacts: Sequence[Contact],
+    campaign: str | None = None,
+    *,
+    bounced: bool = False,
+) -> int:
     """Undo `suppress`, and return how many were listed. A forgotten contact stays forgotten."""
     with warehouse.transaction() as session:
-        removed = suppressions.remove(session, contacts)
-        session.audit(None, "unsuppress", removed=removed, **_by_kind(contacts))
+        removed = suppressions.remove(session, contacts, campaign, bounced=bounced)
+        action = "unbounce" if bounced else "unsuppress"
+        session.audit(campaign, action, removed=removed, **_by_kind(contacts))
+        if bounced:
+            _choose_addresses_again(session, warehouse.home, contacts)
     warehouse.publish()
     return removed
 
 
+def _choose_addresses_again(session: Session, home: Home, contacts: Sequence[Contact]) -> None:
+    markers = [contact.markers[0] for contact in contacts]
+    for slug, lead_ids in session.query(_LEADS_WITH, [markers]).iter_rows():
+        refresh_leads(session, slug, Campaigns(home).readable(slug), lead_ids)
+
+
+def leads_reached(
+    warehouse: Warehouse, contacts: Sequence[Contact], campaign: str | None
+) -> pl.DataFrame:
+    """The `campaign`, `lead_id`, `name` and `city` of each lead that `suppress` would keep out."""
+    markers = [each for contact in contacts for each in contact.markers]
+    return warehouse.query(_REACHED, [campaign, markers])
+
+
+def refuse_shared_domains(contacts: Sequence[Contact], advice: str) -> None:
+    if shared := next(filter(is_shared_domain, contacts), None):
+        raise InputError(f"{shared.value} is shared by many businesses{advice}")
+
+
 def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
     """Erase `contacts` from the data folder, and keep them from coming back."""
-    if shared := next(filter(is_shared_domain, contacts), None):
-        raise InputError(
-            f"{shared.value} is shared by many businesses, and forgetting cannot be undone:"
-            " name the address, or suppress the domain"
-        )
+    refuse_shared_domains(
+        contacts, ", and forgetting cannot be undone: name the address, or suppress the domain"
+    )
     warehouse = store.warehouse
     with exports_lock(warehouse.home):
         # The markers come first: with them, a run or a later `forget` can finish the work.
@@ -109,7 +176,10 @@ def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
     wanted = blocklist_of([contact])
     return Holdings(
         contact=contact,
-        suppressed=suppressions.suppressed(warehouse).found_in(contact.value),
+        suppressed=any(
+            suppressions.suppressed(warehouse, slug).found_in(contact.value)
+            for slug in {None, *warehouse.query(_LISTS)["campaign"]}
+        ),
         forgotten=suppressions.forgotten(warehouse).found_in(contact.value),
         rows=rows_with(warehouse, wanted),
         pages=pages_with(warehouse.home, wanted),
@@ -118,9 +188,14 @@ def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
     )
 
 
-def list_suppressions(warehouse: Warehouse) -> pl.DataFrame:
+def list_suppressions(warehouse: Warehouse, words: str = "") -> pl.DataFrame:
     """Newest first. A forgotten contact has its marker and no value."""
-    rows = warehouse.read(SUPPRESSIONS, None).drop("markers")
+    rows = warehouse.query("SELECT * EXCLUDE (markers) FROM suppressions")
+    # A number is stored as E.164, and typed as it is dialled.
+    digits = re.sub(r"\D", "", words).lstrip("0") if not re.search(r"[^\d\s()+./-]", words) else ""
+    text = pl.concat_str("value", "campaign", separator=" ", ignore_nulls=True)
+    for word in [digits] if digits else words.lower().split():
+        rows = rows.filter(text.str.contains(word, literal=True))
     return rows.sort("suppressed_at", "value", descending=[True, False])
 
 

@@ -5,10 +5,15 @@ from typing import Literal
 
 import polars as pl
 
+from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import InputError, NotFoundError
-from scrape_assets.service.lead_records import Paging, Review, ReviewPage
-from scrape_assets.service.leads import LeadReader
+from scrape_assets.pipeline.deduplication.stage import rebuild_leads
+from scrape_assets.pipeline.run import RunContext
+from scrape_assets.service.lead_records import Paging, PastDecision, Review, ReviewPage
+from scrape_assets.service.leads import WITHHELD, LeadReader
 from scrape_assets.service.store import Store
+from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.published import browse_published
 from scrape_assets.warehouse.tables.leads import LEAD_DECISIONS
@@ -20,6 +25,20 @@ _LISTINGS = """
     FROM deduplicated_leads
     WHERE campaign = $1 AND (lead_id = $2 OR list_contains(listing_ids, $2))
 """
+# The pairs of one decision share their time.
+_DECISION_ID = "'d-' || left(md5(decided_at::VARCHAR), 8)"
+_DECISIONS = f"""
+    SELECT {_DECISION_ID} AS decision_id, decision, decided_at,
+        coalesce(list_sort(list(DISTINCT name) FILTER (name IS NOT NULL)), []) AS names,
+        coalesce(list_sort(list(DISTINCT lead_id) FILTER (lead_id IS NOT NULL)), []) AS lead_ids
+    FROM (
+        SELECT campaign, decision, decided_at, unnest([listing_id, other_listing_id]) AS listing_id
+        FROM lead_decisions WHERE campaign = ?
+    )
+    LEFT JOIN validated_leads USING (campaign, listing_id)
+    LEFT JOIN lead_listings USING (campaign, listing_id)
+    GROUP BY decision, decided_at ORDER BY decided_at DESC
+"""  # noqa: S608
 _PENDING = """
     WITH members AS (
         SELECT lead_id, unnest(listing_ids) AS listing_id
@@ -48,25 +67,64 @@ def pending_reviews(warehouse: Warehouse, campaign: str) -> pl.DataFrame:
     return warehouse.query(_PENDING, [campaign])
 
 
-def merge_leads(warehouse: Warehouse, campaign: str, first_id: str, second_id: str) -> None:
-    """Make two leads or listings one lead, from the next deduplication on."""
-    _decide(warehouse, campaign, first_id, second_id, "merge")
+def decide(
+    store: Store, campaign: str, decision: Literal["merge", "split"], first_id: str, second_id: str
+) -> bool:
+    """Make two leads or listings one lead, or keep them apart. See `_show` for the result.
 
-
-def split_leads(warehouse: Warehouse, campaign: str, first_id: str, second_id: str) -> None:
-    """Keep two leads or listings apart, from the next deduplication on.
-
-    Given a listing and its own lead, this takes the listing out of the lead.
+    Splitting a listing from its own lead takes it out.
     """
-    _decide(warehouse, campaign, first_id, second_id, "split")
+    store.campaigns.require(campaign)
+    record_decision(store.warehouse, campaign, decision, first_id, second_id)
+    return _show(store, campaign)
 
 
-def _decide(
+def list_decisions(store: Store, campaign: str) -> list[PastDecision]:
+    """Newest first."""
+    store.campaigns.require(campaign)
+    with store.warehouse.transaction() as session:
+        rows = session.query(_DECISIONS, [campaign])
+        rows = redact_frame(rows, suppressions.suppressed(session, campaign), WITHHELD)
+    return [PastDecision(**row) for row in rows.to_dicts()]
+
+
+def undo_decision(store: Store, campaign: str, decision_id: str) -> bool:
+    """Leave its listings to the rules and the other decisions. See `_show` for the result."""
+    store.campaigns.require(campaign)
+    rows = f"FROM lead_decisions WHERE campaign = ? AND {_DECISION_ID} = ?"
+    with store.warehouse.transaction() as session:
+        if session.query(rows, [campaign, decision_id]).is_empty():
+            raise NotFoundError(f"campaign {campaign!r} has no decision {decision_id!r}")
+        session.execute(f"DELETE {rows}", [campaign, decision_id])
+        session.audit(campaign, "undo_decision", decision_id=decision_id)
+    return _show(store, campaign)
+
+
+def _show(store: Store, slug: str) -> bool:
+    """Build the leads again. False if a run holds them, and so will do that as it ends."""
+    run = RunContext(
+        run_id="decision",
+        campaign=store.campaigns.load(slug),
+        options=RunOptions(offline=True),
+        started_at=datetime.now(UTC),
+        settings=store.settings,
+        warehouse=store.warehouse,
+        progress=lambda done, total: None,
+        add_message=lambda text: None,
+    )
+    while not store.campaigns.is_running(slug):
+        if rebuild_leads(run):
+            store.warehouse.publish()
+            return True
+    return False
+
+
+def record_decision(
     warehouse: Warehouse,
     campaign: str,
+    decision: Literal["merge", "split"],
     first_id: str,
     second_id: str,
-    decision: Literal["merge", "split"],
 ) -> None:
     with warehouse.transaction() as session:
         ours, theirs = (_listings(session, campaign, each) for each in (first_id, second_id))

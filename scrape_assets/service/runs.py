@@ -8,6 +8,7 @@ from typing import Any
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
+from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
 from scrape_assets.service.store import Store
@@ -18,6 +19,8 @@ from scrape_assets.warehouse.published import read_published
 class RunSummary:
     funnel: dict[str, Any]
     """The campaign's row of campaign_funnel. Empty for a catalogue."""
+    changes: str
+    """What the run changed about the leads, in a line."""
     blanks: dict[str, int]
     """How many leads have no email, by reason, commonest first."""
     reports: dict[str, dict[str, Any]]
@@ -28,7 +31,7 @@ class RunSummary:
 def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
     """Save the campaign and run it here, to its end. Raises unless it succeeds."""
     with store.home.explaining_full_disk(), store.campaigns.running(campaign.name):
-        check_sources(store.settings, campaign)
+        check_sources(store.settings, campaign, store.warehouse)
         check_kind(store, campaign)
         save_campaign(store, campaign)
         # Importing Dagster takes seconds, which bad input should not have to wait for.
@@ -53,6 +56,7 @@ def summarise(store: Store, record: RunRecord) -> RunSummary:
             " WHERE campaign = ? AND email IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
             [record.campaign],
         )
+        changes = describe_changes(latest_counts(session, record.campaign))
         of_run = [record.run_id]
         reports = session.query(
             "SELECT asset, report FROM partition_builds WHERE run_id = ?", of_run
@@ -60,6 +64,7 @@ def summarise(store: Store, record: RunRecord) -> RunSummary:
         files = session.query("SELECT path FROM lead_exports WHERE run_id = ? ORDER BY 1", of_run)
     return RunSummary(
         funnel=funnel,
+        changes=changes,
         blanks=dict(blanks.iter_rows()),
         reports={asset: json.loads(report) for asset, report in reports.iter_rows()},
         files=[Path(path) for path in files["path"]],

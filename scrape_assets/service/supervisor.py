@@ -11,10 +11,10 @@ import psutil
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
-from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.run_queue import QueuedRun
 from scrape_assets.operations.runs import RESUME_WITHIN, Fault, RunRecord, RunStatus
 from scrape_assets.service import background, controls
+from scrape_assets.service.batches import expire_downloads
 from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
 
@@ -88,7 +88,7 @@ def supervising(store: Store) -> Iterator[None]:
 def _tidy(store: Store) -> None:
     send_alerts(store.settings)
     remove_unused_uploads(store)
-    ExportJobs(store.home).remove_old()
+    expire_downloads(store.warehouse)
 
 
 def _needs_resuming(store: Store, last: RunRecord) -> bool:

@@ -9,11 +9,14 @@ from pydantic import BaseModel
 
 from scrape_assets.core.campaign.model import Campaign, parse_campaign
 from scrape_assets.core.campaign.sources import FileSource
+from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
+from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
 from scrape_assets.operations.uploads import Uploads
 from scrape_assets.pipeline.listings.files.reader import Preview, preview_file
+from scrape_assets.pipeline.listings.succession import successor
 from scrape_assets.service.store import Store
 
 _KEEP_UNUSED_SECONDS = 24 * 3600
@@ -31,13 +34,23 @@ def store_upload(store: Store, filename: str, content: BinaryIO) -> Upload:
 
 
 def preview_upload(store: Store, source: FileSource, region: str | None) -> Preview:
-    if source.file not in Uploads(store.home).paths():
-        raise FieldError(("source.file", "is not an upload"))
-    region = parse_campaign({"name": "a", "sources": [source], "region": region}).region
+    region = _checked_region(store, source, region)
     try:
         return preview_file(source, region=region)
     except InputError as error:
         raise InputError(str(error).replace(str(source.file), source.file.name)) from None
+
+
+def succeed_with_upload(
+    store: Store, source: FileSource, older: FileSource, region: str | None
+) -> FileSource:
+    return successor(source, older, _checked_region(store, source, region))
+
+
+def _checked_region(store: Store, source: FileSource, region: str | None) -> str | None:
+    if source.file not in Uploads(store.home).paths():
+        raise FieldError(("source.file", "is not an upload"))
+    return parse_campaign({"name": "a", "sources": [source], "region": region}).region
 
 
 def check_paths(store: Store, campaign: Campaign, earlier: Campaign | None) -> None:
@@ -53,6 +66,16 @@ def check_paths(store: Store, campaign: Campaign, earlier: Campaign | None) -> N
             raise FieldError((field, "must be a shipped recipe, or stay as it was"))
         if path not in uploads:
             raise FieldError((field, "must be an upload, or stay as it was"))
+
+
+def refuse_input(home: Home, path: Path) -> None:
+    """Refuse to write over a file that any campaign reads, or into such a folder."""
+    campaigns, target = Campaigns(home), path.resolve()
+    for slug in campaigns.names():
+        for _, read in _paths(campaigns.readable(slug)):
+            is_same = target.exists() and read.exists() and target.samefile(read)
+            if is_same or target.is_relative_to(read.resolve()):
+                raise InputError(f"{path} is the input of {slug}: write to another file")
 
 
 def remove_unused_uploads(store: Store, *, of: Campaign | None = None) -> None:

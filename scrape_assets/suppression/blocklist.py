@@ -12,6 +12,7 @@ from scrape_assets.suppression.mentions import mentions
 
 REDACTED = "[forgotten]"
 FORMAT_1 = "1:"
+_GMAIL = ("gmail.com", "googlemail.com")
 _ONLY_CONTACT = re.compile(r"\s*(?:mailto:|tel:|\w+://)?\0(?:[:/?#]\S*)?\s*")
 
 
@@ -22,13 +23,22 @@ def marker(kind: str, value: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
+def mailbox_of(address: str) -> str:
+    """The address without its plus tag and, at Gmail, without the dots that it ignores."""
+    local, _, host = address.rpartition("@")
+    local = local.partition("+")[0] or local
+    return f"{local.replace('.', '')}@gmail.com" if host in _GMAIL else f"{local}@{host}"
+
+
 def markers_of(kind: ContactKind, value: str) -> list[str]:
-    """The value's marker, then the one that format 1 stored for it if that differs.
+    """The value's marker, then its mailbox's and the one that format 1 stored, if they differ.
 
     Format 1 spelt hosts by IDNA 2003, which turns ß into ss. A forgotten value cannot be hashed
     anew, so those markers are kept under a prefix that no newer one has.
     """
     markers = [marker(kind, value)]
+    if kind is ContactKind.EMAIL and (mailbox := mailbox_of(value)) != value:
+        markers.append(marker(kind, mailbox))
     if "xn--" in value or not value.isascii():
         local, at, host = value.rpartition("@")
         old_host = unicode_host(host)

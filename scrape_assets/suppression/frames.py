@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
-from scrape_assets.suppression.blocklist import REDACTED, Blocklist, marker, markers_of
+from scrape_assets.suppression.blocklist import REDACTED, Blocklist, markers_of
 from scrape_assets.suppression.mentions import STRETCH_PATTERNS, mentions
 
 _SLICE_ROWS = 50_000
@@ -39,7 +39,7 @@ def markers_in(frame: pl.DataFrame) -> pl.Series:
         for kind, stretch in _stretches(_text_columns(frame), list(ContactKind))
         for _, _, value in mentions(stretch, kind)
     }
-    return pl.Series([marker(kind, value) for kind, value in found], dtype=pl.String)
+    return pl.Series([each for contact in found for each in markers_of(*contact)], dtype=pl.String)
 
 
 def redact_frame(

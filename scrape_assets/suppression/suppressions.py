@@ -7,39 +7,57 @@ from datetime import UTC, datetime
 import polars as pl
 
 from scrape_assets.core.status import ContactKind
+from scrape_assets.core.urls import unicode_host
 from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, markers_of
-from scrape_assets.suppression.contacts import Contact, blocklist_of
-from scrape_assets.suppression.frames import holding, redact_frame
+from scrape_assets.suppression.contacts import Contact
+from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse
-from scrape_assets.warehouse.tables.privacy import SUPPRESSED_LISTINGS, SUPPRESSIONS
+from scrape_assets.warehouse.tables.privacy import OPTED_OUT_LEADS, SUPPRESSIONS
 
 _MARKERS = "SELECT kind, markers FROM suppressions"
 _FORGOTTEN = f"{_MARKERS} WHERE forgotten_at IS NOT NULL"
+_HOLDS_FOR = "(campaign IS NULL OR campaign = ?)"
+# Once a suppressed contact is erased, nothing else shows that its business has said no.
+_KEEP_OUT = """
+    INSERT INTO suppressed_listings
+    SELECT scope, listing_id FROM listing_markers JOIN (
+        SELECT campaign AS scope, unnest(markers) AS marker FROM suppressions
+        WHERE forgotten_at IS NULL AND NOT bounced AND list_has_any(markers, ?::VARCHAR[])
+    ) USING (marker)
+    EXCEPT FROM suppressed_listings
+"""
 
 DECIDING_CONTACTS = ("email", "phone", "website")
-"""A lead is suppressed if one of these is."""
+"""A lead is suppressed if one of these is, even before a run has remembered it."""
 
 
 @dataclass(frozen=True, slots=True)
 class ExportFilter:
     contacts: Blocklist = field(default_factory=Blocklist)
-    listing_ids: Sequence[str] = ()
-    """Listings that have said no, by a contact that is now erased."""
+    lead_ids: Sequence[str] = ()
+    """The leads whose business has opted out."""
 
     def mask(self, leads: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
         """The leads with no mention of a suppressed contact, and which of them are suppressed."""
         masked = redact_frame(leads, self.contacts, "[suppressed]")
         email, phone, website = (leads[name].ne_missing(masked[name]) for name in DECIDING_CONTACTS)
-        listed = leads["listing_ids"].list.eval(pl.element().is_in(list(self.listing_ids)))
-        return masked, email | phone | website | listed.list.any()
+        return masked, email | phone | website | leads["lead_id"].is_in(list(self.lead_ids))
 
 
-def suppressed(warehouse: Warehouse | Session) -> Blocklist:
-    """What no export may hold. It includes what is forgotten."""
-    return _blocklist(warehouse.query(_MARKERS))
+def suppressed(warehouse: Warehouse | Session, campaign: str | None) -> Blocklist:
+    """What no export of `campaign` may hold, or with None of any. It includes the forgotten."""
+    return _blocklist(warehouse.query(f"{_MARKERS} WHERE NOT bounced AND {_HOLDS_FOR}", [campaign]))
 
 
-def forgotten(warehouse: Warehouse) -> Blocklist:
+def bounced(session: Session, campaign: str) -> list[str]:
+    """The dead mailboxes, with each host in both of its spellings."""
+    sql = f"SELECT value FROM suppressions WHERE bounced AND {_HOLDS_FOR}"  # noqa: S608
+    addresses = session.query(sql, [campaign])["value"].drop_nulls()
+    parts = (address.rpartition("@") for address in addresses)
+    return list({*addresses, *(f"{local}@{unicode_host(host)}" for local, _, host in parts)})
+
+
+def forgotten(warehouse: Warehouse | Session) -> Blocklist:
     """What nothing in the data folder may hold."""
     return _blocklist(warehouse.query(_FORGOTTEN))
 
@@ -49,18 +67,19 @@ def awaiting_erasure(warehouse: Warehouse) -> Blocklist:
     return _blocklist(warehouse.query(f"{_FORGOTTEN} AND erased_at IS NULL"))
 
 
-def for_export(warehouse: Warehouse, campaign: str) -> ExportFilter:
-    with warehouse.transaction() as session:
-        listings = session.query(
-            "SELECT listing_id FROM suppressed_listings UNION SELECT listing_id FROM raw_listings"
-            " WHERE campaign = ? AND list_contains(warnings, 'website forgotten')",
-            [campaign],
-        )
-        return ExportFilter(suppressed(session), listings["listing_id"].to_list())
+def for_export(session: Session, campaign: str) -> ExportFilter:
+    opted_out = session.read(OPTED_OUT_LEADS, campaign)["lead_id"].to_list()
+    return ExportFilter(suppressed(session, campaign), opted_out)
 
 
-def add(session: Session, contacts: Sequence[Contact]) -> int:
-    """List `contacts`, and return how many were new."""
+def add(
+    session: Session,
+    contacts: Sequence[Contact],
+    campaign: str | None = None,
+    *,
+    bounced: bool = False,
+) -> int:
+    """List `contacts`, for one campaign or for all, and return how many were new."""
     now = datetime.now(UTC)
     erased = _blocklist(session.query(_FORGOTTEN))
     rows = SUPPRESSIONS.frame(
@@ -71,29 +90,40 @@ def add(session: Session, contacts: Sequence[Contact]) -> int:
             "marker": contact.markers[0],
             "markers": contact.markers,
             "suppressed_at": now,
+            "bounced": bounced,
         }
         for contact in dict.fromkeys(contacts)
     )
-    new = rows.join(session.read(SUPPRESSIONS, None, ["marker"]), on="marker", how="anti")
-    session.append(SUPPRESSIONS, None, new)
+    key = SUPPRESSIONS.key
+    new = rows.join(session.read(SUPPRESSIONS, campaign, key), on=key, how="anti")
+    session.append(SUPPRESSIONS, campaign, new)
     return new.height
 
 
-def remove(session: Session, contacts: Sequence[Contact]) -> int:
-    """Take `contacts` off the list unless they are forgotten, and return how many went."""
+def remove(
+    session: Session,
+    contacts: Sequence[Contact],
+    campaign: str | None = None,
+    *,
+    bounced: bool = False,
+) -> int:
+    """Take `contacts` off one list unless they are forgotten, and return how many went."""
     listed = (
-        "FROM suppressions WHERE forgotten_at IS NULL AND marker IN ("
+        "FROM suppressions WHERE forgotten_at IS NULL AND campaign IS NOT DISTINCT FROM ?"
+        " AND bounced = ? AND marker IN ("
         " SELECT marker FROM (SELECT marker, unnest(markers) AS spelling FROM suppressions)"
         " WHERE spelling IN (SELECT unnest(?)))"
     )
     markers = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
-    count = session.query(f"SELECT marker {listed}", [markers]).height
-    session.execute(f"DELETE {listed}", [markers])
+    params = [campaign, bounced, markers]
+    count = session.query(f"SELECT marker {listed}", params).height
+    session.execute(f"DELETE {listed}", params)
     return count
 
 
 def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
-    _keep_leads_suppressed(session, blocklist_of(contacts))
+    spellings = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
+    session.execute(_KEEP_OUT, [spellings])
     add(session, contacts)
     session.execute(
         "UPDATE suppressions SET value = NULL, forgotten_at = now(), erased_at = NULL"
@@ -101,24 +131,8 @@ def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
         [[contact.markers[0] for contact in contacts]],
     )
     # Format 1 may have listed the same contact under another spelling.
-    spellings = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
     sql = "UPDATE suppressions SET value = NULL WHERE list_has_any(markers, ?::VARCHAR[])"
     session.execute(sql, [[each for each in spellings if each.startswith(FORMAT_1)]])
-
-
-def _keep_leads_suppressed(session: Session, erased: Blocklist) -> None:
-    """Once a suppressed contact is erased, nothing else shows that its lead has said no."""
-    if not (earlier := _blocklist(session.query(f"{_MARKERS} WHERE forgotten_at IS NULL"))):
-        return
-    columns = ", ".join(DECIDING_CONTACTS)
-    leads = session.query(f"SELECT listing_ids, {columns} FROM deduplicated_leads")  # noqa: S608
-    kept_out = pl.any_horizontal(
-        holding(leads[name], earlier) & holding(leads[name], erased) for name in DECIDING_CONTACTS
-    )
-    listings = leads.filter(kept_out)["listing_ids"].explode(empty_as_null=False).unique()
-    known = session.read(SUPPRESSED_LISTINGS, None)
-    new = listings.to_frame("listing_id").join(known, on="listing_id", how="anti")
-    session.append(SUPPRESSED_LISTINGS, None, new)
 
 
 def mark_erased(session: Session) -> None:

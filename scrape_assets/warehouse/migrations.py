@@ -1,30 +1,17 @@
 """Creates the warehouse's tables, or migrates those of an earlier format version."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from scrape_assets.core.home import FORMAT_VERSION, Home, check_readable
-from scrape_assets.warehouse.tables import ALL_TABLES
+from scrape_assets.warehouse.tables import ALL_TABLES, ALL_VIEWS
 
 # By the format version that each leads to. A released step never changes.
 MIGRATIONS = {
-    # Format 1 hashed straße.example as strasse.example, so its markers may stand for either: see
-    # `markers_of`. Its erasures missed a host's other spelling, so the next run repeats them.
-    2: """
-        UPDATE suppressions SET markers = list_append(markers, '1:' || marker), erased_at = NULL
-        WHERE kind <> 'phone';
-        CREATE TABLE site_matches (
-            campaign VARCHAR, site VARCHAR, listing_id VARCHAR, site_match VARCHAR,
-            site_match_reason VARCHAR, closed_reason VARCHAR, own_pages VARCHAR[]
-        );
-        ALTER TABLE validated_leads ADD COLUMN site_match VARCHAR;
-        ALTER TABLE validated_leads ADD COLUMN site_match_reason VARCHAR;
-        ALTER TABLE validated_leads ADD COLUMN closed_reason VARCHAR;
-        ALTER TABLE deduplicated_leads ADD COLUMN site_match VARCHAR;
-        ALTER TABLE deduplicated_leads ADD COLUMN site_match_reason VARCHAR;
-        ALTER TABLE deduplicated_leads ADD COLUMN closed_reason VARCHAR
-    """,
+    int(path.stem.removeprefix("to_format_")): path.read_text("utf-8")
+    for path in Path(__file__).with_name("steps").glob("to_format_*.sql")
 }
 
 
@@ -53,7 +40,7 @@ def migrate(
     else:
         steps = [step for reached, step in sorted(migrations.items()) if reached > version]
     connection.begin()
-    for step in (*steps, "DELETE FROM meta.store"):
+    for step in (*steps, *(view.ddl for view in ALL_VIEWS), "DELETE FROM meta.store"):
         connection.execute(step)
     connection.execute("INSERT INTO meta.store VALUES (?)", [FORMAT_VERSION])
     connection.commit()

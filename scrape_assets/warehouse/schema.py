@@ -19,6 +19,7 @@ class Kind(Enum):
     TEXTS = "VARCHAR[]"
     JSON = "JSON"
     INTEGER = "BIGINT"
+    INTEGERS = "BIGINT[]"
     NUMBER = "DOUBLE"
     FLAG = "BOOLEAN"
     # UTC without a zone: DuckDB's Python client needs pytz to read a zoned time.
@@ -34,6 +35,7 @@ _DTYPES: dict[Kind, pl.DataType] = {
     Kind.TEXTS: pl.List(pl.String),
     Kind.JSON: pl.String(),
     Kind.INTEGER: pl.Int64(),
+    Kind.INTEGERS: pl.List(pl.Int64),
     Kind.NUMBER: pl.Float64(),
     Kind.FLAG: pl.Boolean(),
     Kind.TIME: pl.Datetime("us", "UTC"),
@@ -65,6 +67,8 @@ class Table:
     """Columns that are unique within a campaign."""
     appends: bool = False
     """Whether a run adds to the campaign's rows instead of replacing them."""
+    view: str | None = None
+    """The query behind it, if it is a view. Users' DuckDB 1.0 clients must be able to run it."""
 
     @cached_property
     def schema(self) -> pl.Schema:
@@ -72,6 +76,8 @@ class Table:
 
     @property
     def ddl(self) -> str:
+        if self.view:
+            return f"CREATE OR REPLACE VIEW {self.name} AS {self.view}"
         columns = ", ".join(f'"{column.name}" {column.kind.value}' for column in self.columns)
         return f"CREATE TABLE {self.name} (campaign VARCHAR, {columns})"
 

@@ -136,7 +136,7 @@ def test_an_export_is_queued_tracked_and_downloaded(api):
     assert (job["status"], job["row_count"], job["left_out"]) == ("succeeded", 2, {"filtered": 2})
     assert "OpenStreetMap" in job["attribution"]
     download = api.get(f"{path}/file")
-    assert download.headers["content-disposition"] == 'attachment; filename="shops.csv"'
+    assert download.headers["content-disposition"] == f'attachment; filename="{job["file_name"]}"'
     rows = list(csv.reader(io.StringIO(download.content.decode("utf-8-sig"))))
     assert rows[:2] == [["name", "email"], ["Tansy Tea", "hello@tansy.example"]]
     assert api.get("/exports/token/file").status_code == 404
@@ -159,7 +159,7 @@ def test_the_export_queue_is_bounded_and_says_why_a_job_has_no_file(service, mon
     with pytest.raises(ConflictError, match="failed"):
         export_queue.export_file(service, bad)
 
-    file = export_queue.export_file(service, good)
+    file, _ = export_queue.export_file(service, good)
     request()
     assert not file.exists()
     with pytest.raises(NotFoundError):

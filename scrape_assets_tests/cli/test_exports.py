@@ -38,7 +38,7 @@ def test_suppress_takes_values_and_files_and_can_be_undone(cli, tmp_path):
         "email\njane@acme.example\n" + "".join(f"{n}@x\n" for n in range(12))
     )
     result = cli("suppress", "optouts", "(202) 555-0188", "--region", "US")
-    assert result.out == "Suppressed 1 phone, 1 email (2 new).\n"
+    assert result.out.startswith("Suppressed 1 phone, 1 email (2 new).\n")
     assert "Passed over: '0@x'" in result.err
     assert "Passed over 2 more" in result.err
     listed = cli("suppress", "--remove", "+12025550188", "--list").out

@@ -30,9 +30,10 @@ def test_alerts_suppressions_health_log_audit_and_settings(
     button(page, "Add contacts").click()
     contacts = labelled(page, "Emails, domains and phones")
     contacts.fill("no contact")
-    button(page, "Suppress").click()
+    button(page, "Continue").click()
     expect(page.get_by_role("alert")).to_contain_text("no contact")
     contacts.fill("ann@wren.example\n\noak.example\n")
+    button(page, "Continue").click()
     button(page, "Suppress").click()
     expect(labelled(page, "Pages")).to_have_text("2 contacts")
 

@@ -36,19 +36,19 @@ def test_some_leads_stay_out_unless_asked_for(warehouse, export):
         lead("Same inbox", email="a@a.example", no_solicitation=False),
     )
     result = export()
-    assert names(result.path) == ["Open"]
-    assert result.left_out == {"closed": 1, "no_solicitation": 2, "duplicates": 1}
-    assert names(export(include=["closed", "duplicates"]).path) == ["Closed", "Known", "Open"]
+    assert names(result.batch.path) == ["Open"]
+    assert result.batch.left_out == {"closed": 1, "no_solicitation": 2, "duplicates": 1}
+    assert names(export(include=["closed", "duplicates"]).batch.path) == ["Closed", "Known", "Open"]
 
 
 def test_an_email_appears_once_unless_a_row_per_location_is_asked_for(warehouse, export):
     store_leads(warehouse, *BRANCHES, lead("No email"), lead("None either"))
     result = export()
-    assert (names(result.path), result.left_out) == (
+    assert (names(result.batch.path), result.batch.left_out) == (
         ["West", "No email", "None either"],
         {"folded": 2},
     )
-    assert export(per_location=True).row_count == 5
+    assert export(per_location=True).batch.row_count == 5
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_a_suppressed_contact_is_in_no_later_export(warehouse, export, value):
     )
     suppress(warehouse, [parse_contact(value)])
     result = export(per_location=True, include=["closed", "no_solicitation", "duplicates"])
-    (row,) = read_rows(result.path)
-    assert (row["email"], result.left_out) == ("jane@notacme.example", {"suppressed": 1})
+    (row,) = read_rows(result.batch.path)
+    assert (row["email"], result.batch.left_out) == ("jane@notacme.example", {"suppressed": 1})
     assert row["note"].count("[suppressed]") == 1
     assert any("[suppressed]" in header for header in row)
 
@@ -82,11 +82,11 @@ def test_a_file_too_long_for_one_import_says_how_to_get_parts(warehouse, export)
 def test_new_only_gives_what_no_earlier_export_held_whatever_its_filter(warehouse, export):
     store_leads(warehouse, lead("A", score=90), lead("B"), lead("C"))
     export(min_score=80)
-    assert names(export(new_only=True, limit=1).path) == ["B"]
-    assert names(export(new_only=True).path) == ["C"]
+    assert names(export(new_only=True, limit=1).batch.path) == ["B"]
+    assert names(export(new_only=True).batch.path) == ["C"]
     store_leads(warehouse, lead("A"), lead("B"), lead("C"), lead("D"))
     result = export(new_only=True)
-    assert (names(result.path), result.left_out) == (["D"], {"exported_before": 3})
+    assert (names(result.batch.path), result.batch.left_out) == (["D"], {"exported_before": 3})
 
 
 def test_new_only_survives_merges_and_new_ids(warehouse, export):
@@ -100,14 +100,14 @@ def test_new_only_survives_merges_and_new_ids(warehouse, export):
         lead("Renamed", email="c@c.example"),
         lead("Neighbour", **place),
     )
-    assert names(export(new_only=True).path) == ["Neighbour"]
+    assert names(export(new_only=True).batch.path) == ["Neighbour"]
 
 
 def test_a_folded_branch_is_new_only_to_an_export_per_location(warehouse, export):
     store_leads(warehouse, *BRANCHES)
     export()
-    assert export(new_only=True).row_count == 0
-    assert names(export(new_only=True, per_location=True).path) == ["East", "North"]
+    assert export(new_only=True).batch.row_count == 0
+    assert names(export(new_only=True, per_location=True).batch.path) == ["East", "North"]
 
 
 def test_any_campaign_knows_the_same_business_or_email_under_another_id(warehouse, export):
@@ -128,8 +128,8 @@ def test_any_campaign_knows_the_same_business_or_email_under_another_id(warehous
         lead("Kettle", address="902 Ridge Ave", **town),
         lead("Never exported", address="9 Mill Rd", **town),
     )
-    assert names(export(any_campaign=True).path) == ["Kettle", "Never exported"]
-    assert names(export(new_only=True).path) == ["Cobblegate Shoes", "Tansy Tea Rooms"]
+    assert names(export(any_campaign=True).batch.path) == ["Kettle", "Never exported"]
+    assert names(export(new_only=True).batch.path) == ["Cobblegate Shoes", "Tansy Tea Rooms"]
 
 
 def test_two_new_only_exports_at_once_share_no_lead(warehouse, home, tmp_path):
@@ -137,7 +137,7 @@ def test_two_new_only_exports_at_once_share_no_lead(warehouse, home, tmp_path):
     request = parse_request({"new_only": True})
 
     def export_to(name):
-        return export_campaign(Warehouse(home), "shops", tmp_path / name, request).row_count
+        return export_campaign(Warehouse(home), "shops", tmp_path / name, request).batch.row_count
 
     with ThreadPoolExecutor() as pool:
         assert sorted(pool.map(export_to, ["a.csv", "b.csv"])) == [0, 2]
@@ -148,7 +148,7 @@ def test_an_export_during_a_run_is_tracked_audited_and_published(warehouse, expo
     with Campaigns(warehouse.home).running("shops"):
         result = export("leads.NDJSON", min_score=55)
     assert published("SELECT export_id, path, format, row_count, run_id FROM lead_exports") == [
-        (result.export_id, str(result.path), "jsonl", 1, None)
+        (result.batch.export_id, str(result.batch.path), "jsonl", 1, None)
     ]
     ((details,),) = published("SELECT details FROM audit_log WHERE action = 'export'")
     assert json.loads(details)["left_out"] == {"filtered": 1, "folded": 1}

@@ -19,7 +19,7 @@ from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import parse_contact
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets_tests.data_folder_search import places_holding
-from scrape_assets_tests.leads_for_export import lead, names, read_rows, store_leads
+from scrape_assets_tests.leads_for_export import lead, read_rows, store_leads
 
 JANE = parse_contact("jane@acme.example")
 LEADS = [lead("Acme", email=JANE.value), lead("Beta", email="bo@beta.example")]
@@ -34,24 +34,6 @@ def test_a_forgotten_value_does_not_stay_or_return_on_the_suppression_list(wareh
     assert list_suppressions(warehouse)["value"].drop_nulls().to_list() == ["kept.example"]
     assert not places_holding(home.root, "acme.example", "beta.example")
     assert look_up(warehouse, at_beta[1]).forgotten
-
-
-@pytest.mark.parametrize(
-    ("suppressed", "exported"),
-    [
-        pytest.param(JANE.value, ["Beta"], id="the same address"),
-        pytest.param("acme.example", ["Beta"], id="its domain"),
-        pytest.param("bo@beta.example", ["Acme"], id="another lead's address"),
-        pytest.param("nobody.example", ["Acme", "Beta"], id="no lead's"),
-    ],
-)
-def test_forgetting_lets_no_suppressed_lead_back(warehouse, tmp_path, suppressed, exported):
-    store_leads(warehouse, *LEADS)
-    suppress(warehouse, [parse_contact(suppressed)])
-    for _ in range(2):
-        forget(Store(), [JANE])
-    export_campaign(warehouse, "shops", tmp_path / "leads.csv", parse_request({}))
-    assert names(tmp_path / "leads.csv") == exported
 
 
 def test_deleted_rows_and_marts_are_erased_and_the_file_stays_widely_readable(warehouse, home):

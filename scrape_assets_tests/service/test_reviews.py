@@ -1,7 +1,7 @@
 import pytest
 
 from scrape_assets.core.errors import InputError, NotFoundError
-from scrape_assets.service.reviews import merge_leads, pending_reviews, split_leads
+from scrape_assets.service.reviews import pending_reviews, record_decision
 from scrape_assets.warehouse.tables.leads import LEAD_DECISIONS, LEAD_MERGES, LEAD_REVIEWS
 from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 from scrape_assets_tests.pipeline.deduplication.deduplicating import (
@@ -13,6 +13,14 @@ from scrape_assets_tests.pipeline.deduplication.deduplicating import (
 
 OLD_NAME = OKAPI | {"phone": "+12025550163"}
 NEW_NAME = OLD_NAME | {"name": "Thriftstay Inn"}
+
+
+def merge_leads(warehouse, campaign, *ids):
+    record_decision(warehouse, campaign, "merge", *ids)
+
+
+def split_leads(warehouse, campaign, *ids):
+    record_decision(warehouse, campaign, "split", *ids)
 
 
 @pytest.fixture

@@ -1,7 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { STORED } from "./cache";
 import { answer, api, named } from "./client";
-import type { CampaignDetail, ExportJob, FileSource, operations } from "./schema";
+import type {
+  CampaignDetail,
+  ExportJob,
+  FileSource,
+  NewExport,
+  SuppressRequest,
+  operations,
+} from "./schema";
 
 export type QueryOf<Name extends keyof operations> = NonNullable<
   operations[Name]["parameters"]["query"]
@@ -24,6 +31,18 @@ export const useQuality = (name: string) =>
   useQuery({
     queryKey: [STORED, name, "quality"],
     queryFn: () => answer(api.GET("/api/campaigns/{name}/quality", named(name))),
+  });
+
+export const useChanges = (name: string) =>
+  useQuery({
+    queryKey: [STORED, name, "changes"],
+    queryFn: () => answer(api.GET("/api/campaigns/{name}/changes", named(name))),
+  });
+
+export const useFacets = (name: string) =>
+  useQuery({
+    queryKey: [STORED, name, "facets"],
+    queryFn: () => answer(api.GET("/api/campaigns/{name}/facets", named(name))),
   });
 
 export const useCatalogue = (name: string) =>
@@ -70,13 +89,42 @@ export const useReviews = (name: string, query: QueryOf<"list_reviews">) =>
     ...paged,
   });
 
+export const useDecisions = (name: string) =>
+  useQuery({
+    queryKey: [STORED, name, "decisions"],
+    queryFn: () => answer(api.GET("/api/campaigns/{name}/decisions", named(name))),
+  });
+
 export const isUnfinished = (job: ExportJob) => job.status === "queued" || job.status === "running";
 
+/** Jobs first: one that has succeeded then has its batch. */
 export const useExports = (name: string) =>
   useQuery({
     queryKey: [STORED, name, "exports"],
-    queryFn: () => answer(api.GET("/api/campaigns/{name}/exports", named(name))),
-    refetchInterval: ({ state }) => !!state.data?.some(isUnfinished) && 700,
+    queryFn: async () => ({
+      jobs: await answer(api.GET("/api/campaigns/{name}/exports", named(name))),
+      batches: await answer(api.GET("/api/campaigns/{name}/batches", named(name))),
+    }),
+    // Only the server sees a download end.
+    refetchInterval: ({ state: { data } }) =>
+      data?.jobs.some(isUnfinished)
+        ? 700
+        : !!data?.batches.some((batch) => batch.status === "waiting") && POLL_MS,
+  });
+
+export const useExportPreview = (name: string, body: NewExport) =>
+  useQuery({
+    queryKey: [STORED, name, "export preview", body],
+    queryFn: () =>
+      answer(api.POST("/api/campaigns/{name}/exports/preview", { ...named(name), body })),
+    ...paged,
+  });
+
+export const useReachedLeads = (body: SuppressRequest) =>
+  useQuery({
+    queryKey: [STORED, "reached", body],
+    queryFn: () => answer(api.POST("/api/suppressions/preview", { body })),
+    enabled: body.values.length > 0 && !body.bounced,
   });
 
 export const useAlerts = (query: QueryOf<"list_alerts">) =>

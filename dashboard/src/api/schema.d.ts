@@ -110,9 +110,71 @@ export interface paths {
         post?: never;
         /**
          * Delete Campaign
-         * @description Cancel its run and remove its leads, exports, uploads and history. The audit stays.
+         * @description Cancel its run and remove its leads, exports, uploads and history.
+         *
+         *     Its deliveries, its opt-outs and the audit stay.
          */
         delete: operations["delete_campaign"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Batches
+         * @description Every export that was asked for, here or on the command line, newest first.
+         */
+        get: operations["list_batches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/batches/{export_id}/again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Repeat Batch
+         * @description Queue an export of the same leads, less any suppressed since.
+         */
+        post: operations["repeat_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/batches/{export_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Batch
+         * @description Make its leads new again.
+         */
+        post: operations["undo_batch"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -158,6 +220,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns/{name}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Changes
+         * @description What the last run changed.
+         */
+        get: operations["get_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Decisions
+         * @description Your merges and splits, newest first.
+         */
+        get: operations["list_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/decisions/{decision_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo Decision
+         * @description Take a decision back.
+         */
+        delete: operations["undo_decision"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/campaigns/{name}/exports": {
         parameters: {
             query?: never;
@@ -176,6 +298,46 @@ export interface paths {
          * @description Queue an export. Ask for it until its status is `succeeded`, then download it.
          */
         post: operations["create_export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/exports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Export
+         * @description How many leads such an export would hold now. Nothing is written or remembered.
+         */
+        post: operations["preview_export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{name}/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Facets
+         * @description The towns, states and categories of its leads.
+         */
+        get: operations["get_facets"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -217,6 +379,30 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Correct Lead
+         * @description Give fields your own values, which outrank the rules and last. An empty one is a blank.
+         */
+        patch: operations["correct_lead"];
+        trace?: never;
+    };
+    "/api/campaigns/{name}/leads/{lead_id}/corrections/{field}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo Correction
+         * @description Leave a field to the rules again.
+         */
+        delete: operations["undo_correction"];
         options?: never;
         head?: never;
         patch?: never;
@@ -297,7 +483,9 @@ export interface paths {
         put?: never;
         /**
          * Decide Review
-         * @description Say that two leads or listings are one business, or are not. It holds from the next run.
+         * @description Say that two leads or listings are one business, or are not.
+         *
+         *     It shows at once or, if the campaign is running, when the run ends.
          */
         post: operations["decide_review"];
         delete?: never;
@@ -399,7 +587,7 @@ export interface paths {
         };
         /**
          * Download Export
-         * @description The file, as an attachment.
+         * @description The file, less whoever has been suppressed since. Its leads then count as delivered.
          */
         get: operations["download_export"];
         put?: never;
@@ -589,9 +777,49 @@ export interface paths {
         put?: never;
         /**
          * Suppress
-         * @description Keep contacts out of the lead routes and of every later export, in all campaigns.
+         * @description Keep contacts and their businesses out of the lead routes and of every later export.
          */
         post: operations["suppress"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/suppressions/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Suppression
+         * @description The leads that these contacts belong to. Nothing is changed.
+         */
+        post: operations["preview_suppression"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/suppressions/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Unsuppress
+         * @description Take contacts off the list that `campaign` and `bounced` name. Forgotten ones stay.
+         */
+        post: operations["unsuppress"];
         delete?: never;
         options?: never;
         head?: never;
@@ -718,6 +946,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/uploads/successor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Inherit Source
+         * @description The upload's source, with as much of an older one's mapping, sheet and encoding as fits.
+         */
+        post: operations["inherit_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -786,6 +1034,11 @@ export interface components {
              * @default 0.7
              */
             min_success_rate?: number;
+            /**
+             * Send Summary
+             * @default false
+             */
+            send_summary?: boolean;
         };
         /** AuditEntry */
         AuditEntry: {
@@ -810,6 +1063,49 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Batch */
+        Batch: {
+            /** Export Id */
+            export_id: string;
+            /**
+             * Exported At
+             * Format: date-time
+             */
+            exported_at: string;
+            format: components["schemas"]["Format"];
+            /**
+             * Left Out
+             * @description How many leads stayed out, by reason.
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Options
+             * @description Those that differ from their defaults.
+             */
+            options: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Path
+             * Format: path
+             */
+            path: string;
+            /**
+             * Repeats
+             * @description The batch whose leads it holds again.
+             */
+            repeats: string | null;
+            /** Row Count */
+            row_count: number;
+            status: components["schemas"]["BatchStatus"];
+        };
+        /**
+         * BatchStatus
+         * @enum {string}
+         */
+        BatchStatus: "delivered" | "waiting" | "undone";
         /** Body_create_upload */
         Body_create_upload: {
             /**
@@ -825,7 +1121,8 @@ export interface components {
              *       "ignore": [],
              *       "max_block_rate": 0.05,
              *       "max_yield_drop": 0.5,
-             *       "min_success_rate": 0.7
+             *       "min_success_rate": 0.7,
+             *       "send_summary": false
              *     }
              */
             alerts?: components["schemas"]["AlertOptions"];
@@ -857,7 +1154,8 @@ export interface components {
              *         "json"
              *       ],
              *       "include": [],
-             *       "per_location": false
+             *       "per_location": false,
+             *       "q": ""
              *     }
              */
             exports?: components["schemas"]["ExportOptions"];
@@ -1061,6 +1359,38 @@ export interface components {
             /** Url */
             url: string;
         };
+        /**
+         * Change
+         * @description What a run found to be different about a lead.
+         * @enum {string}
+         */
+        Change: "new" | "email_found" | "email_changed" | "email_lost" | "closed" | "site_lost" | "unlisted";
+        /** ChangeCount */
+        ChangeCount: {
+            /** @description Also the value of the leads' filter `change`. */
+            change: components["schemas"]["Change"];
+            /** Count */
+            count: number;
+            /** Summary */
+            summary: string;
+        };
+        /** Changes */
+        Changes: {
+            /** Built At */
+            built_at: string | null;
+            /** Counts */
+            counts: components["schemas"]["ChangeCount"][];
+            /**
+             * Run Id
+             * @description Null until a run has built leads.
+             */
+            run_id: string | null;
+            /**
+             * Summary
+             * @description Such as "5 new, 2 gained an email, 1 closed".
+             */
+            summary: string;
+        };
         /** Check */
         Check: {
             /** Asset */
@@ -1241,6 +1571,13 @@ export interface components {
             ended_at: string | null;
             /** Error */
             error: string | null;
+            /**
+             * Export Id
+             * @description Its batch, once it has succeeded.
+             */
+            export_id: string | null;
+            /** File Name */
+            file_name: string;
             format: components["schemas"]["Format"];
             /** Job Id */
             job_id: string;
@@ -1251,6 +1588,11 @@ export interface components {
             left_out: {
                 [key: string]: number;
             };
+            /**
+             * Repeats
+             * @description The batch whose leads it writes again.
+             */
+            repeats: string | null;
             request: components["schemas"]["ExportRequest"];
             /**
              * Requested At
@@ -1270,8 +1612,13 @@ export interface components {
              * @default []
              */
             categories?: string[];
+            /** @description What the last run changed. */
+            change?: components["schemas"]["Change"] | null;
+            /** City */
+            city?: string | null;
             /** Email Kind */
             email_kind?: ("role" | "named") | null;
+            email_status?: components["schemas"]["EmailStatus"] | null;
             /**
              * Fields
              * @default []
@@ -1297,21 +1644,64 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
-            /** Limit */
+            /**
+             * Limit
+             * @description Only this many of the best rows.
+             */
             limit?: number | null;
+            /**
+             * Listed
+             * @description Whether a source still gives it.
+             */
+            listed?: boolean | null;
             /** Min Score */
             min_score?: number | null;
+            /** No Email Reason */
+            no_email_reason?: string | null;
             /**
              * Per Location
+             * @description Keep a row for each location even when several share an email.
              * @default false
              */
             per_location?: boolean;
             preset?: components["schemas"]["Preset"] | null;
+            /**
+             * Q
+             * @description Words to find in its names, contacts, address or category, whatever their accents.
+             * @default
+             */
+            q?: string;
+            site_status?: components["schemas"]["SiteStatus"] | null;
+            /** State */
+            state?: string | null;
+            /** Tier */
+            tier?: ("A" | "B" | "C" | "D") | null;
+        };
+        /** ExportPreview */
+        ExportPreview: {
+            /**
+             * Left Out
+             * @description The others, by reason.
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Matching
+             * @description How many leads the filters let through.
+             */
+            matching: number;
+            /**
+             * Row Count
+             * @description How many of them the file would hold.
+             */
+            row_count: number;
         };
         /** ExportRequest */
         ExportRequest: {
             /**
              * Any Campaign
+             * @description Only leads that the user has not exported from any campaign.
              * @default false
              */
             any_campaign?: boolean;
@@ -1320,8 +1710,13 @@ export interface components {
              * @default []
              */
             categories?: string[];
+            /** @description What the last run changed. */
+            change?: components["schemas"]["Change"] | null;
+            /** City */
+            city?: string | null;
             /** Email Kind */
             email_kind?: ("role" | "named") | null;
+            email_status?: components["schemas"]["EmailStatus"] | null;
             /**
              * Fields
              * @default []
@@ -1338,27 +1733,62 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
-            /** Limit */
+            /**
+             * Limit
+             * @description Only this many of the best rows.
+             */
             limit?: number | null;
+            /**
+             * Listed
+             * @description Whether a source still gives it.
+             */
+            listed?: boolean | null;
             /** Min Score */
             min_score?: number | null;
             /**
              * New Only
+             * @description Only leads that the user has not exported from this campaign.
              * @default false
              */
             new_only?: boolean;
+            /** No Email Reason */
+            no_email_reason?: string | null;
             /**
              * Per Location
+             * @description Keep a row for each location even when several share an email.
              * @default false
              */
             per_location?: boolean;
             preset?: components["schemas"]["Preset"] | null;
+            /**
+             * Q
+             * @description Words to find in its names, contacts, address or category, whatever their accents.
+             * @default
+             */
+            q?: string;
+            site_status?: components["schemas"]["SiteStatus"] | null;
+            /** State */
+            state?: string | null;
+            /** Tier */
+            tier?: ("A" | "B" | "C" | "D") | null;
         };
         /**
          * ExportStatus
          * @enum {string}
          */
         ExportStatus: "queued" | "running" | "succeeded" | "failed";
+        /**
+         * Facets
+         * @description The commonest values to filter a campaign's leads by, up to 500 of each.
+         */
+        Facets: {
+            /** Categories */
+            categories: string[];
+            /** Cities */
+            cities: string[];
+            /** States */
+            states: string[];
+        };
         /** FieldProblem */
         FieldProblem: {
             /**
@@ -1456,7 +1886,7 @@ export interface components {
          * @description Leads that stay out unless they are asked for.
          * @enum {string}
          */
-        HeldBack: "closed" | "no_solicitation" | "duplicates";
+        HeldBack: "closed" | "no_solicitation" | "duplicates" | "old_search";
         JsonValue: unknown;
         /**
          * Lead
@@ -1467,12 +1897,22 @@ export interface components {
             address: string | null;
             /** Category */
             category: string | null;
+            /**
+             * Changes
+             * @description What the last run changed about it.
+             */
+            changes: components["schemas"]["Change"][];
             /** City */
             city: string | null;
             /** Closed */
             closed: boolean | null;
             /** Closed Reason */
             closed_reason: string | null;
+            /**
+             * Corrected
+             * @description The fields whose value is the user's own.
+             */
+            corrected: string[] | null;
             /** Country */
             country: string | null;
             /** Duplicate Of */
@@ -1487,6 +1927,8 @@ export interface components {
              * Format: date-time
              */
             first_seen: string;
+            /** From Old Search */
+            from_old_search: boolean | null;
             /**
              * Last Seen
              * Format: date-time
@@ -1494,6 +1936,11 @@ export interface components {
             last_seen: string;
             /** Lead Id */
             lead_id: string;
+            /**
+             * Listed
+             * @description False when no source gives it any more.
+             */
+            listed: boolean | null;
             /** Listing Ids */
             listing_ids: string[];
             /** Name */
@@ -1555,6 +2002,8 @@ export interface components {
             city: string | null;
             /** Email */
             email: string | null;
+            /** Listed */
+            listed: boolean | null;
             /** Listing Id */
             listing_id: string;
             /** Name */
@@ -1599,6 +2048,7 @@ export interface components {
         NewExport: {
             /**
              * Any Campaign
+             * @description Only leads that the user has not exported from any campaign.
              * @default false
              */
             any_campaign?: boolean;
@@ -1607,8 +2057,13 @@ export interface components {
              * @default []
              */
             categories?: string[];
+            /** @description What the last run changed. */
+            change?: components["schemas"]["Change"] | null;
+            /** City */
+            city?: string | null;
             /** Email Kind */
             email_kind?: ("role" | "named") | null;
+            email_status?: components["schemas"]["EmailStatus"] | null;
             /**
              * Fields
              * @default []
@@ -1627,21 +2082,44 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
-            /** Limit */
+            /**
+             * Limit
+             * @description Only this many of the best rows.
+             */
             limit?: number | null;
+            /**
+             * Listed
+             * @description Whether a source still gives it.
+             */
+            listed?: boolean | null;
             /** Min Score */
             min_score?: number | null;
             /**
              * New Only
+             * @description Only leads that the user has not exported from this campaign.
              * @default false
              */
             new_only?: boolean;
+            /** No Email Reason */
+            no_email_reason?: string | null;
             /**
              * Per Location
+             * @description Keep a row for each location even when several share an email.
              * @default false
              */
             per_location?: boolean;
             preset?: components["schemas"]["Preset"] | null;
+            /**
+             * Q
+             * @description Words to find in its names, contacts, address or category, whatever their accents.
+             * @default
+             */
+            q?: string;
+            site_status?: components["schemas"]["SiteStatus"] | null;
+            /** State */
+            state?: string | null;
+            /** Tier */
+            tier?: ("A" | "B" | "C" | "D") | null;
         };
         /** Overlap */
         Overlap: {
@@ -1665,6 +2143,31 @@ export interface components {
             status: components["schemas"]["SiteStatus"];
             /** Url */
             url: string | null;
+        };
+        /** PastDecision */
+        PastDecision: {
+            /**
+             * Decided At
+             * Format: date-time
+             */
+            decided_at: string;
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "merge" | "split";
+            /** Decision Id */
+            decision_id: string;
+            /**
+             * Lead Ids
+             * @description The leads that those are in now.
+             */
+            lead_ids: string[];
+            /**
+             * Names
+             * @description Of the listings that it is about.
+             */
+            names: string[];
         };
         /** PhoneEvidence */
         PhoneEvidence: {
@@ -1695,6 +2198,11 @@ export interface components {
             format: string;
             /** Headers */
             headers: string[];
+            /**
+             * Is In Code Page
+             * @description Whether it is text, and not Unicode.
+             */
+            is_in_code_page: boolean;
             /**
              * Layout
              * @description The tool whose export the file is, if it is a known one.
@@ -1808,6 +2316,27 @@ export interface components {
             running: number;
             /** Waiting */
             waiting: number;
+        };
+        /** ReachedLead */
+        ReachedLead: {
+            /** Campaign */
+            campaign: string;
+            /** City */
+            city: string | null;
+            /** Lead Id */
+            lead_id: string;
+            /** Name */
+            name: string | null;
+        };
+        /** ReachedLeads */
+        ReachedLeads: {
+            /**
+             * Items
+             * @description The first 50.
+             */
+            items: components["schemas"]["ReachedLead"][];
+            /** Total */
+            total: number;
         };
         /**
          * RecipeKind
@@ -2142,8 +2671,22 @@ export interface components {
              */
             replace?: boolean;
         };
+        /** SuccessorRequest */
+        SuccessorRequest: {
+            older: components["schemas"]["FileSource"];
+            /** Region */
+            region?: string | null;
+            source: components["schemas"]["FileSource"];
+        };
         /** SuppressRequest */
         SuppressRequest: {
+            /**
+             * Bounced
+             * @default false
+             */
+            bounced?: boolean;
+            /** Campaign */
+            campaign?: string | null;
             /** Region */
             region?: string | null;
             /** Values */
@@ -2159,6 +2702,13 @@ export interface components {
         };
         /** Suppression */
         Suppression: {
+            /** Bounced */
+            bounced: boolean;
+            /**
+             * Campaign
+             * @description Null if it holds for all.
+             */
+            campaign: string | null;
             kind: components["schemas"]["ContactKind"];
             /**
              * Suppressed At
@@ -2215,7 +2765,8 @@ export interface components {
              *         "json"
              *       ],
              *       "include": [],
-             *       "per_location": false
+             *       "per_location": false,
+             *       "q": ""
              *     }
              */
             exports?: components["schemas"]["ExportOptions"];
@@ -2276,6 +2827,11 @@ export interface components {
             label: string;
             /** Synonyms */
             synonyms: string[];
+        };
+        /** Unsuppressed */
+        Unsuppressed: {
+            /** Removed */
+            removed: number;
         };
         /** Upload */
         Upload: {
@@ -2358,6 +2914,8 @@ export type AlertKind = components['schemas']['AlertKind'];
 export type AlertOptions = components['schemas']['AlertOptions'];
 export type AuditEntry = components['schemas']['AuditEntry'];
 export type AuditPage = components['schemas']['AuditPage'];
+export type Batch = components['schemas']['Batch'];
+export type BatchStatus = components['schemas']['BatchStatus'];
 export type BodyCreateUpload = components['schemas']['Body_create_upload'];
 export type Campaign = components['schemas']['Campaign'];
 export type CampaignDetail = components['schemas']['CampaignDetail'];
@@ -2370,6 +2928,9 @@ export type Catalogue = components['schemas']['Catalogue'];
 export type CatalogueField = components['schemas']['CatalogueField'];
 export type CatalogueFile = components['schemas']['CatalogueFile'];
 export type CatalogueItem = components['schemas']['CatalogueItem'];
+export type Change = components['schemas']['Change'];
+export type ChangeCount = components['schemas']['ChangeCount'];
+export type Changes = components['schemas']['Changes'];
 export type Check = components['schemas']['Check'];
 export type ContactKind = components['schemas']['ContactKind'];
 export type CrawlOptions = components['schemas']['CrawlOptions'];
@@ -2382,8 +2943,10 @@ export type EmailStatus = components['schemas']['EmailStatus'];
 export type Evidence = components['schemas']['Evidence'];
 export type ExportJob = components['schemas']['ExportJob'];
 export type ExportOptions = components['schemas']['ExportOptions'];
+export type ExportPreview = components['schemas']['ExportPreview'];
 export type ExportRequest = components['schemas']['ExportRequest'];
 export type ExportStatus = components['schemas']['ExportStatus'];
+export type Facets = components['schemas']['Facets'];
 export type FieldProblem = components['schemas']['FieldProblem'];
 export type FileSource = components['schemas']['FileSource'];
 export type Format = components['schemas']['Format'];
@@ -2402,6 +2965,7 @@ export type Merge = components['schemas']['Merge'];
 export type NewExport = components['schemas']['NewExport'];
 export type Overlap = components['schemas']['Overlap'];
 export type PageEvidence = components['schemas']['PageEvidence'];
+export type PastDecision = components['schemas']['PastDecision'];
 export type PhoneEvidence = components['schemas']['PhoneEvidence'];
 export type Preset = components['schemas']['Preset'];
 export type Preview = components['schemas']['Preview'];
@@ -2411,6 +2975,8 @@ export type Progress = components['schemas']['Progress'];
 export type Quality = components['schemas']['Quality'];
 export type QualityOptions = components['schemas']['QualityOptions'];
 export type Queue = components['schemas']['Queue'];
+export type ReachedLead = components['schemas']['ReachedLead'];
+export type ReachedLeads = components['schemas']['ReachedLeads'];
 export type RecipeKind = components['schemas']['RecipeKind'];
 export type RecipeSource = components['schemas']['RecipeSource'];
 export type Review = components['schemas']['Review'];
@@ -2429,6 +2995,7 @@ export type SiteMatch = components['schemas']['SiteMatch'];
 export type SiteStatus = components['schemas']['SiteStatus'];
 export type SourceYield = components['schemas']['SourceYield'];
 export type StartRequest = components['schemas']['StartRequest'];
+export type SuccessorRequest = components['schemas']['SuccessorRequest'];
 export type SuppressRequest = components['schemas']['SuppressRequest'];
 export type Suppressed = components['schemas']['Suppressed'];
 export type Suppression = components['schemas']['Suppression'];
@@ -2438,6 +3005,7 @@ export type Tally = components['schemas']['Tally'];
 export type Template = components['schemas']['Template'];
 export type Tiers = components['schemas']['Tiers'];
 export type Trade = components['schemas']['Trade'];
+export type Unsuppressed = components['schemas']['Unsuppressed'];
 export type Upload = components['schemas']['Upload'];
 export type ValidationOptions = components['schemas']['ValidationOptions'];
 export type Weights = components['schemas']['Weights'];
@@ -2773,6 +3341,131 @@ export interface operations {
             };
         };
     };
+    list_batches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"][];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    repeat_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+                export_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportJob"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+                export_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     cancel_campaign: {
         parameters: {
             query?: never;
@@ -2834,6 +3527,128 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Catalogue"];
                 };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_changes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Changes"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_decisions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PastDecision"][];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_decision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+                decision_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The data folder cannot be used. */
             503: {
@@ -2941,20 +3756,115 @@ export interface operations {
             };
         };
     };
+    preview_export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportPreview"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_facets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facets"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_leads: {
         parameters: {
             query?: {
                 limit?: number;
                 offset?: number;
-                /** @description Words to find in the name, email, phone, website, town, postcode or category. */
+                /** @description Words to find in its names, contacts, address or category, whatever their accents. */
                 q?: string;
-                has_email?: boolean | null;
-                has_phone?: boolean | null;
+                city?: string | null;
+                state?: string | null;
+                categories?: string[];
                 min_score?: number | null;
                 tier?: ("A" | "B" | "C" | "D") | null;
-                site_status?: components["schemas"]["SiteStatus"] | null;
+                has_email?: boolean | null;
+                has_phone?: boolean | null;
+                has_website?: boolean | null;
+                email_kind?: ("role" | "named") | null;
                 email_status?: components["schemas"]["EmailStatus"] | null;
+                site_status?: components["schemas"]["SiteStatus"] | null;
                 no_email_reason?: string | null;
+                /** @description What the last run changed. */
+                change?: components["schemas"]["Change"] | null;
+                /** @description Whether a source still gives it. */
+                listed?: boolean | null;
                 sort?: "score" | "name" | "city" | "category" | "rating" | "first_seen";
                 /** @description By default, texts ascend and numbers and times descend. */
                 order?: ("asc" | "desc") | null;
@@ -3005,6 +3915,97 @@ export interface operations {
                 /** @description The campaign's name. */
                 name: string;
                 lead_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    correct_lead: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+                lead_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_correction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The campaign's name. */
+                name: string;
+                lead_id: string;
+                field: string;
             };
             cookie?: never;
         };
@@ -3856,6 +4857,8 @@ export interface operations {
             query?: {
                 limit?: number;
                 offset?: number;
+                /** @description Words to find in the contact or its campaign. */
+                q?: string;
             };
             header?: never;
             path?: never;
@@ -3912,6 +4915,90 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Suppressed"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuppressRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReachedLeads"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unsuppress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuppressRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unsuppressed"];
                 };
             };
             /** @description The data folder cannot be used. */
@@ -4154,6 +5241,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    inherit_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuccessorRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileSource"];
                 };
             };
             /** @description The data folder cannot be used. */

@@ -27,7 +27,7 @@ export function DeleteDialog({ campaign: { name }, onClose }: CampaignDialogProp
     >
       <p>
         This cancels its run and removes its results, exports, uploads and history for good. The
-        audit and the suppression list stay.
+        audit, the suppression list and the record of what it delivered stay.
       </p>
     </FormDialog>
   );

@@ -9,8 +9,8 @@ import { ROW_NOUNS } from "../text/words";
 import { NumberField } from "../ui/fields/NumberField";
 import { SelectField } from "../ui/fields/SelectField";
 import { FormDialog } from "../ui/FormDialog";
-import { Notice } from "../ui/Notice";
 import { FORMATS } from "./choices";
+import { ExportCount } from "./ExportCount";
 import { LeadSelection } from "./LeadSelection";
 
 interface Props {
@@ -20,14 +20,15 @@ interface Props {
 
 export function ExportDialog({ campaign: { name, kind, config }, onClose }: Props) {
   const [, navigate] = useLocation();
-  const { query, isFiltered } = useLeadQuery();
-  // It starts from the campaign's own choices, which a template may have made.
+  const { filters, isFiltered } = useLeadQuery();
+  // It starts from the campaign's own choices, which a template may have made. A filtered list
+  // takes the place of their filters.
   const { formats: _, ...own } = config?.exports ?? {};
+  const { fields, preset, include, per_location } = own;
+  const isOfList = kind === "leads" && isFiltered;
   const [body, setBody] = useState<NewExport>({
-    ...own,
+    ...(isOfList ? { fields, preset, include, per_location, ...filters } : own),
     format: kind === "leads" ? "xlsx" : "json",
-    has_email: query.has_email ?? own.has_email,
-    has_phone: query.has_phone ?? own.has_phone,
   });
   const set = (changes: NewExport) => setBody({ ...body, ...changes });
   const create = useChange(
@@ -44,9 +45,7 @@ export function ExportDialog({ campaign: { name, kind, config }, onClose }: Prop
       change={create}
       onClose={onClose}
     >
-      {isFiltered && (
-        <Notice>The export follows the choices below, not the list's search and filters.</Notice>
-      )}
+      {kind === "leads" && <ExportCount name={name} body={body} />}
       <div className="fields">
         <SelectField
           label="Format"

@@ -1,12 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileCheck, FileUp, LoaderCircle } from "lucide-react";
 import { useState } from "react";
-import { upload } from "../api/client";
+import { answer, api, upload } from "../api/client";
 import type { FileSource } from "../api/schema";
 import { fileName, sentence } from "../text/format";
 import { Field } from "../ui/fields/Field";
 import { Notice } from "../ui/Notice";
 import { FilePreview } from "./FilePreview";
+import { countryName } from "./RegionField";
 
 interface Props {
   path: string;
@@ -17,7 +18,15 @@ interface Props {
 
 export function FileFields({ path, source, region, onChange }: Props) {
   const [isDraggedOver, setDraggedOver] = useState(false);
-  const sending = useMutation({ mutationFn: upload, onSuccess: ({ file }) => onChange({ file }) });
+  const sending = useMutation({
+    mutationFn: async (chosen: File) => {
+      const { file } = await upload(chosen);
+      if (!source?.file) return { file };
+      const body = { source: { file }, older: source, region: countryName(region) ? region : null };
+      return answer(api.POST("/api/uploads/successor", { body }));
+    },
+    onSuccess: (newer) => onChange(newer),
+  });
   return (
     <>
       <Field label="Listings file" name={`${path}.file`}>
@@ -41,7 +50,9 @@ export function FileFields({ path, source, region, onChange }: Props) {
                     : "Drop a file here, or choose one"}
               </b>
               <p className="hint">
-                {source ? "Choose another to replace it." : "CSV, Excel, JSON or Parquet."}
+                {source
+                  ? "A newer file takes its place, and its mapping."
+                  : "CSV, Excel, JSON or Parquet."}
               </p>
             </div>
             <input

@@ -62,7 +62,8 @@ export function SourceCards({ draft: { sources, region }, canAdd, onChange }: Pr
       )}
       {removals > 0 && (
         <p className="hint">
-          A removed source's listings stay until a run is started with the option Replace.
+          A removed source's listings stay, marked as no longer listed, until a run is started with
+          the option Replace.
         </p>
       )}
     </>

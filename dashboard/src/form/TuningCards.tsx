@@ -93,6 +93,12 @@ export function TuningCards({ draft, onChange }: Props) {
             />
           ))}
         </div>
+        <Check
+          label="Send what each run changed"
+          hint="To the same addresses as alerts."
+          checked={alerts?.send_summary}
+          onChange={(send_summary) => onChange({ alerts: { ...alerts, send_summary } })}
+        />
       </Card>
     </>
   );

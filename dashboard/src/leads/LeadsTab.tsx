@@ -3,14 +3,13 @@ import { useLeads } from "../api/queries";
 import type { CampaignDetail } from "../api/schema";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
-import { Filter } from "../ui/Filter";
 import { Loaded } from "../ui/Loaded";
 import { Pager } from "../ui/Pager";
-import { SearchBox } from "../ui/SearchBox";
 import { useUrlState } from "../ui/urlState";
 import { EvidenceDrawer } from "./EvidenceDrawer";
-import { FILTERS, SORTS, useLeadQuery } from "./leadQuery";
+import { useLeadQuery } from "./leadQuery";
 import { LeadTable } from "./LeadTable";
+import { LeadToolbar } from "./LeadToolbar";
 
 export function LeadsTab({ campaign: { name, quality } }: { campaign: CampaignDetail }) {
   const url = useUrlState();
@@ -34,26 +33,7 @@ export function LeadsTab({ campaign: { name, quality } }: { campaign: CampaignDe
   );
   return (
     <>
-      <div className="toolbar" role="search">
-        <SearchBox label="Search leads" placeholder="Name, email, phone, town…" />
-        <Filter param="email" label="Email" any="Email" options={FILTERS.email} />
-        <Filter param="phone" label="Phone" any="Phone" options={FILTERS.phone} />
-        <Filter param="tier" label="Tier" any="Tier" options={FILTERS.tier} />
-        <Filter param="site" label="Site" any="Site" options={FILTERS.site} />
-        <Filter param="reason" label="Why no email" any="Why no email" options={FILTERS.reason} />
-        <Filter
-          param="sort"
-          label="Sort by"
-          any="Best score first"
-          options={SORTS}
-          resets="order"
-        />
-        {isFiltered && (
-          <Button look="quiet" onClick={clear}>
-            Clear
-          </Button>
-        )}
-      </div>
+      <LeadToolbar name={name} />
       <Loaded query={leads}>
         {({ items, total }) =>
           total ? (

@@ -2,10 +2,9 @@ import { Merge, Split } from "lucide-react";
 import { Link } from "wouter";
 import type { Review } from "../api/schema";
 import { sentence } from "../text/format";
-import { Button } from "../ui/Button";
+import { ActionButton } from "../ui/ActionButton";
 import { Card } from "../ui/Card";
-import { toast } from "../ui/Toast";
-import { useDecision } from "./decision";
+import { decide } from "./decision";
 import { LeadFacts } from "./LeadFacts";
 
 const CHOICES = [
@@ -15,9 +14,7 @@ const CHOICES = [
 
 export function ReviewCard({ name, review }: { name: string; review: Review }) {
   const { lead, other_lead, reason } = review;
-  const decide = useDecision(name, lead.lead_id, other_lead.lead_id, (decision) =>
-    toast(decision === "merge" ? "The next run merges them." : "They stay apart."),
-  );
+  const ids = { first_id: lead.lead_id, second_id: other_lead.lead_id };
   return (
     <Card title="One business, or two?" hint={sentence(reason)}>
       <div className="pair">
@@ -32,14 +29,9 @@ export function ReviewCard({ name, review }: { name: string; review: Review }) {
       </div>
       <div className="row buttons">
         {CHOICES.map(([decision, label, icon]) => (
-          <Button
-            key={decision}
-            icon={icon}
-            busy={decide.isPending}
-            onClick={() => decide.mutate(decision, { onError: toast })}
-          >
+          <ActionButton key={decision} icon={icon} act={() => decide(name, { decision, ...ids })}>
             {label}
-          </Button>
+          </ActionButton>
         ))}
       </div>
     </Card>

@@ -1,5 +1,5 @@
 import type { QueryOf } from "../api/queries";
-import { EMAIL_STATUSES, NO_EMAIL_REASONS, SITE_STATUSES } from "../text/words";
+import { CHANGES, EMAIL_STATUSES, NO_EMAIL_REASONS, SITE_STATUSES } from "../text/words";
 import { useUrlState } from "../ui/urlState";
 
 type LeadQuery = QueryOf<"list_leads">;
@@ -18,7 +18,10 @@ export const FILTERS = {
   tier: { A: "Tier A", B: "Tier B", C: "Tier C", D: "Tier D" },
   site: SITE_STATUSES,
   reason: NO_EMAIL_REASONS,
+  change: Object.fromEntries(Object.entries(CHANGES).map(([key, [label]]) => [key, label])),
+  score: { 25: "Score 25 or more", 50: "Score 50 or more", 75: "Score 75 or more" },
 };
+const OPEN_FILTERS = ["q", "town", "state", "category"];
 
 export const SORTS = {
   name: "Name",
@@ -39,8 +42,14 @@ export function useLeadQuery() {
     return given && given === "yes";
   };
   const sort: SortKey = url.choice("sort", SORTS) ?? "score";
+  const [category, score] = [url.get("category"), url.choice<string>("score", FILTERS.score)];
   const filters = {
     q: url.get("q"),
+    city: url.get("town"),
+    state: url.get("state"),
+    categories: category ? [category] : undefined,
+    min_score: score ? Number(score) : undefined,
+    change: url.choice("change", CHANGES),
     has_email: yesOrNo("email"),
     email_status: url.choice("email", EMAIL_STATUSES),
     has_phone: yesOrNo("phone"),
@@ -50,9 +59,12 @@ export function useLeadQuery() {
   } satisfies LeadQuery;
   const order = url.choice("order", { asc: true, desc: true }) ?? naturalOrder(sort);
   return {
+    filters,
     query: { ...filters, sort, order, ...url.paging },
     isFiltered: Object.values(filters).some((value) => value !== undefined),
     clear: () =>
-      url.filter(Object.fromEntries(["q", ...Object.keys(FILTERS)].map((key) => [key, null]))),
+      url.filter(
+        Object.fromEntries([...OPEN_FILTERS, ...Object.keys(FILTERS)].map((key) => [key, null])),
+      ),
   };
 }

@@ -2,6 +2,7 @@ import type { Quality } from "../api/schema";
 import { noEmailReason, siteStatus } from "../text/words";
 import { Bars } from "../ui/Bars";
 import { Card } from "../ui/Card";
+import { ChangesCard } from "./ChangesCard";
 import { Checks } from "./Checks";
 import { FunnelCard } from "./FunnelCard";
 import { Headline } from "./Headline";
@@ -23,6 +24,7 @@ export function LeadResults({ name, quality }: { name: string; quality: Quality 
   }));
   return (
     <>
+      <ChangesCard name={name} />
       <Headline quality={quality} />
       <div className="pair">
         <FunnelCard funnel={quality.funnel} />

@@ -3,11 +3,12 @@ import type {
   AlertKind,
   CampaignKind,
   CampaignStatus,
+  Change,
   EmailStatus,
   SiteMatch,
   SiteStatus,
 } from "../api/schema";
-import { spelled } from "./format";
+import { count, spelled } from "./format";
 
 export type Tone = "neutral" | "good" | "busy" | "warn" | "bad";
 
@@ -80,6 +81,8 @@ export const NO_EMAIL_REASONS = {
   other_branch_only: "Only other branches' addresses",
   forgotten: "Erased on request",
   expired: "Erased for its age",
+  bounced: "Its address bounced",
+  removed: "Removed by you",
 };
 export const noEmailReason = wording({
   ...NO_EMAIL_REASONS,
@@ -94,6 +97,9 @@ export const emailChoice = wording({
   carries_name: "Spells the business's name",
   free_mail: "A free-mail address that the site presents",
   given_as_contact: "Given by the site as its contact",
+  given_by_user: "Your correction",
+  next_best: "The best that has not bounced",
+  bounced: "It bounced",
   outranked: "The business's, but another is better",
   undeliverable: "The business's, but mail would not arrive",
   another_branch: "Serves another branch",
@@ -174,16 +180,33 @@ export const stageName = wording({
   quality_marts: "Measuring quality",
 });
 
-export const leftOutReason = wording({
+const leftOutReason = wording({
   suppressed: "suppressed",
   closed: "closed for good",
   no_solicitation: "refusing unasked offers",
   duplicates: "already in another campaign or the CRM",
+  old_search: "from a search that has changed",
   filtered: "not matching the filters",
   exported_before: "exported before",
   folded: "folded into a row with the same email",
   past_limit: "past the limit",
+  gone: "merged or dropped since",
 });
+
+export const describeLeftOut = (leftOut: Record<string, number>) =>
+  Object.entries(leftOut)
+    .map(([reason, leads]) => `${count(leads)} ${leftOutReason(reason)}`)
+    .join(", ");
+
+export const CHANGES: Record<Change, [string, Tone]> = {
+  new: ["New", "good"],
+  email_found: ["Gained an email", "good"],
+  email_changed: ["Changed email", "busy"],
+  email_lost: ["Lost an email", "warn"],
+  closed: ["Closed", "warn"],
+  site_lost: ["Lost a website", "warn"],
+  unlisted: ["No longer listed", "neutral"],
+};
 
 export const ALERT_KINDS: Record<AlertKind, string> = {
   run_failed: "Run failed",

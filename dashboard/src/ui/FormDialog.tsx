@@ -9,16 +9,18 @@ interface Props<Result> {
   submit: string;
   look?: "primary" | "danger";
   change: UseMutationResult<Result, Error, void>;
+  /** Holds the submit button back, until something that the user should see has come. */
+  waits?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 export function FormDialog<Result>(props: Props<Result>) {
-  const { title, submit, look = "primary", change, onClose, children } = props;
+  const { title, submit, look = "primary", change, waits, onClose, children } = props;
   const buttons = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" look={look} busy={change.isPending}>
+      <Button type="submit" look={look} busy={change.isPending || waits}>
         {submit}
       </Button>
     </>

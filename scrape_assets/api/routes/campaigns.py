@@ -65,7 +65,10 @@ def replace_campaign(store: TheStore, name: Slug, campaign: Campaign) -> Campaig
 
 @router.delete("/campaigns/{name}", status_code=204)
 def delete_campaign(store: TheStore, name: Slug) -> None:
-    """Cancel its run and remove its leads, exports, uploads and history. The audit stays."""
+    """Cancel its run and remove its leads, exports, uploads and history.
+
+    Its deliveries, its opt-outs and the audit stay.
+    """
     deletion.delete_campaign(store, name)
 
 

@@ -1,12 +1,15 @@
-"""Queued exports, and their files."""
+"""Queued exports, their files, and the batches that they leave."""
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
 
 from scrape_assets.api.context import Slug, TheStore
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.operations.export_jobs import ExportJob
-from scrape_assets.service import export_queue
+from scrape_assets.service import batches, export_queue, exports
+from scrape_assets.service.batches import Batch
+from scrape_assets.service.exports import ExportPreview
 
 router = APIRouter(tags=["exports"])
 _BINARY = "application/octet-stream"
@@ -15,12 +18,22 @@ _BINARY = "application/octet-stream"
 class NewExport(ExportRequest):
     format: Format = Format.XLSX
 
+    @property
+    def request(self) -> ExportRequest:
+        return ExportRequest(**self.model_dump(exclude={"format"}))
+
 
 @router.post("/campaigns/{name}/exports", status_code=202)
 def create_export(store: TheStore, name: Slug, given: NewExport) -> ExportJob:
     """Queue an export. Ask for it until its status is `succeeded`, then download it."""
-    request = ExportRequest(**given.model_dump(exclude={"format"}))
-    return export_queue.request_export(store, name, given.format, request)
+    return export_queue.request_export(store, name, given.format, given.request)
+
+
+@router.post("/campaigns/{name}/exports/preview")
+def preview_export(store: TheStore, name: Slug, given: NewExport) -> ExportPreview:
+    """How many leads such an export would hold now. Nothing is written or remembered."""
+    store.campaigns.require(name)
+    return exports.preview_export(store.warehouse, name, given.request)
 
 
 @router.get("/campaigns/{name}/exports")
@@ -41,6 +54,26 @@ def get_export(store: TheStore, job_id: str) -> ExportJob:
     responses={200: {"content": {_BINARY: {}}}},
 )
 def download_export(store: TheStore, job_id: str) -> FileResponse:
-    """The file, as an attachment."""
-    path = export_queue.export_file(store, job_id)
-    return FileResponse(path, media_type=_BINARY, filename=path.name)
+    """The file, less whoever has been suppressed since. Its leads then count as delivered."""
+    path, export_id = export_queue.export_file(store, job_id)
+    delivery = BackgroundTask(export_queue.note_download, store, export_id)
+    return FileResponse(path, media_type=_BINARY, filename=path.name, background=delivery)
+
+
+@router.get("/campaigns/{name}/batches")
+def list_batches(store: TheStore, name: Slug) -> list[Batch]:
+    """Every export that was asked for, here or on the command line, newest first."""
+    store.campaigns.require(name)
+    return batches.list_batches(store.warehouse, name)
+
+
+@router.post("/campaigns/{name}/batches/{export_id}/again", status_code=202)
+def repeat_batch(store: TheStore, name: Slug, export_id: str) -> ExportJob:
+    """Queue an export of the same leads, less any suppressed since."""
+    return export_queue.request_again(store, name, export_id)
+
+
+@router.post("/campaigns/{name}/batches/{export_id}/undo")
+def undo_batch(store: TheStore, name: Slug, export_id: str) -> Batch:
+    """Make its leads new again."""
+    return batches.undo_batch(store.warehouse, name, export_id)

@@ -1,19 +1,24 @@
-"""Leads, their evidence, their doubtful duplicates, and suppression."""
+"""Leads, their changes, evidence and corrections, and their doubtful duplicates."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import Field
 
 from scrape_assets.api.context import Slug, TheStore
-from scrape_assets.core.models import Record, Section
-from scrape_assets.core.status import ContactKind
-from scrape_assets.service import privacy
+from scrape_assets.core.models import Section
+from scrape_assets.service import corrections, reviews
+from scrape_assets.service.changes import Changes, latest_changes
 from scrape_assets.service.evidence import lead_evidence
-from scrape_assets.service.lead_records import Evidence, LeadPage, LeadQuery, Paging, ReviewPage
-from scrape_assets.service.leads import find_leads
-from scrape_assets.service.reviews import merge_leads, review_page, split_leads
+from scrape_assets.service.lead_records import (
+    Evidence,
+    Facets,
+    LeadPage,
+    LeadQuery,
+    Paging,
+    PastDecision,
+    ReviewPage,
+)
+from scrape_assets.service.leads import find_leads, lead_facets
 
 router = APIRouter(tags=["leads"])
 
@@ -25,28 +30,16 @@ class Decision(Section):
     second_id: str
 
 
-class SuppressRequest(Section):
-    values: Annotated[list[str], Field(min_length=1, max_length=10_000)]
-    """Emails, domains and phones."""
-    region: str | None = None
-    """The country of numbers without a code."""
+@router.get("/campaigns/{name}/changes")
+def get_changes(store: TheStore, name: Slug) -> Changes:
+    """What the last run changed."""
+    return latest_changes(store, name)
 
 
-class Suppressed(Record):
-    added: int
-    """How many were not listed before."""
-
-
-class Suppression(Record):
-    kind: ContactKind
-    value: str | None
-    """Null once it is forgotten."""
-    suppressed_at: datetime
-
-
-class SuppressionPage(Record):
-    items: list[Suppression]
-    total: int
+@router.get("/campaigns/{name}/facets")
+def get_facets(store: TheStore, name: Slug) -> Facets:
+    """The towns, states and categories of its leads."""
+    return lead_facets(store, name)
 
 
 @router.get("/campaigns/{name}/leads")
@@ -61,30 +54,42 @@ def get_evidence(store: TheStore, name: Slug, lead_id: str) -> Evidence:
     return lead_evidence(store, name, lead_id)
 
 
+@router.patch("/campaigns/{name}/leads/{lead_id}")
+def correct_lead(store: TheStore, name: Slug, lead_id: str, values: dict[str, str]) -> Evidence:
+    """Give fields your own values, which outrank the rules and last. An empty one is a blank."""
+    corrections.correct_lead(store.warehouse, name, lead_id, values)
+    return lead_evidence(store, name, lead_id)
+
+
+@router.delete("/campaigns/{name}/leads/{lead_id}/corrections/{field}")
+def undo_correction(store: TheStore, name: Slug, lead_id: str, field: str) -> Evidence:
+    """Leave a field to the rules again."""
+    corrections.undo_corrections(store.warehouse, name, lead_id, [field])
+    return lead_evidence(store, name, lead_id)
+
+
 @router.get("/campaigns/{name}/reviews")
 def list_reviews(store: TheStore, name: Slug, paging: Annotated[Paging, Query()]) -> ReviewPage:
     """Pairs of leads that may be one business, and await a decision."""
-    return review_page(store, name, paging)
+    return reviews.review_page(store, name, paging)
 
 
 @router.post("/campaigns/{name}/reviews", status_code=204)
 def decide_review(store: TheStore, name: Slug, given: Decision) -> None:
-    """Say that two leads or listings are one business, or are not. It holds from the next run."""
-    store.campaigns.require(name)
-    decide = merge_leads if given.decision == "merge" else split_leads
-    decide(store.warehouse, name, given.first_id, given.second_id)
+    """Say that two leads or listings are one business, or are not.
+
+    It shows at once or, if the campaign is running, when the run ends.
+    """
+    reviews.decide(store, name, given.decision, given.first_id, given.second_id)
 
 
-@router.get("/suppressions")
-def list_suppressions(store: TheStore, paging: Annotated[Paging, Query()]) -> SuppressionPage:
-    """Newest first."""
-    rows = privacy.list_suppressions(store.warehouse)
-    page = rows.slice(paging.offset, paging.limit).to_dicts()
-    return SuppressionPage(items=[Suppression(**row) for row in page], total=rows.height)
+@router.get("/campaigns/{name}/decisions")
+def list_decisions(store: TheStore, name: Slug) -> list[PastDecision]:
+    """Your merges and splits, newest first."""
+    return reviews.list_decisions(store, name)
 
 
-@router.post("/suppressions")
-def suppress(store: TheStore, given: SuppressRequest) -> Suppressed:
-    """Keep contacts out of the lead routes and of every later export, in all campaigns."""
-    named = privacy.read_contacts(store.warehouse, given.values, region=given.region)
-    return Suppressed(added=privacy.suppress(store.warehouse, named.contacts))
+@router.delete("/campaigns/{name}/decisions/{decision_id}", status_code=204)
+def undo_decision(store: TheStore, name: Slug, decision_id: str) -> None:
+    """Take a decision back."""
+    reviews.undo_decision(store, name, decision_id)

@@ -6,7 +6,7 @@ from scrape_assets.api.context import TheStore
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.models import Section
 from scrape_assets.pipeline.listings.files.reader import Preview
-from scrape_assets.service.uploads import Upload, preview_upload, store_upload
+from scrape_assets.service.uploads import Upload, preview_upload, store_upload, succeed_with_upload
 
 router = APIRouter(tags=["uploads"])
 
@@ -14,6 +14,11 @@ router = APIRouter(tags=["uploads"])
 class PreviewRequest(Section):
     source: FileSource
     region: str | None = None
+
+
+class SuccessorRequest(PreviewRequest):
+    older: FileSource
+    """The source whose place it takes."""
 
 
 @router.post("/uploads", status_code=201)
@@ -26,3 +31,9 @@ def create_upload(store: TheStore, file: UploadFile) -> Upload:
 def preview_source(store: TheStore, given: PreviewRequest) -> Preview:
     """How an upload would be read, with the source's overrides of columns, sheet and encoding."""
     return preview_upload(store, given.source, given.region)
+
+
+@router.post("/uploads/successor")
+def inherit_source(store: TheStore, given: SuccessorRequest) -> FileSource:
+    """The upload's source, with as much of an older one's mapping, sheet and encoding as fits."""
+    return succeed_with_upload(store, given.source, given.older, given.region)

@@ -1,12 +1,13 @@
 """What goes into an export: the files that each run writes, and one that the user asks for."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
-from scrape_assets.core.choices import HeldBack, Preset
+from scrape_assets.core.choices import Change, HeldBack, Preset
 from scrape_assets.core.models import Section
+from scrape_assets.core.status import EmailStatus, SiteStatus
 
 
 class Format(StrEnum):
@@ -17,17 +18,47 @@ class Format(StrEnum):
     PARQUET = "parquet"
 
 
-class Selection(Section):
-    """Which leads and columns. Filters that are set must all hold."""
+Tier = Literal["A", "B", "C", "D"]
+_Text = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True)]
 
-    fields: tuple[str, ...] = ()
-    preset: Preset | None = None
+
+class LeadFilter(Section):
+    """Which leads a list shows and an export holds. Filters that are set must all hold."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    q: _Text = ""
+    """Words to find in its names, contacts, address or category, whatever their accents."""
+    city: _Text | None = None
+    state: _Text | None = None
+    categories: tuple[str, ...] = ()
     min_score: int | None = Field(default=None, ge=0, le=100)
+    tier: Tier | None = None
     has_email: bool | None = None
     has_phone: bool | None = None
     has_website: bool | None = None
     email_kind: Literal["role", "named"] | None = None
-    categories: tuple[str, ...] = ()
+    email_status: EmailStatus | None = None
+    site_status: SiteStatus | None = None
+    no_email_reason: _Text | None = None
+    change: Change | None = None
+    """What the last run changed."""
+    listed: bool | None = None
+    """Whether a source still gives it."""
+
+    @field_validator(
+        "fields", "categories", "include", "formats", mode="before", check_fields=False
+    )
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+
+class Selection(LeadFilter):
+    """Which leads and columns."""
+
+    fields: tuple[str, ...] = ()
+    preset: Preset | None = None
     include: tuple[HeldBack, ...] = ()
     per_location: bool = False
     """Keep a row for each location even when several share an email."""
@@ -44,13 +75,6 @@ class Selection(Section):
         if name not in tuple(Preset):
             raise ValueError(f"{preset!r} is not one of {', '.join(Preset)}")
         return name
-
-    @field_validator(
-        "fields", "categories", "include", "formats", mode="before", check_fields=False
-    )
-    @classmethod
-    def _one_or_many(cls, value: object) -> object:
-        return [value] if isinstance(value, str) else value
 
 
 class ExportOptions(Selection):

@@ -132,6 +132,8 @@ class AlertOptions(Section):
     max_yield_drop: _Share = 0.5
     """The part of its usual yield that a run may lose."""
     ignore: tuple[AlertKind, ...] = ()
+    send_summary: bool = False
+    """Whether each run that succeeds sends what it changed to the alert URLs."""
 
 
 class Schedule(Section):

@@ -56,6 +56,11 @@ class FileSource(Section):
     encoding: str | None = None
     """The text encoding, where the detected one is wrong."""
 
+    @property
+    def label(self) -> str:
+        """Names it in `raw_listings.input`."""
+        return str(self.file)
+
     @field_validator("file")
     @classmethod
     def _is_text(cls, file: Path) -> Path:
@@ -83,6 +88,7 @@ class FileSource(Section):
         return encoding
 
 
+SearchService = Literal["overture", "osm", "google"]
 MAX_RADIUS_KM = 1000
 MAX_BOX_KM = 3000
 
@@ -99,7 +105,7 @@ class SearchSource(Section):
     places: tuple[_Name, ...] = Field(default=(), alias="in", max_length=1000)
     bbox: tuple[float, float, float, float] | None = None
     """West, south, east and north, in degrees."""
-    source: Literal["overture", "osm", "google"] = "overture"
+    source: SearchService = "overture"
     radius_km: _Radius | None = None
     """Around each place. By default it follows the place's size."""
     target: int | None = Field(default=None, ge=1)
@@ -114,6 +120,10 @@ class SearchSource(Section):
     def title(self) -> str:
         box = [str(Box(*self.bbox))] if self.bbox else []
         return f"{' and '.join(self.find)} in {' and '.join([*self.places, *box])}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.source})"
 
     @field_validator("find", "places", mode="before")
     @classmethod
@@ -178,3 +188,7 @@ class RecipeSource(Section):
     @property
     def title(self) -> str:
         return f"{self.name} at {self.base_url}" if self.base_url else self.name
+
+    @property
+    def label(self) -> str:
+        return self.title

@@ -38,6 +38,13 @@ class Campaigns:
             raise InputError(f"{path}: name: must be {slug!r}, like the file, or be left out")
         return campaign
 
+    def readable(self, slug: str) -> Campaign | None:
+        """The campaign, or None if its file is missing or broken."""
+        try:
+            return self.load(slug)
+        except InputError:
+            return None
+
     def save(self, campaign: Campaign) -> None:
         fields = campaign.model_dump(mode="json", exclude_defaults=True)
         text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)

@@ -13,7 +13,7 @@ _TEXTS = (
     *("postcode", "country", "category", "rating", "review_count", "latitude", "longitude"),
     # Each of these holds any number of values, one a line.
     *("phone", "website", "email", "query"),
-    "extra",
+    *("extra", "given_id"),
 )
 GIVEN_SCHEMA = pl.Schema(
     {
@@ -40,6 +40,7 @@ def given_frames(listings: Iterable[Listing]) -> Iterator[pl.DataFrame]:
 def _row(listing: Listing) -> dict[str, object]:
     texts = {
         **{name: getattr(listing, name) for name in _SCALARS},
+        "given_id": listing.source_id,
         "phone": "\n".join(listing.phones),
         "website": "\n".join(listing.websites),
         "email": "\n".join(listing.emails),

@@ -1,4 +1,4 @@
-"""Assigns listing ids, and merges the rows that share one."""
+"""Gives each row the key by which an import knows it, and merges the rows that share one."""
 
 import polars as pl
 
@@ -8,13 +8,13 @@ from scrape_assets.core.normalise.text import comparable
 
 
 def identify(rows: pl.DataFrame) -> pl.DataFrame:
-    """Add `listing_id`: from the source's id, or else from the identifying fields."""
+    """Add `row_key`: from the source's id, or else from the identifying fields."""
     doubtful = (pl.col("source") == PLAIN_FILE) & pl.col("source_id").is_in(_shared_ids(rows))
     rows = rows.with_columns(source_id=pl.when(~doubtful).then("source_id"))
     keys = rows.select(pl.concat_str("source", "source_id", separator="\n")).to_series()
     ids = rows["fingerprint"].clone()
     ids.scatter(keys.is_not_null().arg_true(), digests(keys.drop_nulls()))
-    return rows.drop("fingerprint").with_columns(listing_id=ids)
+    return rows.with_columns(row_key=ids)
 
 
 def _shared_ids(rows: pl.DataFrame) -> list[str]:
@@ -28,18 +28,18 @@ def _shared_ids(rows: pl.DataFrame) -> list[str]:
 
 
 def fold(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row a `listing_id`, with each field's first value and all contacts and queries."""
-    repeated = rows["listing_id"].is_duplicated()
+    """One row a `row_key`, with each field's first value and all contacts and queries."""
+    repeated = rows["row_key"].is_duplicated()
     if not repeated.any():
         return rows
     others = [f"other_{name}s" for name in CONTACTS]
-    special = ("listing_id", "site", "closed", "queries", "warnings", *CONTACTS, *others)
+    special = ("row_key", "site", "closed", "queries", "warnings", *CONTACTS, *others)
     own_site_first = pl.col("site").is_null()
     every = {name: pl.concat_list(name, f"other_{name}s") for name in CONTACTS}
     every["website"] = every["website"].sort_by(own_site_first, maintain_order=True)
     folded = (
         rows.filter(repeated)
-        .group_by("listing_id", maintain_order=True)
+        .group_by("row_key", maintain_order=True)
         .agg(
             pl.exclude(special).drop_nulls().first(),
             pl.col("site").drop_nulls().first(),

@@ -229,6 +229,11 @@ def _joined(rows: pl.DataFrame, parts: list[pl.Expr]) -> pl.Series:
 
 
 def _rejection(row: dict[str, object]) -> RejectedRow:
-    line, extra = row.pop("line"), row.pop("extra")
+    line, extra, given_id = row.pop("line"), row.pop("extra"), row.pop("given_id")
     content = json.loads(str(extra or "{}")) | {name: cell for name, cell in row.items() if cell}
-    return RejectedRow(_NO_NAME_OR_CONTACT, content, line if isinstance(line, int) else None)
+    return RejectedRow(
+        _NO_NAME_OR_CONTACT,
+        content,
+        line if isinstance(line, int) else None,
+        given_id if isinstance(given_id, str) else None,
+    )

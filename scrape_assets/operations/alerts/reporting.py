@@ -9,7 +9,7 @@ from filelock import Timeout
 from scrape_assets.core.campaign.options import AlertOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import Level
-from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations.alerts import rules
@@ -18,6 +18,7 @@ from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.alerts.targets import Target, targets
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.warehouse.database import Warehouse
 
 _SENDER_WAIT_SECONDS = 30
@@ -47,6 +48,8 @@ def report_run(settings: Settings, record: RunRecord, checks: Mapping[str, str |
     try:
         _note_findings(settings, record, checks)
         send_alerts(settings)
+        if record.status == RunStatus.SUCCEEDED:
+            _send_summary(settings, record)
     except ScrapeAssetsError as error:
         log.write("alerts_failed", str(error), record.campaign, record.run_id, level=Level.ERROR)
 
@@ -77,12 +80,28 @@ def send_alerts(settings: Settings) -> None:
                 store.mark_sent(alert.alert_id, target.key)
 
 
+def _send_summary(settings: Settings, record: RunRecord) -> None:
+    home, slug = Home(settings.home), record.campaign
+    campaign = Campaigns(home).readable(slug)
+    if not (campaign and campaign.alerts.send_summary):
+        return
+    with Warehouse(home).transaction() as session:
+        if "deduplicated_leads" not in session.query(_BUILT, [record.run_id])["asset"]:
+            return
+        summary = describe_changes(latest_counts(session, slug))
+    problems = [
+        f"{target.name} {problem}"
+        for target in alert_targets(settings)
+        if (problem := target.send(f"scrape-assets: {slug}", summary, "info"))
+    ]
+    for problem in problems if settings.alert_urls else ["SCRAPE_ASSETS_ALERT_URLS is not set"]:
+        Log(settings).write("summary_not_sent", problem, slug, record.run_id, level=Level.WARNING)
+
+
 def _note_findings(settings: Settings, record: RunRecord, checks: Mapping[str, str | None]) -> None:
     home, log = Home(settings.home), Log(settings)
-    try:
-        options = Campaigns(home).load(record.campaign).alerts
-    except InputError:
-        options = AlertOptions()
+    campaign = Campaigns(home).readable(record.campaign)
+    options = campaign.alerts if campaign else AlertOptions()
     findings = [*rules.outcome_findings(record), *rules.check_findings(checks)]
     # A warehouse that cannot be read may be the very failure to report.
     with suppress(ScrapeAssetsError):

@@ -16,12 +16,12 @@ class Target:
     name: str
     _service: "Apprise"
 
-    def send(self, title: str, body: str) -> str | None:
+    def send(self, title: str, body: str, kind: str = "warning") -> str | None:
         """What went wrong, or None if the message was taken."""
         if not len(self._service):
             return "is not an apprise URL"
         # Saying that it is text makes apprise escape it for a service that takes markup.
-        taken = self._service.notify(body, title, notify_type="warning", body_format="text")
+        taken = self._service.notify(body, title, notify_type=kind, body_format="text")
         return None if taken else "did not take the message"
 
 

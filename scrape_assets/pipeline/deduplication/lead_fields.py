@@ -5,6 +5,7 @@ import json
 import polars as pl
 
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, SiteMatch, SiteStatus
+from scrape_assets.pipeline.listings.files.layouts import source_family
 from scrape_assets.pipeline.validation.score import has
 from scrape_assets.warehouse.schema import Kind
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
@@ -54,24 +55,43 @@ _LISTS = [column.name for column in VALIDATED_LEADS.columns if column.kind is Ki
 
 def merge_listings(listings: pl.DataFrame) -> pl.DataFrame:
     """One row for each `lead_id` of `listings`, with all but its scores."""
-    # Among equals, the listing seen last and then the fullest wins.
-    ranked = listings.sort(
-        "lead_id", "last_seen", "score", "listing_id", descending=(False, True, True, False)
-    ).with_columns(
-        name_votes=pl.len().over("lead_id", "name"), phone_votes=pl.len().over("lead_id", "phone")
+    is_current = pl.col("listed").ne_missing(False)
+    # Beside a current listing of its own source, an old one is only an earlier form of that.
+    is_superseded = ~is_current & is_current.any().over("lead_id", source_family())
+    history = (
+        listings.group_by("lead_id")
+        .agg(
+            pl.col("first_seen").min(),
+            pl.col("last_seen").max(),
+            pl.col("from_old_search").fill_null(False).all(),
+            listed=is_current.any(),
+            listing_ids=pl.col("listing_id").sort(),
+            sources=_union(pl.col("source")),
+            licences=_union(pl.col("licence")),
+        )
+        .sort("lead_id")
+    )
+    # Among equals, the listing seen last wins, then the later source's, then the fullest.
+    ranked = (
+        listings.filter(~is_superseded)
+        .sort(
+            *("lead_id", "last_seen", "source_rank", "score", "listing_id"),
+            descending=(False, True, True, True, False),
+            nulls_last=True,
+        )
+        .with_columns(
+            name_votes=is_current.sum().over("lead_id", "name"),
+            phone_votes=is_current.sum().over("lead_id", "phone"),
+        )
     )
     leads = ranked.group_by("lead_id", maintain_order=True).agg(
-        pl.col("first_seen").min(),
-        pl.col("last_seen").max(),
         *(_union(pl.col(name).explode(empty_as_null=False)) for name in _LISTS),
-        listing_ids=pl.col("listing_id").sort(),
-        sources=_union(pl.col("source")),
-        licences=_union(pl.col("licence")),
         extra=pl.col("extra").drop_nulls().unique(maintain_order=True),
     )
+    leads = leads.with_columns(history.drop("lead_id"))
     origins = []
     for fields, preferences in _GROUPS.items():
-        best = _best(ranked, (has(fields[0]), *preferences))
+        best = _best(ranked, (has(fields[0]), is_current, *preferences))
         leads = leads.with_columns(ranked.select(fields)[best])
         origins.append(pl.when(has(fields[0])).then(ranked["listing_id"][best]).alias(fields[0]))
     return leads.with_columns(

@@ -45,6 +45,22 @@ def assign_lead_ids(listings: pl.DataFrame, earlier: pl.DataFrame, now: datetime
     return listings.join(leads, on="cluster", maintain_order="left").drop("cluster")
 
 
+def absent_members(earlier: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """The LEAD_LISTINGS rows of listings that are away. They follow their lead into a merge."""
+    absent = earlier.join(members, on="listing_id", how="anti")
+    moves = (
+        earlier.select("listing_id", earlier_id="lead_id")
+        .join(absent, left_on="earlier_id", right_on="lead_id", how="semi")
+        .join(members, left_on="earlier_id", right_on="lead_id", how="anti")
+        .join(members, on="listing_id")
+        .sort("lead_id")
+        .unique("earlier_id", keep="first")
+        .drop("listing_id")
+    )
+    moved = absent.select("listing_id", earlier_id="lead_id").join(moves, on="earlier_id")
+    return pl.concat([absent.join(moved, on="listing_id", how="anti"), moved.drop("earlier_id")])
+
+
 def _inherited(known: pl.DataFrame) -> pl.DataFrame:
     """The `lead_id` and `lead_since` of each `cluster` that has a claim to an earlier id."""
     is_split = pl.col("cluster").min().over("lead_id") != pl.col("cluster").max().over("lead_id")

@@ -1,23 +1,42 @@
 """Turn validated listings into one lead for each business location."""
 
+from dataclasses import replace
+
 import polars as pl
 
+from scrape_assets.pipeline.deduplication.building import build_leads, source_ranks
+from scrape_assets.pipeline.deduplication.changes import find_changes
 from scrape_assets.pipeline.deduplication.known_leads import duplicates_elsewhere
-from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
-from scrape_assets.pipeline.deduplication.lead_ids import assign_lead_ids, organisation_ids
+from scrape_assets.pipeline.deduplication.lead_ids import (
+    absent_members,
+    assign_lead_ids,
+    organisation_ids,
+)
+from scrape_assets.pipeline.deduplication.markers import remember_listings
+from scrape_assets.pipeline.deduplication.overrides import Overrides
 from scrape_assets.pipeline.exports.selection import own_website
 from scrape_assets.pipeline.matching.clusters import UserDecision
 from scrape_assets.pipeline.matching.matcher import match_rows
 from scrape_assets.pipeline.run import RunContext, StageOutput
-from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.tables.leads import (
     DEDUPLICATED_LEADS,
+    LEAD_CHANGES,
     LEAD_DECISIONS,
     LEAD_LISTINGS,
     LEAD_MERGES,
     LEAD_REVIEWS,
 )
+from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
+_SAID_SINCE = """
+    SELECT 1 FROM audit_log WHERE coalesce(campaign = $1, true) AND happened_at > $2 AND action IN (
+        'merge_leads', 'split_leads', 'undo_decision', 'correct', 'uncorrect', 'bounce', 'unbounce'
+    )
+"""
+_VERSION = """
+    SELECT count(*), (SELECT count(*) FROM partition_builds WHERE campaign = $1) FROM audit_log
+    WHERE coalesce(campaign = $1, true) AND NOT starts_with(action, 'export')
+"""
 _LISTED_CONTACTS = """
     SELECT listing_id, concat_ws(';', phone, array_to_string(other_phones, ';')) AS listed_phone,
         concat_ws(';', email, array_to_string(other_emails, ';')) AS listed_email
@@ -29,20 +48,57 @@ _OWN_WEBSITE = pl.when(pl.col("site").is_not_null()).then("website").alias("webs
 
 def deduplicate_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
     """Merge each location's listings, and record the reasons, the pairs to review and the ids."""
+    remember_listings(run.warehouse, run.campaign.name)
+    output = merge_into_leads(run, validated)
+    changes = {LEAD_CHANGES: find_changes(run, output.rows)}
+    return replace(output, side_tables={**output.side_tables, **changes})
+
+
+def rebuild_leads(run: RunContext) -> bool:
+    """Store the leads as the user's decisions now have them.
+
+    False if they changed meanwhile, and so nothing was stored. It takes no campaign lock, which
+    would make a schedule skip its tick.
+    """
+    slug = run.campaign.name
+    with run.warehouse.transaction() as session:
+        version = session.query(_VERSION, [slug]).row(0)
+        validated = session.read(VALIDATED_LEADS, slug)
+    if validated.is_empty():
+        return True
+    output = merge_into_leads(run, validated)
+    with run.warehouse.transaction() as session:
+        if session.query(_VERSION, [slug]).row(0) != version:
+            return False
+        for table, rows in {DEDUPLICATED_LEADS: output.rows, **output.side_tables}.items():
+            session.replace(table, slug, rows)
+        session.audit(slug, "leads_rebuilt", leads=output.rows.height)
+    return True
+
+
+def catch_up(run: RunContext) -> bool:
+    """Apply what the user said while the run was going. False if there was nothing."""
+    said = run.warehouse.query(_SAID_SINCE, [run.campaign.name, run.started_at])
+    while said.height and not rebuild_leads(run):
+        continue
+    return bool(said.height)
+
+
+def merge_into_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
     listing_ids = validated["listing_id"].sort()
     matches = match_rows(_evidence(run, validated), _decisions(run, listing_ids), run.progress)
     earlier = run.warehouse.read(LEAD_LISTINGS, run.campaign.name)
     clustered = listing_ids.to_frame().with_columns(cluster=matches.clusters)
     members = assign_lead_ids(clustered, earlier, run.started_at)
-    leads = _leads(run, validated, members)
+    every_member = pl.concat([members, absent_members(earlier, members)])
+    leads = _leads(run, validated, every_member)
     merges, reviews = (_named(links, members) for links in (matches.merges, matches.doubts))
-    absent = earlier.join(members, on="listing_id", how="anti")
     return StageOutput(
         leads,
         side_tables={
             LEAD_MERGES: merges.select(LEAD_MERGES.schema.names()),
             LEAD_REVIEWS: reviews.select(LEAD_REVIEWS.schema.names()),
-            LEAD_LISTINGS: pl.concat([members, absent]),
+            LEAD_LISTINGS: every_member,
         },
         report={
             "listings": validated.height,
@@ -56,7 +112,10 @@ def deduplicate_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
 
 
 def _evidence(run: RunContext, validated: pl.DataFrame) -> pl.DataFrame:
-    """What matching may use, in order of listing id, with listed and crawled contacts apart."""
+    """What matching may use, in order of listing id, with listed and crawled contacts apart.
+
+    Sources' ids are left out: rows that still share one were found to be different businesses.
+    """
     listed = run.warehouse.query(_LISTED_CONTACTS, [run.campaign.name])
     contacts = {}
     for field in ("phone", "email"):
@@ -68,7 +127,7 @@ def _evidence(run: RunContext, validated: pl.DataFrame) -> pl.DataFrame:
         .join(listed.lazy(), on="listing_id", how="left")
         .sort("listing_id")
         .select(
-            *("source", "source_id", "name", "address", "city", "postcode", "country"),
+            *("name", "address", "city", "postcode", "country"),
             *("latitude", "longitude", "trade", _OWN_WEBSITE),
             **contacts,
         )
@@ -94,15 +153,10 @@ def _decisions(run: RunContext, listing_ids: pl.Series) -> list[UserDecision]:
 def _leads(run: RunContext, validated: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     lead_ids = validated.select("listing_id").join(members, on="listing_id", maintain_order="left")
     listings = validated.with_columns(lead_ids["lead_id"])
-    is_merged = lead_ids["lead_id"].is_duplicated()
-    merged = with_scores(merge_listings(listings.filter(is_merged)), run.campaign.scoring)
-    alone = listings.filter(~is_merged).with_columns(
-        listing_ids=pl.concat_list("listing_id"),
-        sources=pl.concat_list("source"),
-        licences=pl.concat_list("licence").list.drop_nulls(),
-        field_sources=pl.lit(None, pl.String),
-    )
-    leads = pl.concat([alone.select(merged.columns), merged]).with_columns(
+    with run.warehouse.transaction() as session:
+        ranks = source_ranks(session, run.campaign.name, run.campaign)
+        overrides = Overrides.read(session, run.campaign.name)
+    leads = build_leads(listings, members, ranks, overrides, run.campaign).with_columns(
         phone_is_shared=pl.col("phone").is_not_null() & pl.col("phone").is_duplicated()
     )
     compared = leads.with_columns(_OWN_WEBSITE)

@@ -12,7 +12,7 @@ from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages
 from scrape_assets.pipeline.erasure.in_folders import FilesErased, erase_files
 from scrape_assets.pipeline.erasure.in_warehouse import compact, erase_rows
 from scrape_assets.pipeline.exports.files import exports_lock
-from scrape_assets.pipeline.exports.history import exports_holding
+from scrape_assets.pipeline.exports.ledger import exports_holding
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.warehouse.database import Warehouse

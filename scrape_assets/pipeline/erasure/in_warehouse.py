@@ -13,6 +13,13 @@ from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
 
+# Nothing is to say whose a forgotten contact was.
+_UNLINK_FORGOTTEN = """
+    DELETE FROM listing_markers WHERE marker IN (
+        SELECT unnest(markers) FROM suppressions WHERE forgotten_at IS NOT NULL
+    )
+"""
+
 
 def rows_with(warehouse: Warehouse, contacts: Blocklist) -> dict[str, pl.DataFrame]:
     """By table, the rows of every campaign that hold one of `contacts`."""
@@ -33,6 +40,7 @@ def erase_rows(warehouse: Warehouse, contacts: Blocklist) -> list[str]:
             if (scrubbed := scrub_rows(rows, table, contacts)) is not rows:
                 session.replace(table, campaign, scrubbed)
                 changed.append(table.name)
+        session.execute(_UNLINK_FORGOTTEN)
         changed += _erase_in_marts(session, contacts)
     return list(dict.fromkeys(changed))
 

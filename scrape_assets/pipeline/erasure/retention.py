@@ -6,7 +6,10 @@ from datetime import UTC, datetime
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Format
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.home import Home
 from scrape_assets.core.status import NoEmailReason
+from scrape_assets.pipeline.deduplication.building import refresh_leads
 from scrape_assets.pipeline.erasure.in_warehouse import compact
 from scrape_assets.pipeline.exports.files import exports_lock, remove_run_file
 from scrape_assets.suppression.scrubbing import without_contact
@@ -15,15 +18,22 @@ from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_MATCHES
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS
-from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS, SOURCE_ROWS
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
 
 _OLD_LISTINGS = (
     "SELECT campaign, listing_id FROM raw_listings WHERE expires_at <= ? OR last_seen < ?"
 )
+_DROP_ORPHANED_CORRECTIONS = """
+    DELETE FROM lead_corrections WHERE campaign = $1 AND corrected_at < $2 AND listing_id NOT IN (
+        SELECT listing_id FROM lead_listings JOIN deduplicated_leads USING (campaign, lead_id)
+        WHERE campaign = $1
+    )
+"""
 _CRAWLED = {"email": EXTRACTED_EMAILS, "phone": EXTRACTED_PHONES}
 _DESCRIBING_LISTINGS = (
     RAW_LISTINGS,
+    SOURCE_ROWS,
     SITE_MATCHES,
     VALIDATED_LEADS,
     EMAIL_CANDIDATES,
@@ -54,7 +64,8 @@ def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = No
             sql = f"SELECT listing_id FROM ({_OLD_LISTINGS}) WHERE campaign = ?"  # noqa: S608
             old = session.query(sql, [datetime.now(UTC), older_than, campaign])["listing_id"]
             if len(old):
-                _remove_listings(session, campaign, old)
+                _remove_listings(session, warehouse.home, campaign, old)
+            session.execute(_DROP_ORPHANED_CORRECTIONS, [campaign, older_than])
             contacts = _remove_contacts(session, campaign, older_than) if older_than else 0
             if not (len(old) or contacts):
                 return Expired()
@@ -66,38 +77,19 @@ def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = No
     return Expired(len(old), contacts)
 
 
-def _remove_listings(session: Session, campaign: str, listing_ids: pl.Series) -> None:
-    is_old = pl.col("^(other_)?listing_id$").is_in(listing_ids.implode())
+def _remove_listings(session: Session, home: Home, campaign: str, listing_ids: pl.Series) -> None:
+    is_old = pl.col("^(other_)?listing_id$").is_in(listing_ids.implode()).fill_null(False)
     for table in _DESCRIBING_LISTINGS:
         _keep(session, table, campaign, ~pl.any_horizontal(is_old))
     listed = session.read(RAW_LISTINGS, campaign, ["site"])["site"].implode()
     for table in ALL_TABLES:
         if table.key[:1] == ("site",):
             _keep(session, table, campaign, pl.col("site").is_in(listed))
-    leads = session.read(DEDUPLICATED_LEADS, campaign)
-    remaining = session.read(VALIDATED_LEADS, campaign)
-    session.replace(DEDUPLICATED_LEADS, campaign, _leads_without(leads, listing_ids, remaining))
-
-
-def _leads_without(leads: pl.DataFrame, old: pl.Series, remaining: pl.DataFrame) -> pl.DataFrame:
-    """A merged lead may hold any value of an old listing, so it becomes its best remaining one."""
-    members = leads.select("lead_id", listing_id="listing_ids").explode("listing_id")
-    touched = members.filter(pl.col("listing_id").is_in(old.implode())).select("lead_id")
-    kept_from_lead = ("lead_id", "organisation_id", "duplicate_of")
-    rebuilt = (
-        members.join(touched, on="lead_id", how="semi")
-        .join(remaining, on="listing_id")
-        .sort("score", "listing_id", descending=[True, False])
-        .group_by("lead_id", maintain_order=True)
-        .agg(
-            pl.col(name for name in remaining.columns if name in leads.columns).first(),
-            listing_ids=pl.col("listing_id").sort(),
-            sources=pl.col("source").unique().sort(),
-            licences=pl.col("licence").drop_nulls().unique().sort(),
-        )
-        .join(leads.select(kept_from_lead), on="lead_id")
-    )
-    return pl.concat([leads.join(touched, on="lead_id", how="anti"), rebuilt], how="diagonal")
+    # A merged lead may hold any value of an old listing.
+    leads = session.read(DEDUPLICATED_LEADS, campaign, ["lead_id", "listing_ids"])
+    members = leads.explode("listing_ids", empty_as_null=False)
+    touched = members.filter(pl.col("listing_ids").is_in(listing_ids.implode()))["lead_id"]
+    refresh_leads(session, campaign, Campaigns(home).readable(campaign), touched.unique().to_list())
 
 
 def _remove_contacts(session: Session, campaign: str, older_than: datetime) -> int:

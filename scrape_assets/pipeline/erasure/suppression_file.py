@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.status import ContactKind
 from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
 from scrape_assets.pipeline.listings.files.limits import errors_naming
 from scrape_assets.pipeline.listings.files.text import numbered_lines, open_text
@@ -38,14 +39,16 @@ class NamedContacts:
     """Why each cell that resembles a contact was passed over."""
 
 
-def read_suppression_file(path: Path, region: str | None) -> NamedContacts:
+def read_suppression_file(
+    path: Path, region: str | None, *, only_emails: bool = False
+) -> NamedContacts:
     contacts: list[Contact] = []
     problems = []
     with errors_naming(path):
         cells = dict.fromkeys(cell.strip(" \r\n\ufeff\"'") for cell in _cells(path, region))
     for cell in filter(None, cells):
         text = _SPREADSHEET_TEXT.sub("", _COMMENT.sub("", cell).strip())
-        if _DATE_OR_DECIMAL.fullmatch(text):
+        if _DATE_OR_DECIMAL.fullmatch(text) or (only_emails and "@" not in text):
             continue
         try:
             contacts += _contacts_in(text, region)
@@ -54,6 +57,8 @@ def read_suppression_file(path: Path, region: str | None) -> NamedContacts:
         except InputError as error:
             if _NEARLY_A_CONTACT.search(text):
                 problems.append(str(error))
+    if only_emails:
+        contacts = [contact for contact in contacts if contact.kind is ContactKind.EMAIL]
     # A "domain" column beside the addresses must not take every Gmail user with it.
     shared = {contact for contact in contacts if is_shared_domain(contact)}
     problems += sorted(f"{each.value!r} is a domain that many share" for each in shared)

@@ -1,6 +1,7 @@
 """Export files: writing one with its sources' credits, and those that each run leaves."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
@@ -49,32 +50,43 @@ def format_of(path: Path) -> Format:
     return Format(ending)
 
 
+Recorder = Callable[[dict[str, object]], AbstractContextManager[object]]
+"""Given a row of lead_exports, a block that stores it if the file is put in place within it."""
+
+
 def write_export(
-    path: Path, sheet: Sheet, summary: Summary | None = None, attribution: Sequence[str] = ()
+    path: Path,
+    sheet: Sheet,
+    summary: Summary | None = None,
+    attribution: Sequence[str] = (),
+    recorder: Recorder = nullcontext,
 ) -> dict[str, object]:
     """Write the file atomically, with any attribution beside it. Gives its row of lead_exports."""
     file_format = format_of(path)
-    with replacing(path) as draft, draft.open("wb") as file:
-        if file_format is Format.XLSX:
-            from scrape_assets.pipeline.exports.xlsx import write_xlsx
-
-            write_xlsx(file, sheet, summary, attribution)
-        else:
-            PLAIN_WRITERS[file_format](file, sheet)
-        if attribution:
-            with replacing(attribution_path(path)) as notice:
-                notice.write_bytes(
-                    "\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n"
-                )
-    if not attribution:
-        attribution_path(path).unlink(missing_ok=True)
-    return {
+    record: dict[str, object] = {
         "export_id": str(uuid4()),
         "path": str(path),
         "format": file_format.value,
         "row_count": sheet.row_count,
         "exported_at": datetime.now(UTC),
     }
+    with ExitStack() as recorded, replacing(path) as draft:
+        with draft.open("wb") as file:
+            if file_format is Format.XLSX:
+                from scrape_assets.pipeline.exports.xlsx import write_xlsx
+
+                write_xlsx(file, sheet, summary, attribution)
+            else:
+                PLAIN_WRITERS[file_format](file, sheet)
+        recorded.enter_context(recorder(record))
+        if attribution:
+            with replacing(attribution_path(path)) as notice:
+                notice.write_bytes(
+                    "\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n"
+                )
+        else:
+            attribution_path(path).unlink(missing_ok=True)
+    return record
 
 
 def attribution(licences: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Chooses the leads of an export, and counts every one that stays out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,7 +8,7 @@ import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
 from scrape_assets.core.choices import HeldBack
-from scrape_assets.core.status import NOT_ITS_SITE, SiteStatus
+from scrape_assets.core.status import NOT_ITS_SITE
 
 
 class LeftOut(StrEnum):
@@ -17,10 +18,12 @@ class LeftOut(StrEnum):
     CLOSED = "closed"
     NO_SOLICITATION = "no_solicitation"
     DUPLICATES = "duplicates"
+    OLD_SEARCH = "old_search"
     FILTERED = "filtered"
     EXPORTED_BEFORE = "exported_before"
     FOLDED = "folded"
     PAST_LIMIT = "past_limit"
+    GONE = "gone"
 
     @property
     def label(self) -> str:
@@ -32,10 +35,12 @@ _LABELS = {
     LeftOut.CLOSED: "closed for good",
     LeftOut.NO_SOLICITATION: "refusing unasked offers",
     LeftOut.DUPLICATES: "already in another campaign or the CRM",
+    LeftOut.OLD_SEARCH: "from a search that has changed",
     LeftOut.FILTERED: "not matching the filters",
     LeftOut.EXPORTED_BEFORE: "exported before",
     LeftOut.FOLDED: "folded into a row with the same email",
     LeftOut.PAST_LIMIT: "past the limit",
+    LeftOut.GONE: "merged or dropped since",
 }
 
 
@@ -46,26 +51,38 @@ class Chosen:
     left_out: dict[LeftOut, int]
 
 
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What is known of each lead beside its columns."""
+
+    suppressed: pl.Series
+    wanted: pl.Series
+    """Whether the filters hold."""
+    exported_before: pl.Series | None = None
+
+
 def choose(
-    leads: pl.DataFrame,
-    selection: Selection,
-    suppressed: pl.Series,
-    exported_before: pl.Series | None = None,
+    leads: pl.DataFrame, selection: Selection, facts: Facts, *, only_wanted: bool = False
 ) -> Chosen:
+    """With `only_wanted`, the leads that fail the filters are not even counted."""
     # An address is refused wherever it is used, although only one page may say so.
     refusing = leads.filter("no_solicitation")["email"].drop_nulls().implode()
     tests = {
-        LeftOut.SUPPRESSED: pl.lit(suppressed),
+        LeftOut.SUPPRESSED: pl.lit(facts.suppressed),
         LeftOut.CLOSED: pl.col("closed"),
         LeftOut.NO_SOLICITATION: pl.col("no_solicitation") | pl.col("email").is_in(refusing),
         LeftOut.DUPLICATES: pl.col("duplicate_of").is_not_null(),
-        LeftOut.FILTERED: ~_matches(selection),
-        LeftOut.EXPORTED_BEFORE: pl.lit(False if exported_before is None else exported_before),
+        LeftOut.OLD_SEARCH: pl.col("from_old_search"),
+        LeftOut.FILTERED: pl.lit(~facts.wanted),
+        LeftOut.EXPORTED_BEFORE: pl.lit(
+            False if facts.exported_before is None else facts.exported_before
+        ),
     }
     for held_back in set(HeldBack) & set(selection.include):
         del tests[LeftOut(held_back)]
     reason = pl.coalesce(pl.when(test).then(pl.lit(why.value)) for why, test in tests.items())
     judged = leads.select("lead_id", "name", "email", "score", reason=reason).with_row_index()
+    judged = judged.filter(facts.wanted) if only_wanted else judged
     counts = dict(judged["reason"].value_counts().iter_rows())
     wanted = judged.filter(pl.col("reason").is_null()).sort(
         "score", "name", "lead_id", descending=[True, False, False], nulls_last=True
@@ -78,8 +95,8 @@ def choose(
     return Chosen(best, {why: counts[why] for why in LeftOut if counts.get(why)})
 
 
-def describe_left_out(left_out: dict[LeftOut, int]) -> str:
-    return ", ".join(f"{count:,} {why.label}" for why, count in left_out.items())
+def describe_left_out(left_out: Mapping[str, int] | Mapping[LeftOut, int]) -> str:
+    return ", ".join(f"{count:,} {LeftOut(why).label}" for why, count in left_out.items())
 
 
 def is_anothers_site() -> pl.Expr:
@@ -89,31 +106,3 @@ def is_anothers_site() -> pl.Expr:
 
 def own_website() -> pl.Expr:
     return pl.when(~is_anothers_site()).then("website")
-
-
-def has_own_website() -> pl.Expr:
-    """A social or directory page is not a website."""
-    return pl.col("website").is_not_null() & (pl.col("site_status") != SiteStatus.SOCIAL.value)
-
-
-def _matches(selection: Selection) -> pl.Expr:
-    tests = [
-        present == wanted
-        for present, wanted in (
-            (pl.col("email").is_not_null(), selection.has_email),
-            (pl.col("phone").is_not_null(), selection.has_phone),
-            (has_own_website(), selection.has_website),
-            (pl.col("email_kind"), selection.email_kind),
-        )
-        if wanted is not None
-    ]
-    if selection.min_score is not None:
-        tests.append(pl.col("score") >= selection.min_score)
-    if selection.categories:
-        wanted = pl.select(_plain(pl.lit(pl.Series(selection.categories)))).to_series().implode()
-        tests.append(pl.any_horizontal(_plain(pl.col("category", "trade")).is_in(wanted)))
-    return pl.all_horizontal(True, *tests).fill_null(False)
-
-
-def _plain(category: pl.Expr) -> pl.Expr:
-    return category.str.to_lowercase().str.replace_all(r"[\s_-]+", " ").str.strip_chars()

@@ -22,8 +22,8 @@ _FIRST_FIELDS = (
 )
 _LAST_FIELDS = ("first_seen", "last_seen", "lead_id", "organisation_id", "listing_ids")
 # After the user's own columns too, so that no column of an earlier release changes its place.
-_ADDED_FIELDS = ("site_match", "site_match_reason", "closed_reason")
-_ONLY_ON_REQUEST = ("site", "extra", "score_parts", "field_sources")
+_ADDED_FIELDS = ("site_match", "site_match_reason", "closed_reason", "listed", "corrected")
+_ONLY_ON_REQUEST = ("site", "extra", "score_parts", "field_sources", "from_old_search")
 
 
 @dataclass(frozen=True, slots=True)

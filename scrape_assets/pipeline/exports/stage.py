@@ -1,6 +1,7 @@
 """Writes a campaign's leads to files."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,12 +10,20 @@ import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
 from scrape_assets.pipeline.exports.files import (
+    Recorder,
     attribution,
     exports_lock,
     write_export,
     write_run_files,
 )
-from scrape_assets.pipeline.exports.selection import Chosen, LeftOut, choose, describe_left_out
+from scrape_assets.pipeline.exports.filters import wanted_leads
+from scrape_assets.pipeline.exports.selection import (
+    Chosen,
+    Facts,
+    LeftOut,
+    choose,
+    describe_left_out,
+)
 from scrape_assets.pipeline.exports.sheet import Sheet, lead_sheet
 from scrape_assets.pipeline.exports.xlsx_summary import summarise
 from scrape_assets.pipeline.run import RunContext, StageOutput
@@ -29,7 +38,10 @@ def export_leads(run: RunContext, leads: pl.DataFrame) -> StageOutput:
     formats = list(dict.fromkeys(options.formats))
     records = []
     with exports_lock(run.home):
-        export = Export.of(slug, leads, options, suppressions.for_export(run.warehouse, slug))
+        with run.warehouse.transaction() as session:
+            wanted = wanted_leads(session, slug, leads, options)
+            suppressed = suppressions.for_export(session, slug)
+        export = Export.of(slug, leads, options, suppressed, wanted)
         for record in write_run_files(run, formats, export.write):
             records.append(record)
             run.progress(len(records), len(formats))
@@ -60,10 +72,14 @@ class Export:
         leads: pl.DataFrame,
         selection: Selection,
         suppressed: ExportFilter,
+        wanted: pl.Series,
         exported_before: pl.Series | None = None,
+        *,
+        only_wanted: bool = False,
     ) -> "Export":
         masked, is_suppressed = suppressed.mask(leads)
-        chosen = choose(masked, selection, is_suppressed, exported_before)
+        facts = Facts(is_suppressed, wanted, exported_before)
+        chosen = choose(masked, selection, facts, only_wanted=only_wanted)
         return cls(slug, masked, selection, chosen, lead_sheet(masked, chosen.positions, selection))
 
     @property
@@ -71,15 +87,15 @@ class Export:
         licences = self.leads["licences"].gather(self.chosen.positions).explode()
         return attribution(licences.drop_nulls().unique())
 
-    def write(self, path: Path) -> dict[str, object]:
+    def write(self, path: Path, recorder: Recorder = nullcontext) -> dict[str, object]:
         """Write the file, and return its row of lead_exports."""
-        now = datetime.now(UTC)
-        preset = self.selection.preset
+        now, preset = datetime.now(UTC), self.selection.preset
         # A CRM's importer takes a workbook of one sheet.
         summary = None if preset else summarise(self.slug, self.leads, self.chosen, now)
-        record = write_export(path, self.sheet, summary, self.attribution)
-        return record | {
-            "preset": preset and preset.value,
-            "left_out": json.dumps(self.chosen.left_out),
-            "exported_at": now,
-        }
+        return write_export(path, self.sheet, summary, self.attribution, recorder) | self.facts
+
+    @property
+    def facts(self) -> dict[str, object]:
+        """The columns of lead_exports that only an export of leads has."""
+        preset = self.selection.preset
+        return {"preset": preset and preset.value, "left_out": json.dumps(self.chosen.left_out)}

@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.pipeline.exports.selection import Chosen, has_own_website
+from scrape_assets.pipeline.exports.filters import has_own_website
+from scrape_assets.pipeline.exports.selection import Chosen
 
 Counts = dict[str, int]
 

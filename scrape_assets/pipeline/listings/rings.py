@@ -37,11 +37,14 @@ class Rings:
     def open_ids(self) -> set[str | None]:
         return {listing.source_id for _, listing in self._inside() if not listing.closed}
 
+    def query(self, trade: Trade) -> str:
+        return f"{trade.label} in {self.area.name}"
+
     def listings(self) -> Iterator[Listing]:
         for trade, listing in self._inside():
             yield replace(
                 listing,
-                query=f"{trade.label} in {self.area.name}",
+                query=self.query(trade),
                 country=listing.country or self._likely_country(listing),
             )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.errors import AbortError, blaming
 from scrape_assets.core.geography import Area, Box
-from scrape_assets.core.listing import Listing
+from scrape_assets.core.listing import Coverage, Listing
 from scrape_assets.core.settings import Settings
 from scrape_assets.core.taxonomy import Trade, find_trade
 from scrape_assets.net.clients import HttpClients
@@ -35,7 +35,9 @@ def check_search(source: SearchSource, *, region: str | None, settings: Settings
                 gazetteer.locate(place, region)
 
 
-def search_listings(run: RunContext, source: SearchSource, http: HttpClients) -> Iterator[Listing]:
+def search_listings(
+    run: RunContext, source: SearchSource, http: HttpClients, coverage: Coverage
+) -> Iterator[Listing]:
     """Each business, once for every trade and place that finds it."""
     check_search(source, region=run.campaign.region, settings=run.settings)
     drop_expired_searches(run.home)
@@ -49,7 +51,9 @@ def search_listings(run: RunContext, source: SearchSource, http: HttpClients) ->
             if not _open_businesses(searches):
                 raise
             run.add_message(f"The search is incomplete: {spent}")
+            coverage.is_whole = False
     for search in searches:
+        coverage.queries.update(map(search.query, _trades(source)))
         run.add_message(f"Found {len(search.open_ids()):,} {_extent(search.area)}")
         yield from search.listings()
 

@@ -1,12 +1,13 @@
 """The import stage: reads a campaign's sources, and merges the rows into its stored listings."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from scrape_assets.core.campaign.model import Source
 from scrape_assets.core.campaign.sources import FileSource, RecipeSource
-from scrape_assets.core.listing import RejectedRow
+from scrape_assets.core.listing import Coverage, RejectedRow
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise, own_site
@@ -15,40 +16,72 @@ from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.taxonomy import classify
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.listings.files.reader import open_listings
+from scrape_assets.pipeline.listings.history import with_history
+from scrape_assets.pipeline.listings.succession import refuse_lost_names
 from scrape_assets.pipeline.run import RunContext, StageOutput
-from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
+from scrape_assets.warehouse.tables.listings import RAW_LISTINGS, SOURCE_ROWS
 
 _LINES_SHOWN = 5
+_CORRECTED_WEBSITES = """
+    SELECT member.listing_id, arg_max(value, corrected_at) AS corrected
+    FROM lead_corrections
+    JOIN lead_listings USING (campaign, listing_id)
+    JOIN lead_listings AS member USING (campaign, lead_id)
+    WHERE campaign = ? AND field = 'website' GROUP BY ALL
+"""
+
+
+@dataclass
+class _Reading:
+    """What came of reading the sources, besides the usable rows. Each is by a source's label."""
+
+    rejected: dict[str, list[RejectedRow]] = field(default_factory=dict)
+    coverage: dict[str, Coverage] = field(default_factory=dict)
 
 
 def import_listings(run: RunContext, http: HttpClients) -> StageOutput:
     """The campaign's whole `raw_listings` partition."""
-    rows, rejected = _read_sources(run, http)
-    usable = rows.height
-    rows = fold(identify(rows))
-    rows = _dated(rows.with_columns(trade=map_distinct(rows["category"], classify)), run)
+    reading = _Reading()
+    rows = identify(_read_sources(run, http, reading))
+    origins = rows.select("input", "line", "given_id", "row_key")
+    rows = _dated(fold(rows.drop("line", "given_id")), run)
+    rows = rows.with_columns(trade=map_distinct(rows["category"], classify))
+    rejected = [row for each in reading.rejected.values() for row in each]
     report = {
-        "rows_read": usable + len(rejected),
-        "rows_repeated": usable - rows.height,
+        "rows_read": origins.height + len(rejected),
+        "rows_repeated": origins.height - rows.height,
         "rows_rejected": len(rejected),
         "listings_closed": rows["closed"].arg_true().len(),
         "listings_with_warnings": (rows["warnings"].list.len() > 0).arg_true().len(),
     }
+    if folded := report["rows_repeated"]:
+        run.add_message(
+            f"{folded:,} of {report['rows_read']:,} rows folded into another with the same id, or"
+            " the same name and place; source_rows has each row's listing"
+        )
     _report_problems(run, rows, rejected)
-    rows, changes = _upserted(rows, run)
-    return StageOutput(rows, rejected=rejected, report=report | changes)
+    rows, kept, changes = with_history(rows, run, reading.coverage)
+    listings = _with_corrected_websites(rows.select(RAW_LISTINGS.schema.names()), run)
+    return StageOutput(
+        pl.concat([listings, kept]),
+        side_tables={SOURCE_ROWS: _source_rows(run, origins, rows, reading)},
+        rejected=rejected,
+        report=report | changes,
+    )
 
 
-def _batches(run: RunContext, source: Source, http: HttpClients) -> Iterator[GivenBatch]:
+def _batches(
+    run: RunContext, source: Source, http: HttpClients, coverage: Coverage
+) -> Iterator[GivenBatch]:
     if isinstance(source, FileSource):
         return _file_batches(run, source)
     if isinstance(source, RecipeSource):
         from scrape_assets.pipeline.recipes.directory import directory_batches
 
-        return directory_batches(run, source, http)
+        return directory_batches(run, source, http, coverage)
     from scrape_assets.pipeline.listings.search import search_listings
 
-    return ((frame, []) for frame in given_frames(search_listings(run, source, http)))
+    return ((frame, []) for frame in given_frames(search_listings(run, source, http, coverage)))
 
 
 def _file_batches(run: RunContext, source: FileSource) -> Iterator[GivenBatch]:
@@ -60,74 +93,77 @@ def _file_batches(run: RunContext, source: FileSource) -> Iterator[GivenBatch]:
                 for line in file.describe():
                     run.add_message(line)
             yield batch
+    if shown and "name" not in shown:
+        refuse_lost_names(run.warehouse, run.campaign, source)
 
 
-def _read_sources(run: RunContext, http: HttpClients) -> tuple[pl.DataFrame, list[RejectedRow]]:
+def _read_sources(run: RunContext, http: HttpClients, reading: _Reading) -> pl.DataFrame:
+    """The usable rows. A later source's come first, so that they win where rows fold."""
     campaign = run.campaign
-    frames = [normalise(GIVEN_SCHEMA.to_frame(), region=None)[0]]
-    rejected: list[RejectedRow] = []
+    frames = [normalise(GIVEN_SCHEMA.to_frame(), region=None)[0].with_columns(input=pl.lit(""))]
     done = 0
     for source in campaign.sources:
-        for given, unreadable in _batches(run, source, http):
+        own = []
+        rejected = reading.rejected.setdefault(source.label, [])
+        coverage = reading.coverage.setdefault(source.label, Coverage())
+        for given, unreadable in _batches(run, source, http, coverage):
             rows, unusable = normalise(
                 given, region=campaign.region, social_hosts=campaign.social_hosts
             )
-            frames.append(rows)
+            own.append(rows.with_columns(input=pl.lit(source.label)))
             rejected += sorted(unreadable + unusable, key=lambda row: row.line or 0)
             done += given.height + len(unreadable)
             run.progress(done, None)
-    return pl.concat(frames), rejected
+        frames = own + frames
+    return pl.concat(frames)
 
 
 def _dated(rows: pl.DataFrame, run: RunContext) -> pl.DataFrame:
     now = pl.lit(run.started_at, RAW_LISTINGS.schema["last_seen"])
-    expires_at = now + pl.duration(days="keep_days")
-    dated = rows.with_columns(first_seen=now, last_seen=now, expires_at=expires_at)
-    return dated.select(RAW_LISTINGS.schema.names())
+    return rows.with_columns(last_seen=now, expires_at=now + pl.duration(days="keep_days"))
 
 
-def _upserted(rows: pl.DataFrame, run: RunContext) -> tuple[pl.DataFrame, dict[str, int]]:
-    """`rows` with their history, and the stored listings that this input missed."""
-    name = run.campaign.name
-    stored = run.warehouse.read(
-        RAW_LISTINGS, name, ["listing_id", "first_seen", "queries", "expires_at"]
+def _with_corrected_websites(rows: pl.DataFrame, run: RunContext) -> pl.DataFrame:
+    """So that the site which the user named is the one crawled."""
+    corrected = dict(run.warehouse.query(_CORRECTED_WEBSITES, [run.campaign.name]).iter_rows())
+    if not corrected:
+        return rows
+    hosts = run.campaign.social_hosts
+    given = rows["listing_id"].replace_strict(corrected, default=None, return_dtype=pl.String)
+    urls, is_changed = given.replace("", None), pl.lit(given != rows["website"].fill_null(""))
+    others = pl.concat_list("website", "other_websites").list.drop_nulls()
+    return rows.with_columns(
+        pl.when(is_changed).then(value).otherwise(name).alias(name)
+        for name, value in {
+            "website": urls,
+            "site": map_distinct(urls, lambda url: own_site(url, hosts)),
+            "other_websites": others,
+        }.items()
     )
-    history = rows.select("listing_id").join(
-        stored, on="listing_id", how="left", maintain_order="left"
+
+
+def _source_rows(
+    run: RunContext, origins: pl.DataFrame, rows: pl.DataFrame, reading: _Reading
+) -> pl.DataFrame:
+    files = {each.label for each in run.campaign.sources if isinstance(each, FileSource)}
+    # Most listings' ids are their keys, so the join is with the few others.
+    others = rows.select("row_key", "listing_id").filter(pl.col("row_key") != pl.col("listing_id"))
+    used = (
+        origins.filter(pl.col("input").is_in(list(files)))
+        .join(others, on="row_key", how="left", maintain_order="left")
+        .select(
+            file="input",
+            line="line",
+            given_id="given_id",
+            listing_id=pl.coalesce("listing_id", "row_key"),
+        )
     )
-    rows = rows.with_columns(first_seen=history["first_seen"].fill_null(rows["first_seen"]))
-    missed = stored.join(rows.select("listing_id"), on="listing_id", how="anti")
-    kept = missed.filter(pl.col("expires_at").is_null() | (pl.col("expires_at") > run.started_at))
-    if run.options.replace:
-        kept = kept.clear()
-    elif history["queries"].list.len().sum():
-        queries = pl.concat_list("queries", history["queries"].fill_null([]))
-        rows = rows.with_columns(queries=queries.list.unique().list.sort())
-    changes = {
-        "listings_new": history["first_seen"].null_count(),
-        "listings_missed": kept.height,
-        "listings_dropped": missed.height - kept.height,
-    }
-    if kept.height:
-        run.add_message(
-            f"{kept.height:,} earlier listings are not in this input; --replace drops them"
-        )
-        rows = pl.concat([rows, _stored_listings(kept.select("listing_id"), run)])
-    return rows, changes
-
-
-def _stored_listings(ids: pl.DataFrame, run: RunContext) -> pl.DataFrame:
-    with run.warehouse.transaction() as session:
-        session.connection.register("wanted", ids.to_arrow())
-        rows = session.query(
-            "SELECT * FROM raw_listings SEMI JOIN wanted USING (listing_id) WHERE campaign = ?"
-            " ORDER BY listing_id",
-            [run.campaign.name],
-        )
-    # The campaign's social hosts may have changed since these were read.
-    sites = [own_site(url, run.campaign.social_hosts) for url in rows["website"]]
-    rows = rows.with_columns(site=pl.Series(sites, dtype=pl.String))
-    return rows.select(RAW_LISTINGS.schema.names()).cast(RAW_LISTINGS.schema)
+    set_aside = SOURCE_ROWS.frame(
+        {"file": file, "line": row.line, "given_id": row.given_id}
+        for file in sorted(files)
+        for row in reading.rejected[file]
+    )
+    return pl.concat([used, set_aside])
 
 
 def _report_problems(run: RunContext, rows: pl.DataFrame, rejected: list[RejectedRow]) -> None:

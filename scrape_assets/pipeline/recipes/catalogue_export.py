@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ import polars as pl
 from scrape_assets.core.campaign.exports import ExportOptions, Format, Selection
 from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.exports.files import (
+    Recorder,
     exports_lock,
     format_of,
     write_export,
@@ -49,7 +51,9 @@ class CatalogueExport:
     def of(cls, warehouse: Warehouse, slug: str, selection: Selection) -> Self:
         items = warehouse.read(CATALOGUE_ITEMS, slug)
         fields = warehouse.read(CATALOGUE_FIELDS, slug).sort("position")
-        return cls(scrub_rows(items, CATALOGUE_ITEMS, suppressed(warehouse)), fields, selection)
+        return cls(
+            scrub_rows(items, CATALOGUE_ITEMS, suppressed(warehouse, slug)), fields, selection
+        )
 
     def sheet(self, file_format: Format) -> Sheet:
         """Texts keep their line breaks, except in a workbook."""
@@ -79,8 +83,8 @@ class CatalogueExport:
         )
         return Sheet(headers, items.height, batches, json_columns=nested)
 
-    def write(self, path: Path) -> dict[str, object]:
-        return write_export(path, self.sheet(format_of(path)))
+    def write(self, path: Path, recorder: Recorder = nullcontext) -> dict[str, object]:
+        return write_export(path, self.sheet(format_of(path)), recorder=recorder)
 
 
 def export_catalogue(run: RunContext) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
-from scrape_assets.core.listing import Listing
+from scrape_assets.core.listing import Coverage, Listing
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.files import load_recipe
@@ -24,7 +24,7 @@ _SCHEME = re.compile(r"(?i)^(?:mailto|tel):([^?]*).*")
 
 
 def directory_batches(
-    run: RunContext, source: RecipeSource, http: HttpClients
+    run: RunContext, source: RecipeSource, http: HttpClients, coverage: Coverage
 ) -> Iterator[GivenBatch]:
     if load_recipe(source.recipe).kind != RecipeKind.DIRECTORY:
         raise InputError(f"{source.name} harvests a catalogue, not listings")
@@ -37,6 +37,7 @@ def directory_batches(
         )
     if run.options.replace and not outcome.is_whole:
         raise AbortError(f"--replace would drop listings that were only missed: {outcome.gaps[0]}")
+    coverage.is_whole = outcome.is_whole
     if not run.options.offline:
         run.add_message(
             f"{source.name}: {len(outcome.item_ids):,} listings, from"

@@ -53,22 +53,24 @@ def _preferences() -> list[pl.Expr]:
     ]
 
 
+def email_traits() -> dict[str, pl.Expr]:
+    """What a lead's columns say of a candidate, beside its status and source."""
+    is_named = pl.col("box") == MailboxKind.NAMED
+    return {
+        "email_confidence": pl.col("confidence"),
+        "email_kind": pl.when(is_named).then(pl.lit("named")).otherwise(pl.lit("role")),
+        "email_is_freemail": pl.col("is_freemail"),
+        "no_solicitation": pl.col("no_solicitation").fill_null(False),
+    }
+
+
 def email_columns(leads: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """The email columns of `leads`, in their order.
 
     `leads` has `row`, `site_status`, `needs_rendering`, `has_unread_page` and `contact_form_url`.
     """
     chosen = decided.filter("chosen").select(
-        "row",
-        "email",
-        "email_status",
-        email_source_url="source_url",
-        email_confidence="confidence",
-        email_kind=pl.when(pl.col("box") == MailboxKind.NAMED)
-        .then(pl.lit("named"))
-        .otherwise(pl.lit("role")),
-        email_is_freemail="is_freemail",
-        no_solicitation=pl.col("no_solicitation").fill_null(False),
+        "row", "email", "email_status", email_source_url="source_url", **email_traits()
     )
     emails = leads.select("row").join(chosen, on="row", how="left", maintain_order="left")
     reasons = leads.select(_no_email_reason(decided)).to_series()

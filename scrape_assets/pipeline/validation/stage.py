@@ -4,14 +4,15 @@ from contextlib import closing
 
 import polars as pl
 
-from scrape_assets.core.status import EmailStatus
+from scrape_assets.core.status import ChoiceReason, EmailStatus
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.blanks import fill_blanks
 from scrape_assets.pipeline.validation.candidates import gather_candidates
-from scrape_assets.pipeline.validation.choice import choose_emails, email_columns
+from scrape_assets.pipeline.validation.choice import choose_emails, email_columns, email_traits
 from scrape_assets.pipeline.validation.email_checks import EmailChecker
 from scrape_assets.pipeline.validation.hosted import with_hosted_addresses, with_hosted_phones
+from scrape_assets.pipeline.validation.mailboxes import mail_domains
 from scrape_assets.pipeline.validation.phones import phone_columns
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.pipeline.validation.site_facts import with_site_facts
@@ -20,6 +21,10 @@ from scrape_assets.pipeline.validation.verdicts import MailEvidence
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
 
 _MAILBOXES_PER_LEAD = 3
+_CORRECTED = """
+    SELECT DISTINCT listing_id, value AS email FROM lead_corrections
+    WHERE campaign = ? AND field = 'email' AND value <> ''
+"""
 _UNANSWERED: dict[Check, str] = {
     "domain": "DNS gave no answer for {} of {} mail domains",
     "mailbox": "Mail servers gave no verdict on {} of {} mailboxes",
@@ -44,6 +49,7 @@ def validate_leads(
         decided = _decide(candidates, checker)
         if run.campaign.validation.mailbox_check:
             decided = _with_mailboxes_checked(decided, checker)
+        own = _users_addresses(run, listings, checker)
     for check, count in (+checker.unanswered).items():
         problem = _UNANSWERED[check].format(count, checker.asked[check])
         run.add_message(f"{problem}; the next run asks again.")
@@ -52,8 +58,12 @@ def validate_leads(
     leads = with_hosted_phones(leads, phones).with_columns(site="listed_site")
     leads = with_scores(leads, run.campaign.scoring).select(VALIDATED_LEADS.schema.names())
     candidates = decided.with_columns(
-        listing_id=listings["listing_id"].gather(decided["row"]), status_reason="evidence"
+        listing_id=listings["listing_id"].gather(decided["row"]),
+        status_reason="evidence",
+        rank=pl.int_range(1, pl.len() + 1).over("row"),
+        **email_traits(),
     ).select(EMAIL_CANDIDATES.schema.names())
+    candidates = pl.concat([candidates, own.join(candidates, on=EMAIL_CANDIDATES.key, how="anti")])
     return StageOutput(leads, {EMAIL_CANDIDATES: candidates}, report=_report(leads, checker))
 
 
@@ -62,6 +72,27 @@ def _decide(candidates: pl.DataFrame, checker: EmailChecker) -> pl.DataFrame:
     checked = candidates.join(evidence, on="domain", how="left", maintain_order="left")
     return choose_emails(
         checked.with_columns(pl.col("evidence").fill_null(str(MailEvidence.BAD_SYNTAX)))
+    )
+
+
+def _users_addresses(
+    run: RunContext, listings: pl.DataFrame, checker: EmailChecker
+) -> pl.DataFrame:
+    """Rows of email_candidates for the addresses that the user gave, so that they are checked."""
+    given = run.warehouse.query(_CORRECTED, [run.campaign.name])
+    given = given.filter(pl.col("listing_id").is_in(listings["listing_id"].implode()))
+    given = given.with_columns(domain=mail_domains(given["email"]))
+    checked = given.join(checker.check_domains(given["domain"]), on="domain")
+    return EMAIL_CANDIDATES.frame(
+        {
+            "listing_id": listing_id,
+            "email": email,
+            "email_status": MailEvidence(evidence).status.value,
+            "status_reason": evidence,
+            "chosen": False,
+            "reason": ChoiceReason.GIVEN_BY_USER.value,
+        }
+        for listing_id, email, evidence in checked.drop("domain").iter_rows()
     )
 
 

@@ -27,3 +27,4 @@ ALL_TABLES = tuple(
     )
     for table in module.TABLES
 )
+ALL_VIEWS = (*privacy.VIEWS, *exports.VIEWS)

@@ -1,15 +1,16 @@
 """The deduplication stage's tables."""
 
+from scrape_assets.core.choices import CORRECTABLE, Change
 from scrape_assets.warehouse.schema import Column, Kind, Table
 from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
-from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS
+from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, LISTED_COLUMNS
 from scrape_assets.warehouse.tables.validated import CONTACT_COLUMNS, SCORE_COLUMNS
 
 DEDUPLICATED_LEADS = Table(
     "deduplicated_leads",
     "business location",
     (
-        Column("lead_id", Kind.TEXT, "Stable across runs and added listings.", required=True),
+        Column("lead_id", Kind.TEXT, "Stable across runs, edits and merges.", required=True),
         Column("listing_ids", Kind.TEXTS, "The listings merged into it.", required=True),
         Column("organisation_id", Kind.TEXT, "Shared by a chain's branches.", required=True),
         *BUSINESS_COLUMNS,
@@ -21,6 +22,8 @@ DEDUPLICATED_LEADS = Table(
         Column("field_sources", Kind.JSON, "For a merged lead, the listing behind each field."),
         Column("duplicate_of", Kind.TEXT, "Its match in another campaign or in the user's CRM."),
         *MATCH_COLUMNS,
+        *LISTED_COLUMNS,
+        Column("corrected", Kind.TEXTS, "The fields whose value is the user's own."),
     ),
     key=("lead_id",),
 )
@@ -75,4 +78,31 @@ LEAD_LISTINGS = Table(
     key=("listing_id",),
 )
 
-TABLES = (DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS, LEAD_DECISIONS, LEAD_LISTINGS)
+LEAD_CORRECTIONS = Table(
+    "lead_corrections",
+    "value that the user gave a lead",
+    (
+        Column("listing_id", Kind.TEXT, "It holds for the lead of this listing.", required=True),
+        Column("field", Kind.TEXT, "The lead's column.", required=True, choices=CORRECTABLE),
+        Column("value", Kind.TEXT, "Normalised; empty for a blank.", required=True),
+        Column("corrected_at", Kind.TIME, "When. The later of two wins.", required=True),
+    ),
+    appends=True,
+)
+
+LEAD_CHANGES = Table(
+    "lead_changes",
+    "run, lead and change",
+    (
+        Column("run_id", Kind.TEXT, "The run that found it.", required=True),
+        Column("lead_id", Kind.TEXT, "The lead.", required=True),
+        Column("change", Kind.TEXT, "What changed.", required=True, choices=tuple(Change)),
+        Column("changed_at", Kind.TIME, "When that run began.", required=True),
+    ),
+    appends=True,
+)
+
+TABLES = (
+    *(DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS, LEAD_DECISIONS, LEAD_LISTINGS),
+    *(LEAD_CORRECTIONS, LEAD_CHANGES),
+)

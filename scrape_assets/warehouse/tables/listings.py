@@ -1,4 +1,4 @@
-"""The import stage's table."""
+"""The import stage's tables."""
 
 from scrape_assets.warehouse.schema import E164_PATTERN, URL_PATTERN, Column, Kind, Table
 
@@ -24,10 +24,18 @@ BUSINESS_COLUMNS = (
     Column("last_seen", Kind.TIME, "When an import last gave it.", required=True),
 )
 ORIGIN_COLUMNS = (
-    Column("listing_id", Kind.TEXT, "Stable across runs and row order.", required=True),
+    Column("listing_id", Kind.TEXT, "Stable across runs, row order and edits.", required=True),
     Column("source", Kind.TEXT, "The service or file format it came from.", required=True),
     Column("source_id", Kind.TEXT, "The source's own id."),
     Column("licence", Kind.TEXT, "The licence or terms of the source's data."),
+)
+LISTED_COLUMNS = (
+    Column("listed", Kind.FLAG, "False when no source gives it any more."),
+    Column(
+        "from_old_search",
+        Kind.FLAG,
+        "Whether it was found only for a trade or a place that the campaign no longer searches.",
+    ),
 )
 
 RAW_LISTINGS = Table(
@@ -43,8 +51,22 @@ RAW_LISTINGS = Table(
         Column("other_websites", Kind.TEXTS, "Further listed URLs, which are not crawled."),
         Column("warnings", Kind.TEXTS, "Why a given value was left blank."),
         Column("expires_at", Kind.TIME, "When the source's terms require the row's removal."),
+        *LISTED_COLUMNS,
+        Column("input", Kind.TEXT, "The file, search or recipe that last gave it."),
+        Column("row_key", Kind.TEXT, "A hash of its source's id, or else of its name and place."),
     ),
     key=("listing_id",),
 )
 
-TABLES = (RAW_LISTINGS,)
+SOURCE_ROWS = Table(
+    "source_rows",
+    "row of the latest input files",
+    (
+        Column("file", Kind.TEXT, "The file's absolute path."),
+        Column("line", Kind.INTEGER, "The line on which it starts, or its row number."),
+        Column("given_id", Kind.TEXT, "Its id in the file, even one that only counts rows."),
+        Column("listing_id", Kind.TEXT, "The listing that it became; null if it is quarantined."),
+    ),
+)
+
+TABLES = (RAW_LISTINGS, SOURCE_ROWS)

@@ -3,7 +3,7 @@
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, EmailStatus, SiteStatus
 from scrape_assets.warehouse.schema import E164_PATTERN, EMAIL_PATTERN, Column, Kind, Table
 from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
-from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, ORIGIN_COLUMNS
+from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, LISTED_COLUMNS, ORIGIN_COLUMNS
 
 CONTACT_COLUMNS = (
     Column(
@@ -26,6 +26,7 @@ CONTACT_COLUMNS = (
     Column("social_links", Kind.TEXTS, "Social profiles."),
     Column("contact_form_url", Kind.TEXT, "A page with a contact form."),
 )
+EMAIL_TRAITS = ("email_confidence", "email_kind", "email_is_freemail", "no_solicitation")
 SCORE_COLUMNS = (
     Column("score", Kind.INTEGER, "The lead score, 0 to 100.", required=True, bounds=(0, 100)),
     Column("score_parts", Kind.JSON, "The points that each field gave."),
@@ -43,6 +44,7 @@ VALIDATED_LEADS = Table(
         *SCORE_COLUMNS,
         Column("filled_from_site", Kind.TEXTS, "Blanks filled from the site's schema.org markup."),
         *MATCH_COLUMNS,
+        *LISTED_COLUMNS,
     ),
     key=("listing_id",),
 )
@@ -58,6 +60,8 @@ EMAIL_CANDIDATES = Table(
         Column("chosen", Kind.FLAG, "Whether it is the lead's email.", required=True),
         Column("reason", Kind.TEXT, "Why it was chosen or passed over.", required=True),
         Column("source_url", Kind.TEXT, "The page it is on; null if only the listing has it."),
+        Column("rank", Kind.INTEGER, "Its place among the listing's addresses, best first."),
+        *(column for column in CONTACT_COLUMNS if column.name in EMAIL_TRAITS),
     ),
     key=("listing_id", "email"),
 )

@@ -118,7 +118,7 @@ def test_contacts_are_sorted_out():
 
 
 def ids(*rows, region=None):
-    return identify(normalised(*rows, region=region))["listing_id"].to_list()
+    return identify(normalised(*rows, region=region))["row_key"].to_list()
 
 
 def test_released_ids_never_change():

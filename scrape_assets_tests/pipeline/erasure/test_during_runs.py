@@ -162,7 +162,7 @@ def test_another_runs_campaign_is_left_until_it_is_exported(make_run, warehouse,
         apply_retention(make_run())
     assert warehouse.read(RAW_LISTINGS, "busy").height == 4
     result = export_campaign(warehouse, "busy", tmp_path / "leads.csv", parse_request({}))
-    assert sorted(names(result.path)) == ["Not yet", "Open twin"]
+    assert sorted(names(result.batch.path)) == ["Not yet", "Open twin"]
 
 
 @pytest.mark.parametrize(("days", "expires"), [(30, True), (90, False)])

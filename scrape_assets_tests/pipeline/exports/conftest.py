@@ -1,6 +1,7 @@
 import pytest
 
 from scrape_assets.core.campaign.exports import Selection
+from scrape_assets.pipeline.exports.filters import matches
 from scrape_assets.pipeline.exports.stage import Export
 from scrape_assets.suppression.suppressions import ExportFilter
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -12,7 +13,8 @@ def write(tmp_path):
 
     def write_leads(ending, *leads, **selection):
         path, frame = tmp_path / f"leads.{ending}", DEDUPLICATED_LEADS.frame(leads)
-        Export.of("shops", frame, Selection(**selection), ExportFilter()).write(path)
+        chosen = Selection(**selection)
+        Export.of("shops", frame, chosen, ExportFilter(), matches(frame, chosen)).write(path)
         return path
 
     return write_leads

@@ -34,7 +34,7 @@ def test_a_runs_files_do_not_count_as_exported(make_run, store, warehouse, tmp_p
     store_leads(warehouse, *LEADS)
     store(run, LEAD_EXPORTS, export_leads(run, DEDUPLICATED_LEADS.frame(LEADS)))
     request = parse_request({"new_only": True})
-    assert export_campaign(warehouse, "shops", tmp_path / "new.csv", request).row_count == 2
+    assert export_campaign(warehouse, "shops", tmp_path / "new.csv", request).batch.row_count == 2
 
 
 def test_the_campaign_chooses_formats_and_leads_and_older_files_go(make_run, home):

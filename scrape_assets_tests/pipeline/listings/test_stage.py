@@ -71,7 +71,7 @@ def test_a_missing_file_fails_the_import(make_run):
 def test_a_missed_listing_keeps_its_last_seen_and_is_not_closed(run_import):
     first = by_name(run_import("name\nA\nB\nC\n"))
     second = by_name(run_import("name\nC\nA\n", at=TUESDAY))
-    assert second["B"] == first["B"]
+    assert second["B"] == {**first["B"], "listed": False}
     assert (second["B"]["last_seen"], second["B"]["closed"]) == (MONDAY, False)
     assert second["A"] == {**first["A"], "last_seen": TUESDAY}
     assert len(second) == 3
@@ -190,6 +190,15 @@ def test_our_own_export_imports_back(run_import, make_run, ending):
     )
     [path] = export_leads(make_run(exports={"formats": [ending]}), leads).rows["path"]
     again = imported(make_run(name="again", sources=[{"file": path}]))
-    same = pl.exclude("listing_id", "source", "source_id", "licence", "first_seen", "last_seen")
+    same = pl.exclude(
+        "listing_id",
+        "source",
+        "source_id",
+        "licence",
+        "first_seen",
+        "last_seen",
+        "input",
+        "row_key",
+    )
     assert again.rows.sort("name").select(same).to_dicts() == listings.select(same).to_dicts()
     assert set(again.rows.select("source", "licence").rows()) == {("scrape-assets", "CC0-1.0")}

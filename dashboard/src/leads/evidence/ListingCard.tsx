@@ -1,7 +1,9 @@
+import { Split } from "lucide-react";
 import type { Evidence } from "../../api/schema";
 import { dateTime, joined, sentence } from "../../text/format";
+import { ActionButton } from "../../ui/ActionButton";
 import { Card } from "../../ui/Card";
-import { SplitButton } from "./SplitButton";
+import { decide } from "../decision";
 
 export function ListingCard({ name, evidence }: { name: string; evidence: Evidence }) {
   const { lead, listings, merges, field_sources } = evidence;
@@ -22,6 +24,7 @@ export function ListingCard({ name, evidence }: { name: string; evidence: Eviden
             <p className="hint">
               {joined([
                 `From ${each.source}`,
+                each.listed === false && "no longer listed",
                 each.address,
                 each.city,
                 each.phone,
@@ -44,7 +47,18 @@ export function ListingCard({ name, evidence }: { name: string; evidence: Eviden
               </b>
               <p className="hint">{sentence(merge.reason)}</p>
             </div>
-            <SplitButton name={name} merge={merge} />
+            <ActionButton
+              icon={Split}
+              act={() =>
+                decide(name, {
+                  decision: "split",
+                  first_id: merge.listing_id,
+                  second_id: merge.other_listing_id,
+                })
+              }
+            >
+              Split
+            </ActionButton>
           </li>
         ))}
       </ul>

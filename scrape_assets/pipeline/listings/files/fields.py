@@ -56,6 +56,7 @@ def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str
     values |= {
         "source": pl.lit(layout.source),
         "source_id": _source_id(cells, columns, chosen="source_id" in overrides),
+        "given_id": cells.first("source_id"),
         "licence": cells.first("licence").fill_null(pl.lit(layout.licence, pl.String)),
         "address": pl.concat_str(
             cells.first("address"), *cells.each("address2"), separator="\n", ignore_nulls=True

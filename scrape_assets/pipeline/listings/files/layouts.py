@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from scrape_assets.core.normalise.given import PLAIN_FILE
 from scrape_assets.pipeline.listings.files.vocabulary import header_key
 
@@ -33,7 +35,7 @@ OWN_EXPORT = Layout(
         site_status no_email_reason email_status email_source_url score phone_is_shared sources
         field_sources duplicate_of email_confidence email_kind email_is_freemail no_solicitation
         phone_source_url social_links contact_form_url score_parts completeness tier site_match
-        site_match_reason closed_reason""",
+        site_match_reason closed_reason listed from_old_search corrected""",
     json_column="extra",
 )
 GOSOM = Layout(
@@ -114,6 +116,13 @@ ALL_THE_PLACES = Layout(
     licence="CC0-1.0",
 )
 _LAYOUTS = (OWN_EXPORT, GOSOM, _OMKARCLOUD, _OUTSCRAPER, _APIFY, FOURSQUARE, ALL_THE_PLACES)
+FILE_SOURCES = tuple(layout.source for layout in (PLAIN, *_LAYOUTS))
+
+
+def source_family() -> pl.Expr:
+    """A listing's `source`, but one for all files, since any of them may take another's place."""
+    is_file = pl.col("source").is_in(FILE_SOURCES)
+    return pl.when(is_file).then(pl.lit(PLAIN_FILE)).otherwise("source")
 
 
 def layout_of(headers: Sequence[str]) -> Layout:

@@ -26,7 +26,9 @@ def errors_naming(path: Path) -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:
-        raise InputError(f"{path}: {error}") from None
+        named = InputError(f"{path}: {error}")
+        named.key = error.key
+        raise named from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except OSError as error:

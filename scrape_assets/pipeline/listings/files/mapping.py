@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scrape_assets.core.campaign.sources import FIELDS
+from scrape_assets.core.errors import blaming
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, Layout
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import KEY_FIELDS, Batch, no_usable_column
@@ -73,10 +74,11 @@ def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
     if re.fullmatch("[0-9]{1,4}", wanted) and 0 < int(wanted) <= len(headers):
         return [headers[int(wanted) - 1]]
     found = ", ".join(repr(header[:30]) for header in headers[:40])
-    raise UnreadableError(
-        f"has no column {wanted!r}, which --column or the campaign's `columns` gives for {name}"
-        f" (found {found})"
-    )
+    with blaming(f"columns.{name}"):
+        raise UnreadableError(
+            f"has no column {wanted!r}, which --column or the campaign's `columns` gives for {name}"
+            f" (found {found})"
+        )
 
 
 def _by_header_name(headers: Sequence[str]) -> dict[str, list[str]]:

@@ -37,6 +37,7 @@ class ListingsFile:
         self._encoding = (content.encoding if isinstance(content, Tabular) else None) or "utf-8"
         is_utf8 = self._encoding.startswith("utf-8")
         self.format = content.format if is_utf8 else f"{content.format}, {self._encoding}"
+        self.is_in_code_page = not self._encoding.startswith("utf")
         self.layout = content.source if isinstance(content, Native) else None
         """The tool or project whose export this is."""
         self.columns = ColumnMap(PLAIN, {}, [], [])
@@ -48,11 +49,12 @@ class ListingsFile:
 
     def batches(self, *, at_most: int | None = None) -> Iterator[GivenBatch]:
         """`at_most` limits the listings read from an OpenStreetMap or Overture file."""
+        count = 0
         if isinstance(self._content, Native):
             for frame in given_frames(islice(self._content.listings, at_most)):
-                yield frame, []
+                yield frame.with_columns(line=pl.int_range(pl.len()) + count + 1), []
+                count += frame.height
             return
-        count = 0
         for batch in self._content.batches:
             count += len(batch.lines) + len(batch.rejected)
             if count > limits.ROWS:
@@ -78,7 +80,7 @@ class ListingsFile:
         """Lines that show the user how the file is being read."""
         layout = f", {self.layout} layout" if self.layout else ""
         lines = [f"Reading {self._source.file.name} ({self.format}{layout})"]
-        if not self._source.encoding and not self._encoding.startswith("utf"):
+        if not self._source.encoding and self.is_in_code_page:
             lines.append(
                 f"The file is not Unicode, and was taken to be {self._encoding}."
                 " If letters look wrong, --region or --encoding settles it"
@@ -119,11 +121,13 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
     with open_listings(source, region=region) as file:
         given = chain([GIVEN_SCHEMA.to_frame()], (frame for frame, _ in file.batches()))
         rows = pl.concat(normalise(frame, region=region)[0] for frame in given)
-    return fold(identify(rows)).drop("line", "keep_days")
+    return fold(identify(rows)).drop("line", "keep_days", "given_id", "fingerprint")
 
 
 class Preview(Record):
     format: str
+    is_in_code_page: bool
+    """Whether it is text, and not Unicode."""
     layout: str | None
     """The tool whose export the file is, if it is a known one."""
     fields: list[str]
@@ -146,6 +150,7 @@ def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None
     mapped = [header for headers in columns.fields.values() for header in headers]
     return Preview(
         format=file.format,
+        is_in_code_page=file.is_in_code_page,
         layout=file.layout,
         fields=list(FIELDS),
         mapping={name: headers[0] for name, headers in columns.fields.items()},

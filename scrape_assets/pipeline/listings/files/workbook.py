@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from scrape_assets.core.campaign.sources import FileSource
+from scrape_assets.core.errors import blaming
 from scrape_assets.pipeline.listings.files import table
 from scrape_assets.pipeline.listings.files.layouts import OWN_EXPORT, layout_of
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
@@ -23,7 +24,8 @@ class _List:
 def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[Batch]]:
     """The name of the format, and the rows of the sheet that holds the list."""
     book = stack.enter_context(open_xlsx(source.file))
-    sheets = _candidates(book.sheets, source.sheet)
+    with blaming("sheet"):
+        sheets = _candidates(book.sheets, source.sheet)
     tops = {sheet: table.top_rows(book.rows(sheet)) for sheet in sheets}
     found = [
         _List(sheet, header, top)

@@ -121,4 +121,4 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, form):
         at = rng.randrange(len(whole))
         for content in (whole[:at], whole[:at] + rng.randbytes(2) + whole[at + 2 :]):
             with suppress(InputError):
-                assert all(row["listing_id"] for row in read(content))
+                assert all(row["row_key"] for row in read(content))

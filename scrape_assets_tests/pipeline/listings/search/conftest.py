@@ -3,6 +3,7 @@ import os
 import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.listing import Coverage
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import Web
 from scrape_assets.net import service, usage
@@ -43,7 +44,7 @@ def search(make_run):
             **campaign or {},
         )
         http = clients(run.home, contact="https://agency.example")
-        return list(search_listings(run, run.campaign.sources[0], http))
+        return list(search_listings(run, run.campaign.sources[0], http, Coverage()))
 
     return run_search
 

@@ -1,0 +1,115 @@
+"""Remembers, as hashes, each contact that a listing has had and what marks it as a business.
+
+The view `opted_out_leads` joins these to the suppressions, so an opt-out holds whatever becomes of
+the contact that it named.
+"""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason, ContactKind
+from scrape_assets.pipeline.matching.text import fold, normalise_names
+from scrape_assets.pipeline.validation.ownership import TIES
+from scrape_assets.pipeline.validation.phones import is_voice
+from scrape_assets.suppression.blocklist import marker, markers_of
+from scrape_assets.suppression.mentions import mentions
+from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.tables.privacy import BUSINESS, LISTING_MARKERS
+
+_ROWS_AT_A_TIME = 200_000
+_ITS_OWN = (
+    *TIES,
+    *(ChoiceReason.OWN_BRANCH, ChoiceReason.OUTRANKED, ChoiceReason.UNDELIVERABLE),
+)
+_KINDS = {
+    "email": (ContactKind.EMAIL, ContactKind.DOMAIN),
+    "phone": (ContactKind.PHONE,),
+    "website": (ContactKind.DOMAIN, ContactKind.PHONE),
+}
+_CONTACTS = """
+    WITH leads AS (FROM validated_leads WHERE campaign = $1),
+    listings AS (FROM raw_listings WHERE campaign = $1)
+    SELECT listing_id, 'email' AS field, email AS value FROM email_candidates
+        WHERE campaign = $1 AND reason IN $2::VARCHAR[]
+    UNION SELECT listing_id, 'phone', unnest([phone] || coalesce(other_phones, [])) FROM listings
+    UNION SELECT listing_id, 'website', unnest(other_websites) FROM listings
+    UNION SELECT listing_id, unnest(['email', 'phone', 'website']), unnest([email, phone, website])
+        FROM leads
+    UNION SELECT listing_id, field, value FROM lead_corrections
+        WHERE campaign = $1 AND field IN ('email', 'phone', 'website')
+"""
+# On a site that several listings share, a number may be another's.
+_SITES_PHONES = """
+    SELECT listing_id, 'phone' AS field, phone AS value, kind, confidence FROM extracted_phones
+    JOIN (
+        SELECT campaign, site, any_value(listing_id) AS listing_id FROM validated_leads
+        WHERE campaign = $1 AND coalesce(site_match NOT IN $2::VARCHAR[], true)
+        GROUP BY ALL HAVING count(*) = 1
+    ) USING (campaign, site)
+"""
+_BUSINESSES = """
+    SELECT listing_id, name, address, coalesce(city, postcode) AS town,
+        if(count(DISTINCT address) OVER (PARTITION BY phone) < 2, phone, NULL) AS phone,
+        if(address IS NULL AND phone IS NULL, site, NULL) AS site
+    FROM validated_leads WHERE campaign = ? AND name IS NOT NULL
+"""
+_INSERT_NEW = """
+    INSERT INTO listing_markers SELECT DISTINCT $1, listing_id, kind, marker FROM found
+    ANTI JOIN (FROM listing_markers WHERE campaign = $1) USING (listing_id, marker)
+"""
+
+
+def remember_listings(warehouse: Warehouse, campaign: str) -> None:
+    """Add the markers of the campaign's stored listings. It can be repeated."""
+    with warehouse.transaction() as session:
+        contacts = session.query(_CONTACTS, [campaign, list(_ITS_OWN)]).drop_nulls()
+        on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
+        businesses = session.query(_BUSINESSES, [campaign])
+    contacts = pl.concat([contacts, on_sites.select(contacts.columns)])
+    for rows, hashed in ((contacts, _contact_markers), (businesses, _business_markers)):
+        for part in rows.iter_slices(_ROWS_AT_A_TIME):
+            found = hashed(part)
+            with warehouse.transaction() as session:
+                _add(session, campaign, found)
+
+
+def remember_contact(
+    session: Session, campaign: str, listing_id: str, field: str, value: str
+) -> None:
+    if field in _KINDS:
+        contact = pl.DataFrame({"listing_id": [listing_id], "field": [field], "value": [value]})
+        _add(session, campaign, _contact_markers(contact))
+
+
+def _add(session: Session, campaign: str, found: pl.DataFrame) -> None:
+    session.connection.register("found", found.to_arrow())
+    session.execute(_INSERT_NEW, [campaign])
+
+
+def _contact_markers(contacts: pl.DataFrame) -> pl.DataFrame:
+    # A path that can hide no contact is cut off, since a plain host is read far more quickly.
+    plain = r"^https?://(?:www\.)?([^/]+)/[A-Za-z/_-]*(?:\.(?:html?|php|aspx?))?$"
+    short = contacts.with_columns(pl.col("value").str.replace(plain, "$1"))
+
+    def rows() -> Iterator[tuple[str, str, str]]:
+        for listing_id, field, text in short.iter_rows():
+            for kind in _KINDS[field]:
+                for _, _, value in mentions(text, kind):
+                    for each in markers_of(kind, value):
+                        yield listing_id, kind.value, each
+
+    return pl.DataFrame(list(rows()), LISTING_MARKERS.schema, orient="row")
+
+
+def _business_markers(listings: pl.DataFrame) -> pl.DataFrame:
+    """Loose enough that two sources' spellings of one business give the same."""
+    house = listings["address"].str.extract(r"\b(\d+)")
+    place = house + " " + fold(listings["town"]).str.replace_all(r"\W", "")
+    name = normalise_names(listings["name"])["name"]
+    keys = pl.concat(
+        listings.select("listing_id", key=name + "@" + detail).drop_nulls()
+        for detail in (place, listings["phone"], listings["site"])
+    )
+    markers = pl.Series([marker(BUSINESS, key) for key in keys["key"]], dtype=pl.String)
+    return keys.select("listing_id", kind=pl.lit(BUSINESS), marker=markers)

@@ -1,0 +1,113 @@
+"""The filters that the list of leads and the exports share."""
+
+import re
+
+import polars as pl
+from anyascii import anyascii
+
+from scrape_assets.core.campaign.exports import LeadFilter
+from scrape_assets.core.status import SiteStatus
+from scrape_assets.warehouse.database import Session
+
+LATEST_CHANGES = """
+    SELECT lead_id, change FROM lead_changes WHERE campaign = $1 AND run_id = (
+        SELECT arg_max(run_id, built_at) FROM partition_builds
+        WHERE campaign = $1 AND asset = 'deduplicated_leads'
+    )
+"""
+_MERGED_NAMES = """
+    SELECT lead_id, string_agg(concat_ws(' ', name, address), ' ') AS merged FROM validated_leads
+    JOIN (
+        SELECT lead_id, unnest(listing_ids) AS listing_id FROM deduplicated_leads
+        WHERE campaign = $1 AND len(listing_ids) > 1
+    ) USING (listing_id)
+    WHERE campaign = $1 GROUP BY lead_id
+"""
+_SEARCHED = ("name", "email", "phone", "website", "address", "city", "postcode", "category")
+_PHONE_LIKE = re.compile(r"[+(]*\d[\d ()./-]{5,}")
+
+
+def searchable(session: Session, campaign: str, leads: pl.DataFrame) -> pl.DataFrame:
+    """`leads` with the columns `words` and `changes`, which the filters `q` and `change` need."""
+    changes = session.query(LATEST_CHANGES, [campaign]).group_by("lead_id").agg(changes="change")
+    merged = session.query(_MERGED_NAMES, [campaign])
+    joined = leads.join(merged, on="lead_id", how="left", maintain_order="left").join(
+        changes, on="lead_id", how="left", maintain_order="left"
+    )
+    words = joined.select(pl.concat_str(*_SEARCHED, "merged", separator=" ", ignore_nulls=True))
+    return joined.drop("merged").with_columns(
+        pl.col("changes").fill_null([]), words=_folded(words.to_series())
+    )
+
+
+def wanted_leads(
+    session: Session, campaign: str, leads: pl.DataFrame, wanted: LeadFilter
+) -> pl.Series:
+    """`matches`, for leads that are not yet searchable."""
+    is_searched = wanted.q or wanted.change
+    return matches(searchable(session, campaign, leads) if is_searched else leads, wanted)
+
+
+def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
+    """For each lead, whether all the filters hold."""
+    tests = [
+        present == value
+        for present, value in (
+            (pl.col("email").is_not_null(), wanted.has_email),
+            (pl.col("phone").is_not_null(), wanted.has_phone),
+            (has_own_website(), wanted.has_website),
+            (pl.col("listed").ne_missing(False), wanted.listed),
+        )
+        if value is not None
+    ]
+    for name in ("tier", "email_kind", "email_status", "site_status", "no_email_reason"):
+        if (code := getattr(wanted, name)) is not None:
+            tests.append(pl.col(name) == str(code))
+    if wanted.min_score is not None:
+        tests.append(pl.col("score") >= wanted.min_score)
+    if wanted.change:
+        tests.append(pl.col("changes").list.contains(wanted.change.value))
+    for columns, names in (
+        (["city"], [wanted.city]),
+        (["state"], [wanted.state]),
+        (["category", "trade"], wanted.categories),
+    ):
+        if given := list(filter(None, names)):
+            tests.append(pl.any_horizontal(_is_one_of(leads[each], given) for each in columns))
+    tests += _search(wanted.q.strip())
+    every = pl.all_horizontal(pl.repeat(True, pl.len()), *tests).fill_null(False)
+    return leads.select(every).to_series()
+
+
+def has_own_website() -> pl.Expr:
+    """A social or directory page is not a website."""
+    return pl.col("website").is_not_null() & (pl.col("site_status") != SiteStatus.SOCIAL.value)
+
+
+def _search(text: str) -> list[pl.Expr]:
+    def holds(word: str) -> pl.Expr:
+        return pl.col("words").str.contains(word, literal=True)
+
+    if _PHONE_LIKE.fullmatch(text) and len(digits := re.sub(r"\D", "", text).lstrip("0")) >= 7:
+        # Numbers are stored as E.164, and typed as they are dialled.
+        return [holds(digits) | holds(text)]
+    return [holds(word) for word in set(_folded(pl.Series([text])).item().split())]
+
+
+def _is_one_of(column: pl.Series, names: list[str]) -> pl.Series:
+    def plain(texts: pl.Series) -> pl.Series:
+        return _folded(texts).str.replace_all(r"[\s_-]+", " ").str.strip_chars()
+
+    distinct = column.drop_nulls().unique()
+    same = distinct.filter(plain(distinct).is_in(plain(pl.Series(names)).implode()))
+    return column.is_in(same.implode())
+
+
+def _folded(texts: pl.Series) -> pl.Series:
+    """In lower case and without accents. Latin letters such as ß and ł become plain ones too."""
+    plain = texts.str.normalize("NFKD").str.to_lowercase()
+    # Not every mark: in Indic scripts they are the vowels.
+    plain = plain.str.replace_all(r"[\u0300-\u036f]", "").str.replace_all("ς", "σ", literal=True)
+    special = plain.str.extract_all(r"[\p{Latin}\p{Pi}\p{Pf}&&[^a-z]]").explode().drop_nulls()
+    letters = {each: anyascii(each).lower() for each in special.unique()}
+    return plain.str.replace_many(letters) if letters else plain
