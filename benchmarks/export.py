@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -31,6 +32,7 @@ from scrape_assets.service.store import Store
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 TARGET_SECONDS, TARGET_LEADS = 30, 100_000
+TARGET_GROWTH_MB, REPEATS = 2, 5
 SLUG = "large"
 FORGOTTEN = ("hello@shop-1.example", "shop-2.example", "+12022000003")
 
@@ -103,7 +105,13 @@ def measure(folder: Path, leads: int) -> bool:
         path: cost_of(home, "scrape_assets", "export", SLUG, "--to", str(path))
         for path in (folder / f"leads.{ending}" for ending in Format)
     }
+    sizes = [store.warehouse.path.stat().st_size]
+    for _ in range(REPEATS):
+        cost_of(home, "scrape_assets", "export", SLUG, "--to", str(folder / "leads.csv"))
+        sizes.append(store.warehouse.path.stat().st_size)
+    new_only = ("scrape_assets", "export", SLUG, "--new-only", "--to", str(folder / "new.csv"))
     others = {
+        "--new-only, none new": cost_of(home, *new_only),
         "a run's three files": cost_of(home, *itself, "files"),
         "forget, 3 contacts": cost_of(home, "scrape_assets", "forget", *FORGOTTEN),
         "scrub of a stage": cost_of(home, *itself, "scrub"),
@@ -117,8 +125,10 @@ def measure(folder: Path, leads: int) -> bool:
         print(f"{'export ' + path.suffix:20} {cost}  {rows:,} rows, {size:,.0f} MB file")
     for name, cost in others.items():
         print(f"{name:20} {cost}")
+    growth = [(after - before) / 1e6 for before, after in pairwise(sizes)]
+    print(f"Each repeat adds to the warehouse, in MB: {', '.join(f'{mb:.1f}' for mb in growth)}")
     allowed = TARGET_SECONDS * max(1, leads / TARGET_LEADS)
-    return all(cost.seconds < allowed for cost in costs.values())
+    return all(cost.seconds < allowed for cost in costs.values()) and max(growth) < TARGET_GROWTH_MB
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ _WEBSITES = (
 )
 
 
-def write_listings(path, count):
+def write_listings(path, count, edit_every=None):
     """Invented businesses, with values of their own, so that no cache can stand in for the work."""
     rng = random.Random(5)
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -42,7 +42,8 @@ def write_listings(path, count):
         row = None
         for number in range(count):
             row = row if row and number % 50 == 0 else _row(rng, number)
-            writer.writerow(row)
+            is_edited = edit_every and number % edit_every == 1
+            writer.writerow((row[0], f"1{row[1]}", *row[2:]) if is_edited else row)
 
 
 def _row(rng, number):
@@ -93,7 +94,8 @@ def import_once(file, home):
     )
     output = import_listings(run, HttpClients.from_settings(run.settings, DnsConfig()))
     with run.warehouse.transaction() as session:
-        session.write(RAW_LISTINGS, "benchmark", output.rows)
+        for table, rows in {RAW_LISTINGS: output.rows, **output.side_tables}.items():
+            session.write(table, "benchmark", rows)
     usage = resource.getrusage(resource.RUSAGE_SELF)
     gib = usage.ru_maxrss / 1024 ** (3 if sys.platform == "darwin" else 2)
     figures = {"cpu": usage.ru_utime + usage.ru_stime, "gib": gib, "stored": output.rows.height}
@@ -116,7 +118,7 @@ def main():
         import_once(*arguments.once)
         return 0
     print(
-        "Method: a fresh process reads the CSV, normalises it and stores raw_listings in DuckDB;"
+        "Method: a fresh process reads the CSV, normalises it and stores its tables in DuckDB;"
         " start-up is included, Dagster and the quality check are not. 2% of the rows are repeats,"
         " 5% of the phones are odd, and 30% of the websites need more than a scheme."
     )
@@ -127,12 +129,15 @@ def main():
         write_listings(file, arguments.rows)
         size = file.stat().st_size / 1e6
         print(f"Input: {arguments.rows:,} rows, {len(HEADER)} columns, {size:,.0f} MB.")
-        for label in ("First import", "The same file again"):
+        for label in ("First import", "The same file again", "1% of house numbers changed"):
+            if label.startswith("1%"):
+                write_listings(file, arguments.rows, edit_every=100)
             result = measure(file, Path(folder, "home"))
             print(
                 f"{label}: {result['seconds']:.1f} s ({result['cpu']:.1f} s of CPU),"
                 f" peak {result['gib']:.2f} GiB; {result['rows_read']:,} read,"
-                f" {result['stored']:,} stored, {result['listings_new']:,} new.",
+                f" {result['stored']:,} stored, {result['listings_new']:,} new,"
+                f" {result['listings_edited']:,} edited.",
                 flush=True,
             )
             met &= result["rows_read"] == arguments.rows

@@ -82,7 +82,7 @@ def test_a_lead_is_corrected_split_and_suppressed_and_each_is_taken_back(user, v
     expect(drawer).to_contain_text("Suppressed")
     assert user.exportable() == []
 
-    visit("/suppressions")
+    visit("/suppressed")
     labelled(page, "Search suppressed contacts").fill("202 555")
     expect(labelled(page, "Pages")).to_have_text("1 contact")
     button(page, f"Take back {OKAPI['phone']}").click()
@@ -94,7 +94,9 @@ def test_a_lead_is_corrected_split_and_suppressed_and_each_is_taken_back(user, v
     expect(page.get_by_role("alert")).to_contain_text("shared by many businesses")
 
 
-def test_a_newer_upload_keeps_the_mapping(user, visit, page):  # noqa: F811
+def test_a_newer_upload_keeps_the_mapping(user, visit, page, watch):  # noqa: F811
+    # The older file is no upload, and so has no preview.
+    watch.expected_failures = {"422"}
     user.run({"Wer": "Okapi Books", "phone": OKAPI["phone"]}, reading={"columns": {"name": "Wer"}})
     newer = user.write({"Wer": "Zephyr Shoes", "phone": ZEPHYR["phone"]}, name="newer.csv")
     visit("/campaigns/co/settings")

@@ -1,6 +1,7 @@
 """A user who comes back week after week: files, sites that change, runs and exports."""
 
 import csv
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -64,7 +65,9 @@ class User:
         save_campaign(self.store, campaign)
         fields = campaign.model_dump(mode="json")
         run = self._make_run(options=RunOptions(**options), started_at=started_at, **fields)
-        run_and_store(run, self._clients)
+        # Playwright keeps an event loop on the test's own thread.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(run_and_store, run, self._clients).result()
         return self.leads(campaign.name)
 
     def leads(self, slug="co"):

@@ -28,7 +28,7 @@ export function LeadToolbar({ name }: { name: string }) {
       {facet("category", "Category", facets?.categories)}
       <Filter param="email" label="Email" any="Email" options={FILTERS.email} />
       <Filter param="phone" label="Phone" any="Phone" options={FILTERS.phone} />
-      <Filter param="score" label="Lowest score" any="Score" options={FILTERS.score} />
+      <Filter param="score" label="Score" any="Score" options={FILTERS.score} />
       <Filter param="tier" label="Tier" any="Tier" options={FILTERS.tier} />
       <Filter param="site" label="Site" any="Site" options={FILTERS.site} />
       <Filter param="reason" label="Why no email" any="Why no email" options={FILTERS.reason} />
