@@ -102,7 +102,7 @@ def test_every_store_becomes_like_a_new_one_and_keeps_its_rows(version, home, tm
     assert list(damaged_databases(home)) == []
     names = [table.name for table in ALL_TABLES]
     old, new = (Warehouse(each).query(LAYOUT, [names]) for each in (home, Home(tmp_path / "new")))
-    assert old.rows() == new.rows(), "a changed table needs a step in warehouse/migrations.py"
+    assert old.rows() == new.rows(), "a changed table needs a step in warehouse/steps"
     for path in home.root.rglob("*.sqlite"):
         (schema,) = (each for pattern, each in SQLITE_STORES.items() if path.match(pattern))
         with (
