@@ -68,7 +68,7 @@ class Table:
     appends: bool = False
     """Whether a run adds to the campaign's rows instead of replacing them."""
     view: str | None = None
-    """The query behind it, if it is a view. Users' DuckDB 1.0 clients must be able to run it."""
+    """The query behind it, if it is a view. Users' DuckDB 1.1 clients must be able to run it."""
 
     @cached_property
     def schema(self) -> pl.Schema:

@@ -4,10 +4,11 @@ The view `opted_out_leads` joins these to the suppressions, so an opt-out holds 
 the contact that it named.
 """
 
-from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
+from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason, ContactKind
 from scrape_assets.pipeline.matching.text import fold, normalise_names
 from scrape_assets.pipeline.validation.ownership import TIES
@@ -92,14 +93,22 @@ def _contact_markers(contacts: pl.DataFrame) -> pl.DataFrame:
     plain = r"^https?://(?:www\.)?([^/]+)/[A-Za-z/_-]*(?:\.(?:html?|php|aspx?))?$"
     short = contacts.with_columns(pl.col("value").str.replace(plain, "$1"))
 
-    def rows() -> Iterator[tuple[str, str, str]]:
-        for listing_id, field, text in short.iter_rows():
-            for kind in _KINDS[field]:
-                for _, _, value in mentions(text, kind):
-                    for each in markers_of(kind, value):
-                        yield listing_id, kind.value, each
+    found = [LISTING_MARKERS.frame()]
+    for field, kinds in _KINDS.items():
+        rows = short.filter(field=field)
+        for kind in kinds:
+            # Polars splits texts far quicker than it takes Python lists.
+            joined = map_distinct(rows["value"], partial(_joined_markers, kind))
+            markers = rows.select(
+                "listing_id", kind=pl.lit(kind.value), marker=joined.str.split(" ")
+            )
+            found.append(markers.explode("marker").drop_nulls())
+    return pl.concat(found)
 
-    return pl.DataFrame(list(rows()), LISTING_MARKERS.schema, orient="row")
+
+def _joined_markers(kind: ContactKind, text: str) -> str | None:
+    values = (value for _, _, value in mentions(text, kind))
+    return " ".join([each for value in values for each in markers_of(kind, value)]) or None
 
 
 def _business_markers(listings: pl.DataFrame) -> pl.DataFrame:
