@@ -21,7 +21,8 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.pipeline.quality.check import CheckedPartition
 from scrape_assets.pipeline.quality.record import latest_builds, record_partition
-from scrape_assets.warehouse.database import DUCKDB_CONFIG, Warehouse
+from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.engine import DUCKDB_CONFIG
 from scrape_assets.warehouse.tables import ALL_TABLES
 
 _TABLES = {table.name: table for table in ALL_TABLES}

@@ -135,6 +135,14 @@ def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
     session.execute(sql, [[each for each in spellings if each.startswith(FORMAT_1)]])
 
 
+def keep_out_forgotten_sites(session: Session) -> None:
+    """A listing's warning lasts only while its input has the website, and an upload loses that."""
+    session.execute(
+        "INSERT INTO suppressed_listings SELECT NULL, listing_id FROM raw_listings"
+        " WHERE list_contains(warnings, 'website forgotten') EXCEPT FROM suppressed_listings"
+    )
+
+
 def mark_erased(session: Session) -> None:
     session.execute(
         "UPDATE suppressions SET erased_at = now()"

@@ -18,15 +18,10 @@ from duckdb import DuckDBPyConnection
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import Home
+from scrape_assets.warehouse.engine import open_file
 from scrape_assets.warehouse.migrations import migrate
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
-
-DUCKDB_CONFIG = {
-    # Without this, DuckDB 1.x clients cannot open the published copy.
-    "storage_compatibility_version": "v1.0.0",
-    "autoinstall_known_extensions": "false",
-}
 
 _HEADER_BYTES = 3 * 4096
 
@@ -90,12 +85,8 @@ def _quoted(names: Sequence[str]) -> str:
     return ", ".join(f'"{name}"' for name in names)
 
 
-def _open(path: Path) -> DuckDBPyConnection:
-    return duckdb.connect(path, config=dict(DUCKDB_CONFIG))
-
-
 class Warehouse:
-    def __init__(self, home: Home, opener: Opener = _open) -> None:
+    def __init__(self, home: Home, opener: Opener = open_file) -> None:
         self.home = home
         home.folder(home.warehouse.parent.name)
         self.path = home.warehouse

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -16,7 +17,9 @@ from scrape_assets.core.sqlite import Database
 from scrape_assets.core.urls import ascii_host
 from scrape_assets.operations.inspection import damaged_databases
 from scrape_assets.operations.upgrade import SQLITE_STORES, folder_version, upgrade
+from scrape_assets.service.batches import list_batches
 from scrape_assets.service.store import Store
+from scrape_assets.suppression.blocklist import marker
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets_tests.data_folder_search import places_holding
@@ -28,6 +31,7 @@ from scrape_assets_tests.formats.make_folder import (
     SUPPRESSED_HOST,
     api_replies,
 )
+from scrape_assets_tests.leads_for_export import names
 
 LAYOUT = """
     SELECT table_name, column_name, data_type, is_nullable FROM information_schema.columns
@@ -100,8 +104,10 @@ def test_every_store_becomes_like_a_new_one_and_keeps_its_rows(version, home, tm
     assert sorted(path.name for path in (home.root / "state").iterdir()) == ["state.sqlite"]
     assert not (home.root / "usage").exists()
     assert list(damaged_databases(home)) == []
-    names = [table.name for table in ALL_TABLES]
-    old, new = (Warehouse(each).query(LAYOUT, [names]) for each in (home, Home(tmp_path / "new")))
+    declared = [table.name for table in ALL_TABLES]
+    old, new = (
+        Warehouse(each).query(LAYOUT, [declared]) for each in (home, Home(tmp_path / "new"))
+    )
     assert old.rows() == new.rows(), "a changed table needs a step in warehouse/steps"
     for path in home.root.rglob("*.sqlite"):
         (schema,) = (each for pattern, each in SQLITE_STORES.items() if path.match(pattern))
@@ -122,7 +128,9 @@ def test_every_store_becomes_like_a_new_one_and_keeps_its_rows(version, home, tm
             assert both.sql(lost).fetchall() == [], table
 
 
+# A whole run is slow, and a restored backup is the folder with its paths changed.
 @pytest.mark.no_cover
+@pytest.mark.parametrize("saved", ["backup"], indirect=True)
 @every_version
 def test_a_run_without_a_network_keeps_its_leads_and_the_users_wishes(saved, home, cli, tmp_path):
     def leads():
@@ -147,6 +155,42 @@ def test_a_run_without_a_network_keeps_its_leads_and_the_users_wishes(saved, hom
     assert {"Uferweg Glas", "Zollstock Holz"}.isdisjoint(lead["name"] for lead in exported)
     assert cli("export", "shops", "--new-only", "--to", "new.json").status == 0
     assert json.loads((tmp_path / "new.json").read_text("utf-8")) == []
+
+
+@every_version
+def test_its_exports_are_batches_and_its_opt_outs_hold_for_sql_users(version, home, cli, published):
+    unpack(version, home.root)
+    saved = json.loads((FOLDER / f"version_{version}.json").read_text("utf-8"))
+    job, sent = list_batches(Store().warehouse, "shops")
+    assert (sent.status, sent.options, job.options) == ("delivered", {"new_only": True}, {})
+    emails = {email for (email,) in published("SELECT email FROM exportable_leads WHERE listed")}
+    assert emails | {saved["suppressed"]} == {lead["email"] for lead in saved["leads"]} | emails
+    assert saved["suppressed"] not in emails
+
+    assert cli("exports", "again", "shops", sent.export_id, "--to", "again.csv").status == 0
+    # Format 1 missed these two hosts in one of their spellings.
+    held = set(names(home.root / "exports/sent.csv")) - {"Uferweg Glas", "Zollstock Holz"}
+    assert set(names(Path("again.csv"))) == held
+    for batch in (job, sent):
+        cli("exports", "undo", "shops", batch.export_id)
+    assert f"Wrote {len(held)} leads" in cli("export", "shops", "--new-only", "--to", "a.csv").out
+    (decision, *_) = cli("reviews", "decisions", "shops").out.splitlines()[2].split()
+    assert cli("reviews", "undo", "shops", decision).status == 0
+    assert len(published("FROM deduplicated_leads")) == len(saved["leads"]) - 1
+
+
+def test_an_address_that_format_1_suppressed_covers_its_mailbox(home, cli):
+    unpack(1, home.root)
+    with duckdb.connect(home.warehouse) as old:
+        for value in ("jo.ann+shop@googlemail.com", "al+shop@acme.example"):
+            hashed = marker("email", value)
+            sql = "INSERT INTO suppressions VALUES (NULL, 'email', ?, ?, ?, now(), NULL, NULL)"
+            old.execute(sql, [value, hashed, [hashed]])
+    states = [
+        cli("lookup", value).out.splitlines()[0].partition(": ")[2]
+        for value in ("j.oann@gmail.com", "al@acme.example", "a.l@acme.example")
+    ]
+    assert states == ["suppressed", "suppressed", "not suppressed"]
 
 
 @every_version

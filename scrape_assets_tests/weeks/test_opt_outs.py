@@ -106,6 +106,14 @@ def test_forgetting_lets_no_suppressed_lead_back(user, cli, suppressed, left):
     assert user.warehouse.query(linked).is_empty()
 
 
+def test_a_forgotten_website_keeps_its_lead_out_although_the_file_loses_it(user, cli):
+    user.run(OKAPI | {"website": user.site("okapi.example", "Okapi Books")}, ZEPHYR)
+    cli("forget", "okapi.example")
+    assert reachable(user) == ["Zephyr Shoes"]
+    user.run(OKAPI | {"email": ""}, ZEPHYR)
+    assert reachable(user) == ["Zephyr Shoes"]
+
+
 def test_a_bounce_costs_only_that_mailbox(user, cli, api):
     website = user.site("okapi.example", "Okapi Books", "hello@okapi.example", "jo@okapi.example")
     before, _ = user.run(OKAPI | {"email": "", "website": website}, ZEPHYR)

@@ -15,6 +15,7 @@ from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.pipeline.validation.phones import is_voice
 from scrape_assets.suppression.blocklist import marker, markers_of
 from scrape_assets.suppression.mentions import mentions
+from scrape_assets.suppression.suppressions import keep_out_forgotten_sites
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.tables.privacy import BUSINESS, LISTING_MARKERS
 
@@ -64,6 +65,7 @@ _INSERT_NEW = """
 def remember_listings(warehouse: Warehouse, campaign: str) -> None:
     """Add the markers of the campaign's stored listings. It can be repeated."""
     with warehouse.transaction() as session:
+        keep_out_forgotten_sites(session)
         contacts = session.query(_CONTACTS, [campaign, list(_ITS_OWN)]).drop_nulls()
         on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
         businesses = session.query(_BUSINESSES, [campaign])

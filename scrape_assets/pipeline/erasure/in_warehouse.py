@@ -9,6 +9,7 @@ from scrape_assets.core.files import replacing
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, rows_holding
 from scrape_assets.suppression.scrubbing import scrub_rows
+from scrape_assets.suppression.suppressions import keep_out_forgotten_sites
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
@@ -40,6 +41,7 @@ def erase_rows(warehouse: Warehouse, contacts: Blocklist) -> list[str]:
             if (scrubbed := scrub_rows(rows, table, contacts)) is not rows:
                 session.replace(table, campaign, scrubbed)
                 changed.append(table.name)
+        keep_out_forgotten_sites(session)
         session.execute(_UNLINK_FORGOTTEN)
         changed += _erase_in_marts(session, contacts)
     return list(dict.fromkeys(changed))

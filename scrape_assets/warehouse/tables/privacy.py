@@ -81,9 +81,6 @@ OPTED_OUT_LEADS = Table(
         UNION ALL
         SELECT kept_out.campaign, known.campaign, listing_id
         FROM suppressed_listings AS kept_out JOIN lead_listings AS known USING (listing_id)
-        UNION ALL
-        SELECT NULL, campaign, listing_id FROM raw_listings
-        WHERE list_contains(warnings, 'website forgotten')
         """
     ),
 )

@@ -7,6 +7,7 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.demo.web import redirect
 from scrape_assets_tests.pipeline.identity.conftest import page, pick
+from scrape_assets_tests.pipeline.whole_runs import run_and_store
 
 MALL = "lakeside.example"
 FOOTER = "<footer>info@lakeside.example, lakeside.office@gmail.com, phone (202) 555-0100</footer>"
@@ -110,10 +111,10 @@ def test_a_campaigns_urls_tell_hosts_from_franchises_without_a_crawl(leads_of):
     assert (len(set(organisations)), len(set(organisations[7:]))) == (8, 1)
 
 
-def test_hubspot_is_not_given_a_hosts_domain(cli, tmp_path):
+def test_hubspot_is_not_given_a_hosts_domain(cli, tmp_path, make_run, http):
     rows = "".join(f"{name},{website}\n" for name, website in UNREAD.items())
     (tmp_path / "shops.csv").write_text(f"name,website\n{rows}")
-    assert cli("run", "shops.csv", "--name", "shops", "--offline").status == 0
+    run_and_store(make_run(options=RunOptions(offline=True)), http)
     assert cli("export", "shops", "--preset", "hubspot", "--to", "crm.csv").status == 0
     with (tmp_path / "crm.csv").open(encoding="utf-8-sig") as file:
         domains = sorted(row["Company domain name"] for row in csv.DictReader(file))
