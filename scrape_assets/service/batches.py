@@ -90,7 +90,8 @@ def undo_batch(warehouse: Warehouse, slug: str, export_id: str) -> Batch:
             counting = [
                 each.export_id
                 for each in stored_batches(session, slug)
-                if each.origin == batch.origin and each.status != BatchStatus.UNDONE
+                if batch.export_id in (each.export_id, each.repeats)
+                and each.status != BatchStatus.UNDONE
             ]
             if not counting:
                 raise ConflictError(f"export {batch.export_id} is undone already")

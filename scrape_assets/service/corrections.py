@@ -15,7 +15,7 @@ from scrape_assets.core.listing import Listing
 from scrape_assets.core.normalise.given import given_frames
 from scrape_assets.core.normalise.listings import CONTACTS, normalise
 from scrape_assets.pipeline.deduplication.building import refresh_leads
-from scrape_assets.pipeline.deduplication.markers import remember_contact
+from scrape_assets.pipeline.deduplication.markers import remember_listings
 from scrape_assets.pipeline.validation.mailboxes import mail_domain
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Session, Warehouse
@@ -50,8 +50,8 @@ def correct_lead(warehouse: Warehouse, slug: str, lead_id: str, values: Mapping[
             listing_id = _listing_for(session, slug, lead, field, value)
             row = {"listing_id": listing_id, "field": field, "value": value, "corrected_at": now}
             session.append(LEAD_CORRECTIONS, slug, LEAD_CORRECTIONS.frame([row]))
-            remember_contact(session, slug, listing_id, field, value)
         _apply(session, campaign, lead_id, "correct", list(tidy))
+    remember_listings(warehouse, slug)
     warehouse.publish()
 
 
@@ -65,6 +65,7 @@ def undo_corrections(warehouse: Warehouse, slug: str, lead_id: str, fields: Sequ
             raise InputError(f"{lead_id} has no correction of its {min(missing)}")
         _remove(session, slug, lead_id, fields)
         _apply(session, campaign, lead_id, "uncorrect", fields)
+    remember_listings(warehouse, slug)
     warehouse.publish()
 
 

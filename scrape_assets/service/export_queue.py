@@ -70,7 +70,7 @@ def export_file(store: Store, job_id: str) -> tuple[Path, str]:
             return path, batch.export_id
     with exports_lock(store.home):
         again = export_again(
-            store.warehouse, job.campaign, batch.export_id, path, for_download=True
+            store.warehouse, job.campaign, batch.export_id, path, for_download=True, in_place=True
         )
         if batch.status == BatchStatus.WAITING:
             with store.warehouse.transaction() as session:

@@ -106,9 +106,18 @@ def export_campaign(
 
 
 def export_again(
-    warehouse: Warehouse, slug: str, export_id: str, path: Path, *, for_download: bool = False
+    warehouse: Warehouse,
+    slug: str,
+    export_id: str,
+    path: Path,
+    *,
+    for_download: bool = False,
+    in_place: bool = False,
 ) -> ExportResult:
-    """Write a batch's leads as they are now, less those that have said no since."""
+    """Write a batch's leads as they are now, less those that have said no since.
+
+    A file that is mended `in_place` gains no address, which another batch may have delivered.
+    """
     path = checked_target(warehouse.home, path)
     with exports_lock(warehouse.home):
         batch = find_batch(warehouse, slug, export_id)
@@ -119,9 +128,16 @@ def export_again(
         leads = _stored_leads(warehouse, slug)
         with warehouse.transaction() as session:
             held = ledger.held_by(session, slug, batch.export_id)
-            now = successors(session, slug, ledger.fingerprints(leads), held)["lead_id"]
+            own = ledger.fingerprints(leads)
+            heirs = successors(session, slug, own, held)
             suppressed = suppressions.for_export(session, slug)
-        include = {*HeldBack} - {HeldBack.NO_SOLICITATION} | {*asked.include}
+        include = {*asked.include}
+        if in_place:
+            sent = heirs.with_columns(held["email_marker"].gather(heirs["entry"]))
+            heirs = sent.join(own, on=["lead_id", "email_marker"], how="semi", nulls_equal=True)
+        else:
+            include |= {*HeldBack} - {HeldBack.NO_SOLICITATION}
+        now = heirs["lead_id"]
         request = ExportRequest(
             fields=asked.fields, preset=asked.preset, include=tuple(include), per_location=True
         )

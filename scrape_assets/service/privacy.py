@@ -137,7 +137,7 @@ def unsuppress(
 
 
 def _choose_addresses_again(session: Session, home: Home, contacts: Sequence[Contact]) -> None:
-    markers = [contact.markers[0] for contact in contacts]
+    markers = [each for contact in contacts for each in contact.markers]
     for slug, lead_ids in session.query(_LEADS_WITH, [markers]).iter_rows():
         refresh_leads(session, slug, Campaigns(home).readable(slug), lead_ids)
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from scrape_assets.core.status import ContactKind
 from scrape_assets.core.urls import unicode_host
-from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, markers_of
+from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, mailbox_of, marker, markers_of
 from scrape_assets.suppression.contacts import Contact
 from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse
@@ -17,6 +17,8 @@ from scrape_assets.warehouse.tables.privacy import OPTED_OUT_LEADS, SUPPRESSIONS
 _MARKERS = "SELECT kind, markers FROM suppressions"
 _FORGOTTEN = f"{_MARKERS} WHERE forgotten_at IS NOT NULL"
 _HOLDS_FOR = "(campaign IS NULL OR campaign = ?)"
+_BOUNCES = f"FROM suppressions WHERE bounced AND {_HOLDS_FOR}"
+_LIKE_GMAIL = "SELECT DISTINCT email FROM email_candidates WHERE campaign = ? AND email LIKE '%@g%'"
 # Once a suppressed contact is erased, nothing else shows that its business has said no.
 _KEEP_OUT = """
     INSERT INTO suppressed_listings
@@ -50,11 +52,21 @@ def suppressed(warehouse: Warehouse | Session, campaign: str | None) -> Blocklis
 
 
 def bounced(session: Session, campaign: str) -> list[str]:
-    """The dead mailboxes, with each host in both of its spellings."""
-    sql = f"SELECT value FROM suppressions WHERE bounced AND {_HOLDS_FOR}"  # noqa: S608
-    addresses = session.query(sql, [campaign])["value"].drop_nulls()
+    """The dead mailboxes, in each spelling that is sure to be the same one."""
+    addresses = session.query(f"SELECT value {_BOUNCES}", [campaign])["value"].drop_nulls()
     parts = (address.rpartition("@") for address in addresses)
-    return list({*addresses, *(f"{local}@{unicode_host(host)}" for local, _, host in parts)})
+    spellings = {*addresses, *(f"{local}@{unicode_host(host)}" for local, _, host in parts)}
+    # Elsewhere, a tag may bounce only because the server knows no tags.
+    if at_gmail := {box for box in map(mailbox_of, addresses) if box.endswith("@gmail.com")}:
+        known = session.query(_LIKE_GMAIL, [campaign])["email"]
+        spellings.update(each for each in known if mailbox_of(each) in at_gmail)
+    return list(spellings)
+
+
+def bounced_markers(session: Session, campaign: str) -> list[str]:
+    """Their markers, also of those that are forgotten since."""
+    stored = session.query(f"SELECT marker {_BOUNCES}", [campaign])["marker"]
+    return [*stored, *(marker(ContactKind.EMAIL, each) for each in bounced(session, campaign))]
 
 
 def forgotten(warehouse: Warehouse | Session) -> Blocklist:

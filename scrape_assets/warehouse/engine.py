@@ -37,8 +37,10 @@ def _attached(path: Path) -> Iterator[DuckDBPyConnection]:
         # The lock's holder may take it again, and two engines must never write one file.
         yield _in_use[path]
         return
-    config = {**DUCKDB_CONFIG, "temp_directory": f"{path}.tmp"}
-    engine = _in_use[path] = _spare.pop(path, None) or duckdb.connect(config=config)
+    engine = _spare.pop(path, None)
+    if engine is None:
+        engine = duckdb.connect(config={**DUCKDB_CONFIG, "temp_directory": f"{path}.tmp"})
+    _in_use[path] = engine
     try:
         quoted = str(path).replace("'", "''")
         engine.execute(f"ATTACH '{quoted}' AS {path.stem}")

@@ -167,6 +167,8 @@ def test_its_exports_are_batches_and_its_opt_outs_hold_for_sql_users(version, ho
     assert emails | {saved["suppressed"]} == {lead["email"] for lead in saved["leads"]} | emails
     assert saved["suppressed"] not in emails
 
+    assert "Zollstock Holz" not in str(published("SELECT name FROM exportable_leads"))
+
     assert cli("exports", "again", "shops", sent.export_id, "--to", "again.csv").status == 0
     # Format 1 missed these two hosts in one of their spellings.
     held = set(names(home.root / "exports/sent.csv")) - {"Uferweg Glas", "Zollstock Holz"}

@@ -48,18 +48,20 @@ def test_a_correction_outranks_the_rules_lasts_and_can_be_undone(user, cli, publ
 
 def test_the_next_run_reads_a_corrected_site_and_checks_a_corrected_address(user, api):
     okapi, zephyr = user.run(
-        OKAPI | {"email": "", "website": user.site("gone.example", "")}, ZEPHYR
+        OKAPI
+        | {"email": "", "website": user.site("wrong.example", "Okapi Books", "hi@wrong.example")},
+        ZEPHYR,
     )
     website = user.site("okapi.example", "Okapi Books", "hello@okapi.example")
     leads = "/campaigns/co/leads"
     shown = api.patch(f"{leads}/{okapi['lead_id']}", json={"website": website}).json()["lead"]
-    assert pick(shown, "website", "site_status") == (website, "not_crawled")
+    assert pick(shown, "website", "site_status", "email") == (website, "not_crawled", None)
     shown = api.patch(f"{leads}/{zephyr['lead_id']}", json={"email": "al@else.example"}).json()[
         "lead"
     ]
     assert pick(shown, "email", "email_status") == ("al@else.example", "unknown")
 
-    okapi, zephyr = user.run()
+    okapi, zephyr = user.run(ZEPHYR)
     assert pick(okapi, "site_status", "email") == ("ok", "hello@okapi.example")
     assert pick(zephyr, "email", "email_status") == ("al@else.example", "domain_accepts_mail")
     reasons = [

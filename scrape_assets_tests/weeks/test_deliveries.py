@@ -1,9 +1,12 @@
 import errno
+import gc
+import os
 import shutil
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
+import psutil
 import pytest
 
 from scrape_assets.core.campaign.exports import ExportRequest, Format
@@ -15,6 +18,7 @@ from scrape_assets.service import export_queue
 from scrape_assets.service.batches import list_batches
 from scrape_assets.service.deletion import delete_campaign
 from scrape_assets.service.reviews import decide
+from scrape_assets_tests.conftest import wait_for
 from scrape_assets_tests.leads_for_export import lead, names, read_rows, store_leads
 from scrape_assets_tests.weeks.conftest import OKAPI, ZEPHYR, row_of
 
@@ -144,6 +148,49 @@ def test_a_download_holds_nobody_who_has_opted_out_since(user, api, cli):
     export_queue.write_export(user.store, again["job_id"])
     assert "Zephyr" in api.get(f"/exports/{again['job_id']}/file").text
     assert user.new() == []
+
+
+def test_a_mended_download_gains_no_address_that_another_batch_delivered(user, api, cli):
+    user.run(OKAPI | {"email": f"{OKAPI['email']}; jo@okapi.example"}, ZEPHYR)
+    job = queued(user, new_only=True)
+    cli("suppress", "--bounced", OKAPI["email"])
+    assert user.new() == [("Okapi Books", "jo@okapi.example")]
+    text = api.get(f"/exports/{job.job_id}/file").text
+    assert ("Okapi" in text, "Zephyr" in text, user.new()) == (False, True, [])
+
+
+def test_a_download_that_breaks_off_delivers_nothing(user, api):
+    user.run(OKAPI)
+    job = queued(user)
+    route, path = f"/exports/{job.job_id}/file", ExportJobs(user.store.home).path(job)
+    # Far more than the sockets hold.
+    os.truncate(path, 100_000_000)
+    with api.stream("GET", route) as reply:
+        next(reply.iter_bytes())
+
+    def is_closed():
+        gc.collect()
+        return str(path) not in [each.path for each in psutil.Process().open_files()]
+
+    wait_for(is_closed)
+    assert [batch.status for batch in list_batches(user.warehouse, "co")] == ["waiting"]
+
+
+def test_undoing_a_repeat_leaves_the_first_delivery(user, cli):
+    user.run(OKAPI)
+    cli("exports", "again", "co", user.export().batch.export_id, "--to", "again.csv")
+    cli("exports", "undo", "co", list_batches(user.warehouse, "co")[0].export_id)
+    assert user.new() == []
+
+
+def test_a_split_out_business_is_new_although_the_delivered_part_is_dropped(user):
+    listings = [lead["listing_ids"][0] for lead in user.run(OKAPI, ZEPHYR)]
+    decide(user.store, "co", "merge", *listings)
+    ((_, sent),) = user.new()
+    decide(user.store, "co", "split", *listings)
+    (other,) = (row for row in (OKAPI, ZEPHYR) if row["email"] != sent)
+    user.run(other, replace=True)
+    assert user.new() == [row_of(other)]
 
 
 def test_the_earlier_batch_is_kept_beside_a_file_that_takes_its_name(user, cli, tmp_path):

@@ -75,6 +75,32 @@ def test_an_opt_out_follows_the_business_into_other_campaigns(user, cli):
     assert reachable(user, "other") == ["Okapi Books"]
 
 
+def test_an_opt_out_holds_when_street_and_phone_change_and_for_every_part_of_a_lead(user, cli):
+    nook = {"name": "Nook Cafe", "address": "5 Ash Road", "city": "Eastmere"}
+    first, second, _ = user.run(OKAPI, ZEPHYR, nook)
+    decide(user.store, "co", "merge", first["lead_id"], second["lead_id"])
+    cli("correct", "co", user.lead("Zephyr Shoes")["lead_id"], "name=Stride")
+    cli("suppress", OKAPI["phone"], ZEPHYR["email"])
+    moved = OKAPI | {"address": "9 Mill Road", "phone": "+12025550177"}
+    user.run(moved, nook, ZEPHYR | {"name": "Stride", "email": ""}, slug="other")
+    assert reachable(user, "other") == []
+
+
+def test_a_contact_that_was_given_to_the_wrong_business_stops_counting_for_it(user, cli):
+    user.run(OKAPI | {"phone": ZEPHYR["phone"]}, ZEPHYR)
+    okapi, _ = user.run(OKAPI, ZEPHYR)
+    cli("correct", "co", okapi["lead_id"], f"email={ZEPHYR['email']}")
+    cli("correct", "co", okapi["lead_id"], "--undo", "email")
+    cli("suppress", ZEPHYR["phone"], ZEPHYR["email"])
+    assert reachable(user) == ["Okapi Books"]
+
+
+def test_a_bounce_at_gmail_covers_the_mailboxs_spellings(user, cli):
+    user.run(OKAPI | {"email": "jo.ann@gmail.com; joann+shop@gmail.com"})
+    cli("suppress", "--bounced", "joann@gmail.com")
+    assert user.exported() == [("Okapi Books", "")]
+
+
 def test_a_campaigns_own_list_stays_its_own(user, cli):
     for slug in ("co", "other"):
         user.run(OKAPI, ZEPHYR, slug=slug)

@@ -587,7 +587,7 @@ export interface paths {
         };
         /**
          * Download Export
-         * @description The file, less whoever has been suppressed since. Its leads then count as delivered.
+         * @description The file, less whoever has been suppressed since. Its leads count as delivered at its end.
          */
         get: operations["download_export"];
         put?: never;

@@ -190,7 +190,7 @@ const leftOutReason = wording({
   exported_before: "exported before",
   folded: "folded into a row with the same email",
   past_limit: "past the limit",
-  gone: "merged or dropped since",
+  gone: "merged, dropped or changed since",
 });
 
 export const describeLeftOut = (leftOut: Record<string, number>) =>

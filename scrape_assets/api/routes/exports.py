@@ -1,8 +1,11 @@
 """Queued exports, their files, and the batches that they leave."""
 
-from fastapi import APIRouter
-from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
+import os
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
 
 from scrape_assets.api.context import Slug, TheStore
 from scrape_assets.core.campaign.exports import ExportRequest, Format
@@ -13,6 +16,7 @@ from scrape_assets.service.exports import ExportPreview
 
 router = APIRouter(tags=["exports"])
 _BINARY = "application/octet-stream"
+_CHUNK_BYTES = 65_536
 
 
 class NewExport(ExportRequest):
@@ -50,14 +54,29 @@ def get_export(store: TheStore, job_id: str) -> ExportJob:
 
 @router.get(
     "/exports/{job_id}/file",
-    response_class=FileResponse,
+    response_class=StreamingResponse,
     responses={200: {"content": {_BINARY: {}}}},
 )
-def download_export(store: TheStore, job_id: str) -> FileResponse:
-    """The file, less whoever has been suppressed since. Its leads then count as delivered."""
+def download_export(store: TheStore, job_id: str, request: Request) -> StreamingResponse:
+    """The file, less whoever has been suppressed since. Its leads count as delivered at its end."""
     path, export_id = export_queue.export_file(store, job_id)
-    delivery = BackgroundTask(export_queue.note_download, store, export_id)
-    return FileResponse(path, media_type=_BINARY, filename=path.name, background=delivery)
+    file = path.open("rb")
+    size = os.fstat(file.fileno()).st_size
+
+    async def chunks() -> AsyncIterator[bytes]:
+        with file:
+            while file.tell() + _CHUNK_BYTES < size:
+                yield await run_in_threadpool(file.read, _CHUNK_BYTES)
+            # The server sends on, unheard, when a client has gone.
+            if not await request.is_disconnected():
+                await run_in_threadpool(export_queue.note_download, store, export_id)
+                yield file.read()
+
+    headers = {
+        "Content-Length": str(size),
+        "Content-Disposition": f'attachment; filename="{path.name}"',
+    }
+    return StreamingResponse(chunks(), headers=headers, media_type=_BINARY)
 
 
 @router.get("/campaigns/{name}/batches")

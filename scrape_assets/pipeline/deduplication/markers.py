@@ -16,7 +16,7 @@ from scrape_assets.pipeline.validation.phones import is_voice
 from scrape_assets.suppression.blocklist import marker, markers_of
 from scrape_assets.suppression.mentions import mentions
 from scrape_assets.suppression.suppressions import keep_out_forgotten_sites
-from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.privacy import BUSINESS, LISTING_MARKERS
 
 _ROWS_AT_A_TIME = 200_000
@@ -50,44 +50,56 @@ _SITES_PHONES = """
         GROUP BY ALL HAVING count(*) = 1
     ) USING (campaign, site)
 """
+# A contact that several addresses share is a chain's, and marks no one branch.
 _BUSINESSES = """
     SELECT listing_id, name, address, coalesce(city, postcode) AS town,
-        if(count(DISTINCT address) OVER (PARTITION BY phone) < 2, phone, NULL) AS phone,
-        if(address IS NULL AND phone IS NULL, site, NULL) AS site
-    FROM validated_leads WHERE campaign = ? AND name IS NOT NULL
+        if(count(DISTINCT place) OVER (PARTITION BY phone) < 2, phone, NULL) AS phone,
+        if(count(DISTINCT place) OVER (PARTITION BY email) < 2, email, NULL) AS email,
+        if(count(DISTINCT place) OVER (PARTITION BY site, city) < 2, site, NULL) AS site
+    FROM (
+        SELECT *, if(listed, regexp_extract(address, '\\d+'), NULL) AS place FROM (
+            FROM validated_leads WHERE campaign = $1
+            UNION ALL BY NAME SELECT listing_ids[1] AS listing_id, * FROM deduplicated_leads
+            WHERE campaign = $1 AND corrected IS NOT NULL
+        )
+    ) WHERE name IS NOT NULL
 """
 _INSERT_NEW = """
     INSERT INTO listing_markers SELECT DISTINCT $1, listing_id, kind, marker FROM found
     ANTI JOIN (FROM listing_markers WHERE campaign = $1) USING (listing_id, marker)
 """
+# A contact that a listing has lost and another has was a mistake, unless it has opted out already.
+_DROP_MISTAKES = f"""
+    DELETE FROM listing_markers WHERE rowid IN (
+        SELECT rowid FROM listing_markers
+        ANTI JOIN found USING (listing_id, marker)
+        SEMI JOIN found AS others USING (marker)
+        ANTI JOIN (SELECT unnest(markers) AS marker FROM suppressions) USING (marker)
+        WHERE campaign = $1 AND kind <> '{BUSINESS}'
+            AND listing_id IN (SELECT listing_id FROM validated_leads WHERE campaign = $1)
+    )
+"""  # noqa: S608
 
 
 def remember_listings(warehouse: Warehouse, campaign: str) -> None:
-    """Add the markers of the campaign's stored listings. It can be repeated."""
+    """Add the markers of the campaign's stored listings and corrections. It can be repeated."""
     with warehouse.transaction() as session:
         keep_out_forgotten_sites(session)
         contacts = session.query(_CONTACTS, [campaign, list(_ITS_OWN)]).drop_nulls()
         on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
         businesses = session.query(_BUSINESSES, [campaign])
     contacts = pl.concat([contacts, on_sites.select(contacts.columns)])
-    for rows, hashed in ((contacts, _contact_markers), (businesses, _business_markers)):
-        for part in rows.iter_slices(_ROWS_AT_A_TIME):
-            found = hashed(part)
-            with warehouse.transaction() as session:
-                _add(session, campaign, found)
-
-
-def remember_contact(
-    session: Session, campaign: str, listing_id: str, field: str, value: str
-) -> None:
-    if field in _KINDS:
-        contact = pl.DataFrame({"listing_id": [listing_id], "field": [field], "value": [value]})
-        _add(session, campaign, _contact_markers(contact))
-
-
-def _add(session: Session, campaign: str, found: pl.DataFrame) -> None:
-    session.connection.register("found", found.to_arrow())
-    session.execute(_INSERT_NEW, [campaign])
+    found = [
+        LISTING_MARKERS.frame(),
+        *map(_contact_markers, contacts.iter_slices(_ROWS_AT_A_TIME)),
+        *map(_business_markers, businesses.iter_slices(_ROWS_AT_A_TIME)),
+    ]
+    with warehouse.transaction() as session:
+        session.connection.register(
+            "found", pl.concat(found).to_arrow(compat_level=pl.CompatLevel.newest())
+        )
+        session.execute(_DROP_MISTAKES, [campaign])
+        session.execute(_INSERT_NEW, [campaign])
 
 
 def _contact_markers(contacts: pl.DataFrame) -> pl.DataFrame:
@@ -115,12 +127,13 @@ def _joined_markers(kind: ContactKind, text: str) -> str | None:
 
 def _business_markers(listings: pl.DataFrame) -> pl.DataFrame:
     """Loose enough that two sources' spellings of one business give the same."""
-    house = listings["address"].str.extract(r"\b(\d+)")
-    place = house + " " + fold(listings["town"]).str.replace_all(r"\W", "")
+    town = fold(listings["town"]).str.replace_all(r"\W", "")
+    place = listings["address"].str.extract(r"\b(\d+)") + " " + town
+    site = listings["site"] + " " + town.fill_null("")
     name = normalise_names(listings["name"])["name"]
     keys = pl.concat(
         listings.select("listing_id", key=name + "@" + detail).drop_nulls()
-        for detail in (place, listings["phone"], listings["site"])
+        for detail in (place, site, listings["phone"], listings["email"])
     )
     markers = pl.Series([marker(BUSINESS, key) for key in keys["key"]], dtype=pl.String)
     return keys.select("listing_id", kind=pl.lit(BUSINESS), marker=markers)

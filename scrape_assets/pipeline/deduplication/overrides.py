@@ -24,6 +24,12 @@ from scrape_assets.warehouse.tables.leads import LEAD_CORRECTIONS
 from scrape_assets.warehouse.tables.validated import EMAIL_TRAITS
 
 _EMAIL_COLUMNS = ("email", "email_status", "email_source_url", *EMAIL_TRAITS)
+# By whether there is a website, and whether it is a site to crawl.
+_UNREAD = {
+    (True, True): (SiteStatus.NOT_CRAWLED, NoEmailReason.NOT_CRAWLED),
+    (True, False): (SiteStatus.SOCIAL, NoEmailReason.SOCIAL_ONLY),
+    (False, False): (SiteStatus.NO_WEBSITE, NoEmailReason.NO_WEBSITE),
+}
 # Of the listings whose choice has bounced, and of the addresses that the user gave.
 _CANDIDATES = """
     SELECT * EXCLUDE (source_url), source_url AS email_source_url FROM email_candidates
@@ -77,7 +83,9 @@ class Overrides:
             self.corrections.filter(~pl.col("value").is_in(self.bounced))
             .join(members, on="listing_id")
             .sort("corrected_at")
-            .unique(["lead_id", "field"], keep="last", maintain_order=True)
+            .unique(["lead_id", "field"], keep="last")
+            # A website comes first, since it takes the old site's contacts with it.
+            .sort(pl.col("field") != "website")
         )
         touched = leads.join(latest, on="lead_id", how="semi")
         rows = touched.rows_by_key("lead_id", named=True, unique=True, include_key=True)
@@ -107,14 +115,7 @@ class Overrides:
             case "category":
                 return {field: value, "trade": value and classify(value)}
             case "website":
-                site = own_site(value, social_hosts)
-                status = SiteStatus.NOT_CRAWLED if site else SiteStatus.SOCIAL
-                return {
-                    **dict.fromkeys(("site_match", "site_match_reason", "contact_form_url")),
-                    field: value,
-                    "site": site,
-                    "site_status": (status if value else SiteStatus.NO_WEBSITE).value,
-                }
+                return _website_columns(lead, value, own_site(value, social_hosts))
         return {field: value}
 
     def _email_columns(self, email: str | None, listing_ids: list[str]) -> dict[str, object]:
@@ -134,3 +135,17 @@ class Overrides:
             "email_is_freemail": is_freemail(email.rpartition("@")[2]),
             "no_solicitation": bool(found["no_solicitation"]),
         }
+
+
+def _website_columns(lead: dict[str, Any], url: str | None, site: str | None) -> dict[str, object]:
+    """Until a run has read the new site, the lead has nothing from any."""
+    columns: dict[str, object] = {"website": url, "site": site}
+    if site and site == lead["site"]:
+        return columns
+    status, reason = _UNREAD[bool(url), bool(site)]
+    blanked = ["site_match", "site_match_reason", "contact_form_url", "social_links"]
+    blanked += ["phone", "phone_source_url"] if lead["phone_source_url"] else []
+    if lead["email_source_url"] or not lead["email"]:
+        blanked += _EMAIL_COLUMNS
+        columns["no_email_reason"] = reason.value
+    return {**dict.fromkeys(blanked), **columns, "site_status": status.value}

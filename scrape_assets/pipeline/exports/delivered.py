@@ -3,11 +3,9 @@
 import polars as pl
 
 from scrape_assets.core.campaign.exports import ExportRequest
-from scrape_assets.core.status import ContactKind
 from scrape_assets.pipeline.exports.ledger import fingerprints
 from scrape_assets.pipeline.matching.matcher import match_across
 from scrape_assets.suppression import suppressions
-from scrape_assets.suppression.blocklist import marker
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.tables.privacy import BUSINESS
 
@@ -61,7 +59,7 @@ def delivered_before(
         sent = session.query(_DELIVERED, [slug, request.any_campaign])
         here = sent.filter(campaign=slug).drop("campaign")
         owners = successors(session, slug, own, here)
-        bounced = [marker(ContactKind.EMAIL, each) for each in suppressions.bounced(session, slug)]
+        bounced = suppressions.bounced_markers(session, slug)
     # Ids count only within a campaign, and a place only for a lead that the ids cannot find.
     is_traced = pl.int_range(pl.len()).is_in(owners["entry"].implode())
     untraced = pl.concat(
@@ -99,7 +97,7 @@ def successors(session: Session, slug: str, own: pl.DataFrame, sent: pl.DataFram
         )
         .explode("listing_id", empty_as_null=False)
         .join(members, on="listing_id")
-        .join(own.drop("listing_ids"), on="lead_id", suffix="_now")
+        .join(own.drop("listing_ids"), on="lead_id", how="left", suffix="_now")
     )
     split = parts.filter(pl.col("lead_id").n_unique().over("entry") > 1)
     had = session.query(_ADDRESSES, [slug, split["listing_id"].to_list()]).with_columns(had=True)
@@ -112,7 +110,8 @@ def successors(session: Session, slug: str, own: pl.DataFrame, sent: pl.DataFram
         descending=True,
         nulls_last=True,
     )
-    return ranked.unique("entry", keep="first").select("entry", "lead_id")
+    heirs = ranked.unique("entry", keep="first").select("entry", "lead_id")
+    return heirs.join(own, on="lead_id", how="semi")
 
 
 def _elsewhere(warehouse: Warehouse, slug: str, leads: pl.DataFrame) -> list[pl.DataFrame]:

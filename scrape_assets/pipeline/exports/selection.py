@@ -40,7 +40,7 @@ _LABELS = {
     LeftOut.EXPORTED_BEFORE: "exported before",
     LeftOut.FOLDED: "folded into a row with the same email",
     LeftOut.PAST_LIMIT: "past the limit",
-    LeftOut.GONE: "merged or dropped since",
+    LeftOut.GONE: "merged, dropped or changed since",
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import polars as pl
 from rapidfuzz.distance import OSA
@@ -13,7 +14,7 @@ from scrape_assets.pipeline.matching.profiles import Profile, build_profiles
 from scrape_assets.pipeline.matching.rules import RIVAL_PLACES
 
 COMPARED = (
-    *("name", "address", "city", "postcode", "country", "latitude", "longitude"),
+    *("name", "address", "city", "state", "postcode", "country", "latitude", "longitude"),
     *("phone", "email", "website"),
 )
 _ALIKE = (Name.SAME, Name.VARIANT, Name.LONGER)
@@ -23,6 +24,14 @@ _ONE_STREET = (*_ONE_BUILDING, Place.NEXT_DOOR, Place.SAME_STREET)
 _MOST_PAIRS_A_KEY = 9
 _PAIRS_AT_A_TIME = 50_000
 _SHORTEST_NAME_WITH_A_TYPO = 4
+
+
+class _Signs(NamedTuple):
+    shares_contact: bool
+    """One that no other row has."""
+    is_sole_name: bool
+    conflicts: int
+    other_state: bool
 
 
 def _squashed(column: str) -> pl.Expr:
@@ -48,21 +57,35 @@ _OTHER_KEYS = (
 
 def ids_hold(before: pl.DataFrame, after: pl.DataFrame) -> pl.Series:
     """For rows that their source gives one id, whether anything else about them agrees."""
-    facts = [name for name in COMPARED if name not in ("name", "country")]
-    is_comparable = pl.any_horizontal(
-        before[n].is_not_null() & after[n].is_not_null() for n in facts
+    judged = [(_is_same_name(a, b), compare_places(a, b)) for a, b in _profiles(before, after)]
+    facts = _compared(before, after).with_columns(
+        *pl.DataFrame(judged, {"same_name": pl.Boolean, "place": pl.String}, orient="row"),
+        same_input=(before["input"] == after["input"]).fill_null(True),
     )
-    same_contact = (
-        before.select(key).to_series() == after.select(key).to_series() for key in _CONTACT_KEYS
+    # Within the file that gave it, an id is believed unless the rest speaks against it.
+    is_plausible = pl.col("same_name") | (
+        pl.col("place").is_in([*_ONE_BUILDING, Place.UNKNOWN]) & (pl.col("conflicts") == 0)
     )
-    alike = [
-        _is_same_name(a, b) or compare_places(a, b) in _ONE_BUILDING
-        for a, b in _profiles(before, after)
-    ]
-    # With nothing to go by, an id is believed within the file that gave it.
-    is_bare = ~is_comparable & (before["input"] == after["input"]).fill_null(True)
-    holds = pl.any_horizontal(pl.Series(alike, dtype=pl.Boolean), *same_contact, is_bare)
-    return pl.select(holds.fill_null(False)).to_series()
+    holds = (
+        pl.col("agrees")
+        | (pl.col("same_name") & (pl.col("place") != Place.FAR))
+        | (pl.col("same_input") & is_plausible)
+    )
+    return facts.select(holds).to_series()
+
+
+def _compared(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
+    """For each pair of rows, whether a contact `agrees`, how many differ, and if the state does."""
+
+    def same(key: pl.Expr) -> pl.Series:
+        return before.select(key).to_series() == after.select(key).to_series()
+
+    contacts = [same(key) for key in _CONTACT_KEYS]
+    return pl.select(
+        agrees=pl.any_horizontal(each.fill_null(False) for each in contacts),
+        conflicts=pl.sum_horizontal(~each.fill_null(True) for each in contacts),
+        other_state=~same(pl.col("state").str.extract("^([A-Z]{2})$")).fill_null(True),
+    )
 
 
 def pair_edits(gone: pl.DataFrame, rows: pl.DataFrame, new: pl.Series) -> pl.DataFrame:
@@ -72,9 +95,9 @@ def pair_edits(gone: pl.DataFrame, rows: pl.DataFrame, new: pl.Series) -> pl.Dat
     """
     pairs = _candidates(gone, rows, new)
     before, after = gone.select(COMPARED)[pairs["old"]], rows.select(COMPARED)[pairs["row"]]
-    signs = pairs.select("shares_contact", "is_sole_name").iter_rows()
+    signs = map(_Signs._make, pairs.hstack(_compared(before, after))[_Signs._fields].iter_rows())
     distances = [
-        _distance(*two, *sign) for two, sign in zip(_profiles(before, after), signs, strict=True)
+        _distance(*two, sign) for two, sign in zip(_profiles(before, after), signs, strict=True)
     ]
     # What the last import gave is likelier to be edited than what left long ago.
     judged = pairs.with_columns(
@@ -125,22 +148,32 @@ def _profiles(before: pl.DataFrame, after: pl.DataFrame) -> Iterator[tuple[Profi
         yield from zip(*(map(Profile._make, build_profiles(s).rows()) for s in sides), strict=True)
 
 
-def _distance(a: Profile, b: Profile, shares_contact: bool, is_sole_name: bool) -> int | None:
+def _distance(a: Profile, b: Profile, signs: _Signs) -> int | None:
     """How far apart two versions of one business are, or None if they are two businesses."""
-    name, place = compare_names(a, b, frozenset()), compare_places(a, b)
+    name = compare_names(a, b, frozenset())
+    place = Place.FAR if signs.other_state else compare_places(a, b)
     other_phone = bool(a.phones and b.phones and a.phones != b.phones)
     other_street = bool(a.street and b.street and a.street != b.street)
     if not _is_same_name(a, b):
         are_colleagues = name is Name.CO_TENANT or bool(a.person and b.person)
-        is_edit = shares_contact and place not in RIVAL_PLACES and not are_colleagues
-    elif place in _ONE_STREET:
-        is_edit = name in _ALIKE or not other_phone
+        is_edit = signs.shares_contact and place not in RIVAL_PLACES and not are_colleagues
     elif place is Place.FAR:
-        is_edit = shares_contact and bool(a.phones) and a.phones == b.phones and not other_street
+        is_edit = (
+            signs.shares_contact and bool(a.phones) and a.phones == b.phones and not other_street
+        )
+    elif signs.shares_contact:
+        is_edit = not (other_street and other_phone)
+    elif place in _ONE_BUILDING:
+        is_edit = name in _ALIKE or not signs.conflicts
+    elif place in _ONE_STREET:
+        is_edit = name is Name.SAME or not signs.conflicts
     else:
-        is_edit = (shares_contact or is_sole_name) and not (other_street and other_phone)
-    steps = list(Name).index(name) + list(Place).index(place) + other_phone + (not shares_contact)
-    return steps if is_edit else None
+        # Only the name speaks for it, so only one thing may have changed.
+        changes = (name is not Name.SAME) + bool(a.street and b.street)
+        is_placed = bool(a.town and b.town) or not other_street
+        is_edit = signs.is_sole_name and is_placed and changes + signs.conflicts <= 1
+    steps = list(Name).index(name) + list(Place).index(place) + signs.conflicts
+    return steps + (not signs.shares_contact) if is_edit else None
 
 
 def _is_same_name(a: Profile, b: Profile) -> bool:

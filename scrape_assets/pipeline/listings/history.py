@@ -13,7 +13,7 @@ from scrape_assets.pipeline.listings.edits import COMPARED, ids_hold, pair_edits
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
-_HISTORY = ("listing_id", "row_key", "name", "listed", "first_seen", "queries")
+_HISTORY = ("listing_id", "row_key", "name", "city", "listed", "first_seen", "queries")
 
 
 def with_history(
@@ -60,11 +60,14 @@ def with_history(
 
 def _by_key(rows: pl.DataFrame, stored: pl.DataFrame, run: RunContext) -> pl.Series:
     """Each row's stored `listing_id`, if its key is known."""
-    is_sure = pl.col("source_id").is_null() | (pl.col("name") == pl.col("name_right"))
+    is_same = (pl.col("name") == pl.col("name_right")) & pl.col("city").eq_missing(
+        pl.col("city_right")
+    )
+    is_sure = pl.col("source_id").is_null() | is_same
     found = (
-        rows.select("row_key", "source_id", "name")
+        rows.select("row_key", "source_id", "name", "city")
         .with_row_index("row")
-        .join(stored.select("row_key", "listing_id", "name", "listed"), on="row_key")
+        .join(stored.select("row_key", "listing_id", "name", "city", "listed"), on="row_key")
         .select("row", "listing_id", "listed", is_sure=is_sure.fill_null(False))
     )
     doubtful = found.filter(~pl.col("is_sure"))

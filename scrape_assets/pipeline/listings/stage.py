@@ -61,9 +61,9 @@ def import_listings(run: RunContext, http: HttpClients) -> StageOutput:
         )
     _report_problems(run, rows, rejected)
     rows, kept, changes = with_history(rows, run, reading.coverage)
-    listings = _with_corrected_websites(rows.select(RAW_LISTINGS.schema.names()), run)
+    listings = pl.concat([rows.select(RAW_LISTINGS.schema.names()), kept])
     return StageOutput(
-        pl.concat([listings, kept]),
+        _with_corrected_websites(listings, run),
         side_tables={SOURCE_ROWS: _source_rows(run, origins, rows, reading)},
         rejected=rejected,
         report=report | changes,

@@ -106,11 +106,14 @@ LEFT JOIN (
 ) USING (export_id)
 WHERE run_id IS NULL;
 
--- The addresses that were delivered, which a site may since have dropped. The upgrade adds the
--- listings' present contacts.
+-- The addresses that were delivered, and are no lead's now. The upgrade adds the present ones.
 CREATE TABLE listing_markers AS
 SELECT DISTINCT campaign, listing_id, 'email' AS kind, email_marker AS marker
 FROM (SELECT campaign, unnest(listing_ids) AS listing_id, email_marker FROM exported_leads)
+ANTI JOIN (
+    SELECT campaign, left(sha256('scrape-assets:email:' || email), 32) AS email_marker
+    FROM email_candidates WHERE chosen
+) USING (campaign, email_marker)
 WHERE email_marker NOT IN (SELECT marker FROM suppressions WHERE forgotten_at IS NOT NULL)
     AND email_marker IS NOT NULL;
 

@@ -37,7 +37,7 @@ LISTING_MARKERS = Table(
         Column(
             "kind",
             Kind.TEXT,
-            "A business is its name with its house number and town, its phone or its site.",
+            "A business is its name with its phone, its email, or its town and house or site.",
             required=True,
             choices=(*ContactKind, BUSINESS),
         ),
@@ -54,7 +54,12 @@ def leads_of_businesses(listings: str) -> str:
     `listings` selects `campaign`, `listing_id`, and as `scope` the one campaign to look in, if any.
     """
     return f"""
-    WITH named AS ({listings}), alike AS (
+    WITH given AS ({listings}), named AS (
+        SELECT scope, campaign, member.listing_id FROM given
+        JOIN lead_listings USING (campaign, listing_id)
+        JOIN lead_listings AS member USING (campaign, lead_id)
+        UNION SELECT scope, campaign, listing_id FROM given
+    ), alike AS (
         SELECT scope, other.campaign, other.listing_id
         FROM named
         JOIN listing_markers AS own USING (campaign, listing_id)
@@ -76,7 +81,7 @@ OPTED_OUT_LEADS = Table(
         """
         SELECT scope, campaign, listing_id FROM listing_markers JOIN (
             SELECT campaign AS scope, unnest(markers) AS marker FROM suppressions
-            WHERE forgotten_at IS NULL AND NOT bounced
+            WHERE (forgotten_at IS NULL OR erased_at IS NULL) AND NOT bounced
         ) USING (marker)
         UNION ALL
         SELECT kept_out.campaign, known.campaign, listing_id

@@ -56,6 +56,27 @@ EDITS = {
     "new id": (STREET | {"place_id": "p-1x"}, STREET | {"place_id": "p-2y"}),
 }
 OTHERS = {
+    "a letter and a street apart": (
+        STREET | {"name": "Joe's Cafe"},
+        TOWN | {"name": "Moe's Cafe", "address": "902 Mill Road"},
+    ),
+    "a letter and an email apart": (
+        TOWN | {"name": "Bell Dental", "email": "a@bell.example"},
+        TOWN | {"name": "Ball Dental", "email": "a@ball.example"},
+    ),
+    "a longer name elsewhere": (
+        STREET,
+        TOWN | {"name": "Okapi Books Outlet", "address": "9 Mill Road"},
+    ),
+    "namesake without a town": (
+        {"name": "Burger Barn", "address": "14 Canal Street"},
+        {"name": "Burger Barn", "address": "9 Mill Road"},
+    ),
+    "namesake in another state": (TOWN | {"state": "IL"}, TOWN | {"state": "MA"}),
+    "id given to a neighbour": (
+        FULL | {"place_id": "L-001"},
+        STREET | {"name": "Tansy Nails", "phone": OTHER_PHONE, "place_id": "L-001"},
+    ),
     "new tenant": (FULL, STREET | {"name": "Zephyr Shoes", "phone": OTHER_PHONE}),
     "namesake in another town": (STREET, TOWN | {"city": "Westmere", "address": "9 Mill Road"}),
     "branch in another town": (CHAIN, CHAIN | {"city": "Westmere"}),
@@ -130,6 +151,11 @@ def test_two_files_with_the_same_ids_keep_their_businesses(read, together):
     assert (second["name"].n_unique(), second["listing_id"].n_unique()) == (4, 4)
     back = read(by_ref, a=a).rows.filter("listed")
     assert dict(back["name", "listing_id"].rows()) == first
+
+
+def test_another_files_id_and_name_do_not_make_a_branch_in_another_town_the_same(read):
+    read(a=[CHAIN | {"website": None, "place_id": "L-001"}])
+    assert read(b=[CHAIN | {"city": "Westmere", "place_id": "L-001"}]).rows.height == 2
 
 
 def test_where_two_files_have_one_row_the_later_file_wins(read):
