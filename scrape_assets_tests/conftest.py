@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -32,7 +33,16 @@ hypothesis_settings.load_profile("seeded")
 
 # The discard port on loopback: a test that forgets to start a server reaches nobody else's.
 NOWHERE = "127.0.0.1:9"
+MEMORY_DISK = "/dev/shm"  # noqa: S108
 SERVICE_URLS = ("OVERTURE_URL", "OVERPASS_URL", "NOMINATIM_URL", "GOOGLE_PLACES_URL")
+
+
+def pytest_configure():
+    # As the command line does: full collections of Dagster's and dbt's objects are slow.
+    gc.set_threshold(50_000, 10, 10)
+    # Flushing thousands of small stores to a disk takes a fifth of the time.
+    if os.access(MEMORY_DISK, os.W_OK) and shutil.disk_usage(MEMORY_DISK).free > 2e9:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY_DISK)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime
 
+import pytest
+
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.web import CannedReply
@@ -12,6 +14,8 @@ from scrape_assets.service import editing
 from scrape_assets.service.reviews import decide
 from scrape_assets_tests.leads_for_export import names
 from scrape_assets_tests.weeks.conftest import OKAPI, ZEPHYR
+
+pytestmark = pytest.mark.no_cover
 
 
 def test_each_change_is_recorded_counted_and_a_filter(user, cli, api, web):

@@ -13,6 +13,8 @@ from scrape_assets_tests.stand_ins.businesses import Business
 from scrape_assets_tests.stand_ins.overpass import Overpass
 from scrape_assets_tests.weeks.conftest import OKAPI, ZEPHYR, row_of
 
+pytestmark = pytest.mark.no_cover
+
 KEPT = ("lead_id", "first_seen")
 
 

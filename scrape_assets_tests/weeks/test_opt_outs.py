@@ -6,6 +6,8 @@ from scrape_assets.service.reviews import decide
 from scrape_assets_tests.leads_for_export import read_rows
 from scrape_assets_tests.weeks.conftest import OKAPI, ZEPHYR, row_of
 
+pytestmark = pytest.mark.no_cover
+
 
 def reachable(user, slug="co"):
     """The leads that an export and the view for SQL users both give."""

@@ -50,7 +50,10 @@ def kind_of(campaign: Campaign) -> CampaignKind:
     if all(recipe.kind == RecipeKind.DIRECTORY for recipe in recipes):
         return CampaignKind.LEADS
     if len(campaign.sources) > 1:
-        raise InputError(f"{campaign.name}: a catalogue recipe must be a campaign's only source")
+        raise InputError(
+            f"{campaign.name} is a catalogue campaign, and its recipe must be its only source: give"
+            " the others another name"
+        )
     return CampaignKind.CATALOGUE
 
 
