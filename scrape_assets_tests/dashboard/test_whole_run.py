@@ -85,5 +85,5 @@ def test_a_file_is_uploaded_run_paused_resumed_inspected_and_downloaded(
     workbook = tmp_path / download.value.suggested_filename
     download.value.save_as(workbook)
     header, *rows = openpyxl.load_workbook(workbook).worksheets[0].values
-    assert "bonjour@etourneau.example" in [row[header.index("email")] for row in rows]
-    expect(labelled(page, "Exports")).to_contain_text(f"Excel · {len(rows)} rows")
+    assert [row[header.index("email")] for row in rows] == ["bonjour@etourneau.example"]
+    expect(labelled(page, "Exports")).to_contain_text("Excel · 1 row")

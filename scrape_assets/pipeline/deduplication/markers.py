@@ -18,8 +18,9 @@ from scrape_assets.suppression.mentions import mentions
 from scrape_assets.suppression.suppressions import keep_out_forgotten_sites
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.privacy import BUSINESS, LISTING_MARKERS
+from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
-_ROWS_AT_A_TIME = 200_000
+_LISTINGS_AT_A_TIME = 100_000
 _ITS_OWN = (
     *TIES,
     *(ChoiceReason.OWN_BRANCH, ChoiceReason.OUTRANKED, ChoiceReason.UNDELIVERABLE),
@@ -68,38 +69,48 @@ _INSERT_NEW = """
     INSERT INTO listing_markers SELECT DISTINCT $1, listing_id, kind, marker FROM found
     ANTI JOIN (FROM listing_markers WHERE campaign = $1) USING (listing_id, marker)
 """
-# A contact that a listing has lost and another has was a mistake, unless it has opted out already.
-_DROP_MISTAKES = f"""
-    DELETE FROM listing_markers WHERE rowid IN (
-        SELECT rowid FROM listing_markers
-        ANTI JOIN found USING (listing_id, marker)
-        SEMI JOIN found AS others USING (marker)
-        ANTI JOIN (SELECT unnest(markers) AS marker FROM suppressions) USING (marker)
-        WHERE campaign = $1 AND kind <> '{BUSINESS}'
-            AND listing_id IN (SELECT listing_id FROM validated_leads WHERE campaign = $1)
-    )
+_LOST = f"""
+    SELECT listing_id, marker FROM listing_markers
+    SEMI JOIN listings USING (listing_id) ANTI JOIN found USING (listing_id, marker)
+    WHERE campaign = ? AND kind <> '{BUSINESS}'
 """  # noqa: S608
+# A contact that a listing has lost and another has was a mistake, unless it has opted out already.
+_DROP_MISTAKES = """
+    DELETE FROM listing_markers AS own USING lost
+    WHERE campaign = $1 AND own.listing_id = lost.listing_id AND own.marker = lost.marker
+        AND own.marker NOT IN (SELECT unnest(markers) FROM suppressions)
+        AND own.marker IN (
+            SELECT marker FROM listing_markers
+            SEMI JOIN lost AS wanted USING (marker) ANTI JOIN lost USING (listing_id, marker)
+            SEMI JOIN validated_leads USING (campaign, listing_id) WHERE campaign = $1
+        )
+"""
 
 
 def remember_listings(warehouse: Warehouse, campaign: str) -> None:
     """Add the markers of the campaign's stored listings and corrections. It can be repeated."""
     with warehouse.transaction() as session:
         keep_out_forgotten_sites(session)
+        listings = session.read(VALIDATED_LEADS, campaign, ["listing_id"])
         contacts = session.query(_CONTACTS, [campaign, list(_ITS_OWN)]).drop_nulls()
         on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
         businesses = session.query(_BUSINESSES, [campaign])
     contacts = pl.concat([contacts, on_sites.select(contacts.columns)])
-    found = [
-        LISTING_MARKERS.frame(),
-        *map(_contact_markers, contacts.iter_slices(_ROWS_AT_A_TIME)),
-        *map(_business_markers, businesses.iter_slices(_ROWS_AT_A_TIME)),
-    ]
-    with warehouse.transaction() as session:
-        session.connection.register(
-            "found", pl.concat(found).to_arrow(compat_level=pl.CompatLevel.newest())
+    lost = []
+    for part in listings.iter_slices(_LISTINGS_AT_A_TIME):
+        own, named = (
+            rows.join(part, on="listing_id", how="semi") for rows in (contacts, businesses)
         )
-        session.execute(_DROP_MISTAKES, [campaign])
-        session.execute(_INSERT_NEW, [campaign])
+        found = pl.concat([_contact_markers(own), _business_markers(named)])
+        with warehouse.transaction() as session:
+            session.connection.register("listings", part.to_arrow())
+            session.connection.register("found", found.to_arrow())
+            lost.append(session.query(_LOST, [campaign]))
+            session.execute(_INSERT_NEW, [campaign])
+    if any(part.height for part in lost):
+        with warehouse.transaction() as session:
+            session.connection.register("lost", pl.concat(lost).to_arrow())
+            session.execute(_DROP_MISTAKES, [campaign])
 
 
 def _contact_markers(contacts: pl.DataFrame) -> pl.DataFrame:
