@@ -15,6 +15,8 @@ import dns.rdata
 import dns.rdatatype
 import dns.rrset
 
+from scrape_assets.demo.limits import RateLimit
+
 _TTL = 300
 _RECEIVE_BUFFER = 4 << 20
 
@@ -54,10 +56,13 @@ class DnsServer:
         *,
         fallback: Callable[[str], Records | None] = lambda name: None,
         latency: float = 0,
+        limit: RateLimit | None = None,
     ) -> None:
         self.records = dict(records or {})
         self.fallback = fallback
         self.latency = latency
+        self.limit = limit
+        """Questions above it are dropped."""
         self.queries: list[tuple[str, str]] = []
         """The name and type of each question, in order."""
 
@@ -95,7 +100,7 @@ class DnsServer:
             self._loop.call_later(self.latency, self._socket.sendto, reply.to_wire(), client)
 
     def _answer(self, query: dns.message.Message) -> dns.message.Message | None:
-        if not query.question:
+        if not query.question or (self.limit and not self.limit.allows()):
             return None
         question = query.question[0]
         name = question.name.to_text(omit_final_dot=True).lower()

@@ -1,12 +1,13 @@
 """The crawler's HTTP client: the rate limits, DNS cache, proxies and counters of one process."""
 
-import asyncio
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Callable
 from importlib.metadata import version
 from weakref import WeakValueDictionary
 
 import httpx
 
+from scrape_assets.net.addresses import Address
 from scrape_assets.net.bodies import ACCEPT_ENCODING
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.net.dialer import Dialer
@@ -16,6 +17,8 @@ from scrape_assets.net.robots import PRODUCT_TOKEN, RobotsCache
 from scrape_assets.net.traffic import Traffic
 
 _HOSTS_KEPT_AFTER_USE = 1024
+_ADDRESSES_KEPT = 2048
+_ISSUERS_KEPT = 256
 
 
 def user_agent(contact: str | None) -> str:
@@ -36,12 +39,16 @@ class Client:
         self.dialer = Dialer(config)
         self.proxies = ProxyPool(config.proxies)
         self.robots = RobotsCache()
+        self.issuers: dict[str, bytes] = {}
+        """Downloaded intermediate certificates, by URL."""
         self.traffic = Traffic()
+        self.on_page: Callable[[float], None] = lambda seconds: None
+        """Is told how long each page took, from connecting to its end."""
         self._pace = pace
         self._per_address = per_address
         self._hosts: WeakValueDictionary[str, Host] = WeakValueDictionary()
         self._recent_hosts: deque[Host] = deque(maxlen=_HOSTS_KEPT_AFTER_USE)
-        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._addresses: OrderedDict[str, Address] = OrderedDict()
 
     def host(self, url: httpx.URL) -> Host:
         key = pace_key(url)
@@ -51,9 +58,18 @@ class Client:
             self._recent_hosts.append(host)
         return host
 
-    def slots(self, address: str) -> asyncio.Semaphore:
-        """Bounds the requests in flight to one address."""
-        slots = self._slots.get(address)
-        if slots is None:
-            slots = self._slots[address] = asyncio.Semaphore(self._per_address)
-        return slots
+    def keep_issuer(self, url: str, certificate: bytes) -> None:
+        if len(self.issuers) >= _ISSUERS_KEPT:
+            self.issuers.clear()
+        self.issuers[url] = certificate
+
+    async def address(self, address: str) -> Address:
+        known = self._addresses
+        if address not in known:
+            peak = await self._pace.peak(address)
+            new = Address(address, self.config, self._pace, slots=self._per_address, peak=peak)
+            known.setdefault(address, new)
+        known.move_to_end(address)
+        if len(known) > _ADDRESSES_KEPT:
+            known.popitem(last=False)
+        return known[address]

@@ -47,7 +47,7 @@ class HttpClients:
         return ServiceClient(service, user_agent=agent, offline=offline, meter=meter)
 
     def shared_by(self, processes: int) -> Self:
-        """For each of so many processes, which together keep to the run's DNS rate."""
+        """For each of so many processes, which together keep to the run's rates."""
         dns = self.config.dns
         share = replace(dns, queries_per_second=dns.queries_per_second / processes)
-        return replace(self, config=replace(self.config, dns=share))
+        return replace(self, config=replace(self.config, dns=share, processes=processes))

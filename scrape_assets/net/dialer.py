@@ -4,21 +4,28 @@ import asyncio
 import errno
 import ssl
 import time
+from collections.abc import Awaitable, Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import httpx
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.net.config import HttpConfig, tls_context
+from scrape_assets.net.config import HttpConfig, reading_context, tls_context
 from scrape_assets.net.connection import Connection
 from scrape_assets.net.deadline import Deadline
-from scrape_assets.net.guard import is_allowed
+from scrape_assets.net.guard import is_allowed, literal_address
 from scrape_assets.net.proxies import Proxy
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.resolver import AddressCache, Resolver
 
+if TYPE_CHECKING:
+    from scrape_assets.net.certificates import Issuers
+
 _CONNECT_SECONDS = 10
+# OpenSSL's codes for a chain that stops short of a root.
+_ISSUER_MISSING = (2, 20, 21)
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
@@ -34,7 +41,7 @@ def port_of(url: httpx.URL) -> int:
 class Dialer:
     def __init__(self, config: HttpConfig) -> None:
         self._allowed = config.allow_networks
-        self.address_cache = AddressCache(Resolver(config.dns))
+        self.address_cache = AddressCache(Resolver(config.dns), config.allow_networks)
         self.reached_at = 0.0
         """When a site's machine last answered, if only to refuse, by `time.monotonic`."""
         self.last_reached: httpx.URL | None = None
@@ -43,27 +50,63 @@ class Dialer:
     def _tls(self) -> ssl.SSLContext:
         return tls_context()
 
+    @cached_property
+    def _issuers(self) -> "Issuers":
+        from scrape_assets.net.certificates import Issuers
+
+        return Issuers(self._tls)
+
     async def addresses(self, url: httpx.URL, deadline: Deadline) -> list[str]:
         found = await self.address_cache.addresses(host_of(url), deadline)
         if allowed := [address for address in found if is_allowed(address, self._allowed)]:
             return allowed
         reason = f"{found[0]} is not a public address"
-        raise FetchError(SiteStatus.UNSAFE_ADDRESS, "unsafe_address", reason)
+        kind = "unsafe_address" if literal_address(host_of(url)) else "private_name"
+        raise FetchError(SiteStatus.UNSAFE_ADDRESS, kind, reason)
 
     async def connect(
         self, url: httpx.URL, address: str, proxy: Proxy | None, deadline: Deadline
     ) -> Connection:
         """A connection for `url` to `address`, which must come from `addresses`."""
+        tls = self._tls if url.scheme == "https" else None
+        return await self._connect(url, address, proxy, deadline, tls)
+
+    async def complete_chain(
+        self,
+        url: httpx.URL,
+        proxy: Proxy | None,
+        deadline: Deadline,
+        download: Callable[[str], Awaitable[bytes]],
+    ) -> bool:
+        """Fetch the intermediates that a site's certificate lacks, and say whether that helped.
+
+        Python shows no certificate that it refuses, so it is read in a handshake of its own. That
+        connection carries nothing; the one that follows is verified in full.
+        """
+        address = (await self.addresses(url, deadline))[0]
+        connection = await self._connect(url, address, proxy, deadline, reading_context())
+        certificate = connection.transport.get_extra_info("ssl_object").getpeercert(True)
+        connection.close()
+        return await self._issuers.complete(host_of(url).rstrip("."), certificate, download)
+
+    async def _connect(
+        self,
+        url: httpx.URL,
+        address: str,
+        proxy: Proxy | None,
+        deadline: Deadline,
+        tls: ssl.SSLContext | None,
+    ) -> Connection:
         if proxy:
             connection = await self._reach_proxy(proxy)
         else:
             connection = await self._reach_site(url, address, deadline)
         try:
-            if url.scheme == "https":
+            if tls:
                 async with deadline.running(_CONNECT_SECONDS):
                     if proxy:
                         await _tunnel(connection, proxy, address, port_of(url))
-                    await self._secure(connection, host_of(url))
+                    await _secure(connection, host_of(url), tls)
         except BaseException:
             connection.close()
             raise
@@ -109,25 +152,27 @@ class Dialer:
         self.note_answer(url)
         return connection
 
-    async def _secure(self, connection: Connection, host: str) -> None:
-        try:
-            transport = await asyncio.get_running_loop().start_tls(
-                connection.transport, connection, self._tls, server_hostname=host.rstrip(".")
-            )
-        except ssl.SSLCertVerificationError as error:
-            reason = f"bad certificate: {error.verify_message}"
-            raise FetchError(SiteStatus.HTTP_ERROR, "tls", reason) from None
-        except (OSError, ValueError) as error:
-            # A dropped connection may pass; a disagreement about the protocol will not.
-            raise FetchError(
-                SiteStatus.HTTP_ERROR,
-                "tls",
-                "the TLS handshake failed",
-                temporary=isinstance(error, ConnectionError),
-            ) from None
-        if transport is None:
-            raise httpx.ReadError("the connection closed early")
-        connection.transport = transport
+
+async def _secure(connection: Connection, host: str, tls: ssl.SSLContext) -> None:
+    try:
+        transport = await asyncio.get_running_loop().start_tls(
+            connection.transport, connection, tls, server_hostname=host.rstrip(".")
+        )
+    except ssl.SSLCertVerificationError as error:
+        kind = "tls_issuer" if error.verify_code in _ISSUER_MISSING else "tls"
+        reason = f"bad certificate: {error.verify_message}"
+        raise FetchError(SiteStatus.HTTP_ERROR, kind, reason) from None
+    except (OSError, ValueError) as error:
+        # A dropped connection may pass; a disagreement about the protocol will not.
+        raise FetchError(
+            SiteStatus.HTTP_ERROR,
+            "tls",
+            "the TLS handshake failed",
+            temporary=isinstance(error, ConnectionError),
+        ) from None
+    if transport is None:
+        raise httpx.ReadError("the connection closed early")
+    connection.transport = transport
 
 
 async def _open(address: str, port: int) -> Connection:

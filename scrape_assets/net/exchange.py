@@ -2,7 +2,8 @@
 
 import string
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,13 +13,15 @@ import httpx
 import tenacity
 
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.net.bodies import read_body, too_large
+from scrape_assets.net.addresses import OVERLOADS, Address
+from scrape_assets.net.bodies import ShortBodyError, read_body, too_large
 from scrape_assets.net.client import Client
 from scrape_assets.net.connection import Connection
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.pacing import Host, Turn
 from scrape_assets.net.proxies import Proxy, ProxyDownError
 from scrape_assets.net.replies import FetchError, is_page_type, reply_error, retry_after
+from scrape_assets.net.resolver import RESOLVER_FAULTS
 
 ATTEMPTS = 3
 _BACKOFF = tenacity.wait_exponential(multiplier=1) + tenacity.wait_random(0, 0.5)
@@ -28,6 +31,7 @@ _MAX_COOKIES = 50
 _BYTE_FOR_BYTE = "iso-8859-1"
 # Faults that are our own decision not to ask, which a retry would only repeat.
 _NOT_ASKED = frozenset({"circuit_open", "crawl_delay", "retry_after"})
+_LINK_FAULTS = frozenset({"timeout", "no_connection", "dropped", "dns_timeout"})
 
 
 class PageRequest(NamedTuple):
@@ -62,6 +66,9 @@ class SiteConnection:
         self._connection: Connection | None = None
         self._origin = ""
         self._failed_connections = 0
+        self._address: Address | None = None
+        self._short_body: bytes | None = None
+        self._failures: set[tuple[str, Address | None]] = set()
         self.has_failed = False
 
     def close(self) -> None:
@@ -75,7 +82,29 @@ class SiteConnection:
         try:
             return await self._attempt(request, host, deadline)
         except FetchError as error:
-            return await self._retry(error, request, host, deadline)
+            first = error
+        try:
+            return await self._retry(first, request, host, deadline)
+        except FetchError as error:
+            self._failures.add((error.kind, self._address))
+            raise
+
+    def met_our_load(self, *, is_congested: bool) -> bool:
+        """Whether a request failed in a way that our own load on something shared explains."""
+        resolver = self._client.dialer.address_cache.resolver
+        return any(
+            (kind in _LINK_FAULTS and is_congested)
+            or (kind in RESOLVER_FAULTS and resolver.rate.is_limited)
+            or (kind in OVERLOADS and address and address.rate.is_limited)
+            for kind, address in self._failures
+        )
+
+    async def complete_chain(
+        self, url: httpx.URL, deadline: Deadline, download: Callable[[str], Awaitable[bytes]]
+    ) -> bool:
+        with suppress(FetchError, ProxyDownError, TimeoutError, httpx.TransportError):
+            return await self._client.dialer.complete_chain(url, self._proxy, deadline, download)
+        return False
 
     async def _retry(
         self, first: FetchError, request: PageRequest, host: Host, deadline: Deadline
@@ -107,9 +136,11 @@ class SiteConnection:
         try:
             addresses = await self._client.dialer.addresses(request.url, deadline)
             address = addresses[self._failed_connections % len(addresses)]
-            async with host.turn(deadline) as turn, self._client.slots(address):
+            self._address = await self._client.address(address)
+            async with host.turn(deadline) as turn:
                 try:
-                    reply = await self._by_working_proxy(request, address, turn, deadline)
+                    async with self._address.turn(host):
+                        reply = await self._by_working_proxy(request, address, turn, deadline)
                 except FetchError as error:
                     self.has_failed |= error.temporary
                     host.record(error)
@@ -145,7 +176,7 @@ class SiteConnection:
     async def _exchange(
         self, request: PageRequest, address: str, turn: Turn, deadline: Deadline
     ) -> Reply:
-        traffic = self._client.traffic
+        traffic, started = self._client.traffic, time.monotonic()
         connection = await self._connect(request.url, address, deadline)
         traffic.requests += 1
         sent_at = time.monotonic()
@@ -161,7 +192,11 @@ class SiteConnection:
             turn.retry_after = retry_after(headers, datetime.now(UTC))
         if "set-cookie" in headers:
             self._keep_cookies(response)
-        body = await self._read(request, response, deadline)
+        try:
+            body = await self._read(request, response, deadline)
+        finally:
+            if request.pages_only and (code < 300 or code == 304):
+                self._client.on_page(time.monotonic() - started)
         if error := reply_error(code, headers, body):
             raise error
         return Reply(code, headers, body)
@@ -222,21 +257,31 @@ class SiteConnection:
             and int(length) > request.max_bytes
         ):
             raise too_large(request.max_bytes)
+        limit = request.max_bytes if code < 300 else _ERROR_BODY_BYTES
         try:
             async with deadline.running():
-                return await read_body(
-                    response, request.max_bytes if code < 300 else _ERROR_BODY_BYTES
-                )
-        except (FetchError, httpx.TransportError):
-            if code < 400:
-                raise
-            return b""  # The status says enough.
-        finally:
-            self._client.traffic.bytes_received += response.num_bytes_downloaded
+                return await read_body(response, limit, self._client.traffic)
+        except (FetchError, httpx.TransportError) as error:
+            if code >= 400:
+                return b""  # The status says enough.
+            if isinstance(error, ShortBodyError) and self._is_all_there_is(request, error.body):
+                return error.body
+            raise
+
+    def _is_all_there_is(self, request: PageRequest, body: bytes) -> bool:
+        """A fault of the network does not strike twice at one byte, but a wrong length does."""
+        is_repeated, self._short_body = body == self._short_body, body or None
+        return is_repeated and (not request.pages_only or body.rstrip().endswith(b">"))
 
 
 def _headers_of(response: httpx.Response) -> dict[str, str]:
-    headers = dict(response.headers.items())
+    values: dict[str, dict[str, None]] = {}
+    for name, value in response.headers.multi_items():
+        values.setdefault(name, {})[value] = None
+    # A server and the application behind it may each send the same header.
+    headers = {name: ", ".join(each) for name, each in values.items()}
+    if "location" in values:
+        headers["location"] = next(iter(values["location"]))
     if "location" in headers and response.headers.encoding == _BYTE_FOR_BYTE:
         # Not UTF-8, so the server must get back the very bytes that it sent.
         headers["location"] = quote(headers["location"], string.punctuation, _BYTE_FOR_BYTE)

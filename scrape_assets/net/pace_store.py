@@ -1,4 +1,4 @@
-"""The per-host rate limit, shared by every process and run that uses one data folder."""
+"""The limits on hosts and addresses, shared by every process and run of one data folder."""
 
 import os
 import time
@@ -8,11 +8,17 @@ import psutil
 
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import Database
+from scrape_assets.net.pacing import PEAK_KEPT_SECONDS
 
 SCHEMA = (
     """
     CREATE TABLE turns (
         host TEXT PRIMARY KEY, free_at REAL NOT NULL, holder INTEGER
+    ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE peaks (
+        address TEXT PRIMARY KEY, rate REAL NOT NULL, found_at REAL NOT NULL
     ) WITHOUT ROWID
     """,
 )
@@ -37,6 +43,7 @@ class SqlitePace(Database):
         super().__init__(path, SCHEMA)
         self._me = os.getpid()
         self.execute("DELETE FROM turns WHERE free_at < ?", time.time())
+        self.execute("DELETE FROM peaks WHERE found_at < ?", time.time() - PEAK_KEPT_SECONDS)
 
     async def acquire(self, host: str, lease: float) -> float:
         now = time.time()
@@ -52,6 +59,13 @@ class SqlitePace(Database):
 
     async def release(self, host: str, pause: float) -> None:
         self._free(host, time.time() + pause, self._me)
+
+    async def peak(self, address: str) -> float | None:
+        rows = self.execute("SELECT rate FROM peaks WHERE address = ?", address)
+        return float(rows[0][0]) if rows else None
+
+    async def keep_peak(self, address: str, rate: float) -> None:
+        self.execute("INSERT OR REPLACE INTO peaks VALUES (?, ?, ?)", address, rate, time.time())
 
     def _free(self, host: str, at: float, holder: int) -> None:
         sql = "UPDATE turns SET free_at = ?, holder = NULL WHERE host = ? AND holder = ?"

@@ -26,7 +26,7 @@ class Breaker:
     """Requests to a host go one at a time, so the first after the rest is the half-open probe."""
 
     def __init__(self) -> None:
-        self._failures = 0
+        self.failures = 0
         self._open_until = 0.0
 
     def rest_left(self, now: float) -> float:
@@ -34,24 +34,31 @@ class Breaker:
         return max(self._open_until - now, 0)
 
     def record(self, *, failed: bool, now: float) -> None:
-        self._failures = self._failures + 1 if failed else 0
-        if self._failures >= FAILURES_TO_OPEN:
+        self.failures = self.failures + 1 if failed else 0
+        if self.failures >= FAILURES_TO_OPEN:
             self._open_until = now + OPEN_SECONDS
 
 
 _SLOWEST_INTERVAL = 10
 _RECOVERY_PER_SUCCESS = 0.9
 _LEASE_MARGIN = 60
+PEAK_KEPT_SECONDS = 30 * 86_400
 
 
 class PaceStore(Protocol):
-    """The per-host rate limit, shared by every process that crawls."""
+    """The limits on hosts and addresses, shared by every process that crawls."""
 
     async def acquire(self, host: str, lease: float) -> float:
         """Take the host for at most `lease` seconds and return 0, or say how long to wait."""
 
     async def release(self, host: str, pause: float) -> None:
         """Give the host back, to be taken again after `pause` seconds."""
+
+    async def peak(self, address: str) -> float | None:
+        """The requests a second above which an address began to refuse, if it has lately."""
+
+    async def keep_peak(self, address: str, rate: float) -> None:
+        """Remember that rate for `PEAK_KEPT_SECONDS`."""
 
 
 def pace_key(url: httpx.URL) -> str:
@@ -80,6 +87,7 @@ class Host:
         self.crawl_delay = 0.0
         self.breaker = Breaker()
         self.reading_robots = asyncio.Lock()
+        self.reading_issuer = asyncio.Lock()
         self._queue = asyncio.Lock()
         self._replied_at = self._away_until = -float("inf")
 

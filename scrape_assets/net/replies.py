@@ -25,6 +25,7 @@ class FetchError(Exception):
         temporary: bool = False,
         http_status: int | None = None,
         retry_in: float = 0,
+        led_to: str | None = None,
     ) -> None:
         super().__init__(reason)
         self.status = status
@@ -36,6 +37,8 @@ class FetchError(Exception):
         self.http_status = http_status
         self.retry_in = retry_in
         """The seconds until an open circuit lets a request through."""
+        self.led_to = led_to
+        """Where a redirect of robots.txt led, if the fault was there."""
 
 
 def reply_error(code: int, headers: Mapping[str, str], body: bytes) -> FetchError | None:

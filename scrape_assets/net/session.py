@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import httpx
@@ -13,12 +14,14 @@ from scrape_assets.net.client import Client
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.exchange import ATTEMPTS, PageRequest, Reply, SiteConnection, origin_of
 from scrape_assets.net.guard import web_url
-from scrape_assets.net.pacing import Host
+from scrape_assets.net.pacing import Host, pace_key
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.robots import MAX_ROBOTS_BYTES, MAX_ROBOTS_REDIRECTS, Robots
 
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
+_MAX_ISSUER_BYTES = 32 * 1024
+_MAX_ISSUER_REDIRECTS = 3
 _PERMANENT = frozenset({301, 308})
 _REDIRECTS = _PERMANENT | {302, 303, 307}
 
@@ -131,7 +134,7 @@ class HttpSession:
                 conditions = validators.headers_for(url) if validators else {}
                 own = first.headers if origin_of(hop) == origin_of(first.url) else {}
                 request = first._replace(url=hop, headers={**own, **conditions})
-                reply = await self._connection.send(request, self.host(hop), deadline)
+                reply = await self._send(request, deadline)
                 if not _is_redirect(reply):
                     result = _result(url, reply, request.max_bytes, is_conditional=bool(conditions))
                     return replace(result, is_detour=True) if is_detour else result
@@ -141,6 +144,36 @@ class HttpSession:
             raise FetchError(SiteStatus.HTTP_ERROR, "redirects", reason, http_status=reply.code)
         except FetchError as error:
             return _failure(url, error)
+
+    async def _send(self, request: PageRequest, deadline: Deadline) -> Reply:
+        connection, host = self._connection, self.host(request.url)
+        try:
+            return await connection.send(request, host, deadline)
+        except FetchError as error:
+            download = partial(self._issuer, deadline=deadline)
+            if error.kind != "tls_issuer" or not await connection.complete_chain(
+                request.url, deadline, download
+            ):
+                raise
+        return await connection.send(request, host, deadline)
+
+    async def _issuer(self, url: str, deadline: Deadline) -> bytes:
+        """A certificate is part of the handshake, and no page that robots.txt speaks for."""
+        hop = web_url(url)
+        async with self.host(hop).reading_issuer:
+            for _ in range(_MAX_ISSUER_REDIRECTS + 1):
+                if url in self._client.issuers:
+                    break
+                request = PageRequest(url=hop, headers={}, max_bytes=_MAX_ISSUER_BYTES)
+                reply = await self._connection.send(request, self.host(hop), deadline)
+                if _is_redirect(reply):
+                    hop = web_url(reply.headers["location"], hop)
+                else:
+                    self._client.keep_issuer(url, reply.body)
+        return self._client.issuers.get(url, b"")
+
+    def met_our_load(self, *, is_congested: bool) -> bool:
+        return self._connection.met_our_load(is_congested=is_congested)
 
     def host(self, url: httpx.URL) -> Host:
         origin = origin_of(url)
@@ -170,14 +203,14 @@ class HttpSession:
             raise FetchError(SiteStatus.ROBOTS_DENIED, "robots", "robots.txt forbids it")
 
     async def _fetch_robots(self, origin: str, deadline: Deadline, attempts: int) -> Robots:
-        hop = web_url(f"{origin}/robots.txt")
+        first = hop = web_url(f"{origin}/robots.txt")
         origins, body = [origin], b""
         try:
             for _ in range(MAX_ROBOTS_REDIRECTS + 1):
                 request = PageRequest(
                     url=hop, headers={}, max_bytes=MAX_ROBOTS_BYTES, attempts=attempts
                 )
-                reply = await self._connection.send(request, self.host(hop), deadline)
+                reply = await self._send(request, deadline)
                 if not _is_redirect(reply):
                     body = reply.body if reply.code < 300 else b""
                     break
@@ -191,12 +224,28 @@ class HttpSession:
             else:
                 origins = [origin]
         except FetchError as error:
-            _raise_if_unreachable(error)
+            _raise_if_unreachable(error if hop == first else _after_redirect(error, first, hop))
         robots = Robots(body)
         for each in origins:
             self._robots[each] = robots
             self._client.robots.put(each, robots)
         return robots
+
+
+def _after_redirect(error: FetchError, first: httpx.URL, hop: httpx.URL) -> FetchError:
+    """The site itself has answered, so the fault is that its robots.txt cannot be read."""
+    is_own = pace_key(hop) == pace_key(first) and error.status != SiteStatus.DEAD
+    if is_own or error.http_status:
+        return error
+    is_unsafe = error.status == SiteStatus.UNSAFE_ADDRESS
+    return FetchError(
+        error.status if is_unsafe else SiteStatus.ROBOTS_DENIED,
+        error.kind,
+        f"robots.txt redirects to {origin_of(hop)}, which cannot be read: {error.reason}",
+        temporary=error.temporary,
+        retry_in=error.retry_in,
+        led_to=str(hop),
+    )
 
 
 def _raise_if_unreachable(error: FetchError) -> None:

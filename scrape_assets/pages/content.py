@@ -136,10 +136,14 @@ def why_parked(body: bytes) -> str | None:
     if text is not None and (_PARKED_WORDS.search(text) or _PARKING_CODE.search(body)):
         return "a parked domain's page"
     # Default pages and folder listings can be long.
-    found = _TITLE.search(body, 0, _HEAD_BYTES)
-    title = " ".join(unescape(found[1].decode("latin-1")).lower().split()) if found else ""
-    is_notice = _HOST_TITLE.fullmatch(title) or _is_notice(body, _HOST_WORDS)
+    is_notice = _HOST_TITLE.fullmatch(title_of(body)) or _is_notice(body, _HOST_WORDS)
     return "a notice of the site's host" if is_notice else None
+
+
+def title_of(body: bytes) -> str:
+    """In lower case, to compare rather than to show."""
+    found = _TITLE.search(body, 0, _HEAD_BYTES)
+    return " ".join(unescape(found[1].decode("latin-1")).lower().split()) if found else ""
 
 
 def is_maintenance(body: bytes) -> bool:

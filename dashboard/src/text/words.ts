@@ -157,6 +157,7 @@ export const verdictReason = wording({
   greylisted: "The mail server said to try later",
   probe_refused: "The mail server refused the check, not the recipient",
   probe_inconclusive: "The mail server refused the recipient without saying why",
+  recipient_denied: "The mail server denied every recipient that it was offered",
   server_unreachable: "The mail server could not be reached",
   unsafe_server: "The mail server's address is not public",
   no_such_domain: "The domain does not exist",

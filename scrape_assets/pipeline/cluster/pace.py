@@ -1,4 +1,4 @@
-"""The per-host rate limit, shared by every machine and campaign that uses one Redis."""
+"""The limits on hosts and addresses, shared by every machine and campaign that uses one Redis."""
 
 import hashlib
 import math
@@ -9,6 +9,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from scrape_assets.core.settings import Settings, revealed
+from scrape_assets.net.pacing import PEAK_KEPT_SECONDS
 from scrape_assets.pipeline.cluster.registry import PREFIX, Round, RoundClosedError, redis_errors
 
 _CONNECTIONS = 8
@@ -55,7 +56,7 @@ class RedisPace:
         await self._redis.aclose()
 
     async def acquire(self, host: str, lease: float) -> float:
-        keys = (_turn_key(host), self._round.open_key)
+        keys = (_key("turn", host), self._round.open_key)
         values = (self._round.id, self._me, _milliseconds(lease), _POLL_MS)
         with redis_errors():
             wait: int = await self._redis.eval(_TAKE, len(keys), *keys, *values)
@@ -65,12 +66,22 @@ class RedisPace:
 
     async def release(self, host: str, pause: float) -> None:
         with redis_errors():
-            await self._redis.eval(_GIVE_BACK, 1, _turn_key(host), self._me, _milliseconds(pause))
+            key = _key("turn", host)
+            await self._redis.eval(_GIVE_BACK, 1, key, self._me, _milliseconds(pause))
+
+    async def peak(self, address: str) -> float | None:
+        with redis_errors():
+            rate = await self._redis.get(_key("peak", address))
+        return float(rate) if rate else None
+
+    async def keep_peak(self, address: str, rate: float) -> None:
+        with redis_errors():
+            await self._redis.set(_key("peak", address), rate, ex=PEAK_KEPT_SECONDS)
 
 
-def _turn_key(host: str) -> str:
+def _key(kind: str, host: str) -> str:
     # Hashed, so that Redis's files name no site that is later forgotten.
-    return f"{PREFIX}:turn:{hashlib.sha256(host.encode()).hexdigest()[:32]}"
+    return f"{PREFIX}:{kind}:{hashlib.sha256(host.encode()).hexdigest()[:32]}"
 
 
 def _milliseconds(seconds: float) -> int:

@@ -1,5 +1,6 @@
 """Takes the shards that were planned for this machine, and has the cluster work them instead."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -8,8 +9,8 @@ from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pipeline.cluster.payloads import Order, ReadingOrder, Results, StoredSite
 from scrape_assets.pipeline.cluster.rounds import Dispatch, Rounds, Work
 from scrape_assets.pipeline.crawl.shard import ShardReport
-from scrape_assets.pipeline.crawl.store import HOME, CrawlStore
-from scrape_assets.pipeline.crawl.tasks import CrawlShard
+from scrape_assets.pipeline.crawl.store import CrawlStore
+from scrape_assets.pipeline.crawl.tasks import WORKING_URLS, CrawlShard
 from scrape_assets.pipeline.extraction.shard import ROW_KINDS, ReadingReport, ReadingShard
 from scrape_assets.pipeline.run import RunContext
 
@@ -26,7 +27,7 @@ class Cluster:
         if not shards:
             return []
         tasks = {task.site: task for shard in shards for task in shard.tasks}
-        total, last_working_url = len(tasks), shards[0].last_working_url
+        total, working_urls = len(tasks), deque(shards[0].working_urls, WORKING_URLS)
         # Proxy URLs hold passwords, and a worker has its own.
         http = shards[0].http
         pattern = replace(shards[0], http=replace(http, config=replace(http.config, proxies=())))
@@ -36,17 +37,16 @@ class Cluster:
             shard = replace(
                 pattern,
                 tasks=tuple(tasks[site] for site in sites),
-                last_working_url=last_working_url,
+                working_urls=tuple(working_urls),
             )
             return Order(crawl=shard, stored=[_stored(store, site) for site in sites])
 
         def load(results: Results) -> None:
-            nonlocal last_working_url
             for site in results.crawled:
                 if tasks.pop(site.record.site, None):
                     store.save(site.record, site.copies)
-                    if (home := site.record.pages.get(HOME)) and home.is_ok:
-                        last_working_url = home.final_url
+                    if url := site.record.working_url:
+                        working_urls.append(url)
             if results.report:
                 _add(results.report, to=reports.setdefault(results.worker, ShardReport()))
             progress(total - len(tasks))

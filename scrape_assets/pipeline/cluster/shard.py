@@ -68,7 +68,9 @@ class HeldSites:
         self._outbox = outbox
 
     def record(self, site: str) -> SiteRecord:
-        return self._stored[site].record
+        # A copy, since a visit changes it and may be made again.
+        record = self._stored[site].record
+        return replace(record, pages=dict(record.pages))
 
     def copy(self, site: str, key: str) -> PageCopy | None:
         return self._stored[site].copies.get(key)
@@ -122,6 +124,7 @@ def _with_local_settings(shard: CrawlShard, settings: Settings) -> CrawlShard:
         dns=replace(shard.http.config.dns, servers=settings.dns_servers),
         allow_networks=settings.allow_networks,
         proxies=tuple(map(revealed, settings.proxies)),
+        processes=1,
     )
     return replace(
         shard,

@@ -3,24 +3,27 @@
 import asyncio
 import sys
 import time
-from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import psutil
 
-from scrape_assets.core.errors import AbortError, ScrapeAssetsError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.urls import site_of
 from scrape_assets.net.browser import Renderer, find_chromium
 from scrape_assets.net.client import Client
 from scrape_assets.net.governor import Governor
-from scrape_assets.net.outage import SILENT_FAULTS, OutageWatch
+from scrape_assets.net.outage import OutageWatch
 from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.traffic import Traffic
+from scrape_assets.pipeline.crawl.blocks import BlockWatch
 from scrape_assets.pipeline.crawl.findings import withhold
+from scrape_assets.pipeline.crawl.portals import PortalWatch
 from scrape_assets.pipeline.crawl.site import SiteVisit, Visited
-from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
+from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteRecord, SiteStore, StoredSites
 from scrape_assets.pipeline.crawl.tasks import CrawlShard, SiteTask
 from scrape_assets.pipeline.crawl.visit import visit
 from scrape_assets.pipeline.workers import Tick
@@ -28,9 +31,8 @@ from scrape_assets.pipeline.workers import Tick
 _TICK_SECONDS = 0.25
 _MAX_MEMORY_GROWTH = 500 * 2**20
 _SPARE_FILES = 200
-_COHORT = 40
-_FEWEST_ANSWERS = 20
-_NEARLY_ALL = 0.9
+_SITES_AT_FIRST = 64
+_SITES_AT_FIRST_RETRY = 8
 
 
 @dataclass(slots=True)
@@ -58,32 +60,12 @@ def loop_runner() -> asyncio.Runner:
     return asyncio.Runner(loop_factory=new_event_loop)
 
 
-class BlockWatch:
-    """Aborts when nearly every site that answers refuses us.
+class _NothingStored:
+    def record(self, site: str) -> SiteRecord:
+        return SiteRecord(site)
 
-    Refusals end sooner than whole visits, so sites are judged in the groups they started in.
-    """
-
-    def __init__(self, sites: int) -> None:
-        self._sites = sites
-        self._cohorts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-
-    def note(self, position: int, visited: Visited) -> None:
-        number = position // _COHORT
-        cohort = self._cohorts[number]
-        cohort["ended"] += 1
-        # A rerun tries little but earlier failures, which are no news.
-        if not visited.failed_before:
-            cohort[visited.error.status if visited.error else SiteStatus.OK] += 1
-        if cohort["ended"] == min(_COHORT, self._sites - number * _COHORT):
-            del self._cohorts[number]
-            blocked = cohort[SiteStatus.BLOCKED]
-            answered = blocked + cohort[SiteStatus.OK]
-            if answered >= _FEWEST_ANSWERS and blocked >= _NEARLY_ALL * answered:
-                raise AbortError(
-                    f"nearly every site refuses us ({blocked} of {answered} in a row): this"
-                    " machine's address may be on a blocklist, or a firewall may be in the way"
-                )
+    def copy(self, site: str, key: str) -> None:
+        return None
 
 
 class ShardCrawl:
@@ -93,29 +75,34 @@ class ShardCrawl:
         self._client = client
         chromium = find_chromium() if shard.rules.renders else None
         self._renderer = Renderer(chromium, client.headers["user-agent"]) if chromium else None
-        self._outage: OutageWatch[Visited] = OutageWatch(client, shard.last_working_url)
+        self._outage: OutageWatch[Visited] = OutageWatch(client, shard.working_urls)
+        self._portal = PortalWatch(shard.working_urls, self._revisit)
         self._blocks = BlockWatch(len(shard.tasks))
         self._process = psutil.Process()
         self._governor = Governor(
+            max(_SITES_AT_FIRST // client.config.processes, _SITES_AT_FIRST_RETRY),
             _within_file_limit(shard.sites_at_once),
             max_memory=self._process.memory_info().rss + _MAX_MEMORY_GROWTH,
         )
+        client.on_page = self._governor.note_page
         self._report = ShardReport(client.traffic)
         self._unreported = 0
         self._has_room = asyncio.Event()
-        self._open_visits = 0
 
     async def run(self, tick: Tick) -> ShardReport:
         started = time.process_time()
         try:
             async with asyncio.TaskGroup() as group:
-                watchers = [group.create_task(self._govern(tick)), group.create_task(self._clear())]
-                await self._visit_all()
-                for watcher in watchers:
-                    watcher.cancel()
-            for visited in await self._outage.cleared(is_last_call=True):
-                self._save(visited)
+                governing = group.create_task(self._govern(tick))
+                visiting = group.create_task(self._visit_and_retry())
+                while not visiting.done():
+                    await asyncio.wait([visiting], timeout=_TICK_SECONDS)
+                    await self._save_cleared(is_last_call=False)
+                visiting.result()
+                await self._save_cleared(is_last_call=True)
+                governing.cancel()
         except ExceptionGroup as errors:
+            self._save(self._portal.alone(seconds=0))
             raise _first(errors) from None
         finally:
             if self._renderer:
@@ -125,17 +112,39 @@ class ShardCrawl:
         self._measure_memory()
         return self._report
 
-    async def _visit_all(self) -> None:
+    async def _visit_and_retry(self) -> None:
+        put_off: list[tuple[int, SiteTask]] = []
+        await self._visit_all(enumerate(self._shard.tasks), put_off)
+        self._governor.limit = min(self._governor.limit, _SITES_AT_FIRST_RETRY)
+        await self._visit_all(put_off, None)
+
+    async def _visit_all(
+        self, tasks: Iterable[tuple[int, SiteTask]], put_off: list[tuple[int, SiteTask]] | None
+    ) -> None:
+        """Sites that our own load made fail go into `put_off`, if there is one, unstored."""
+        governor = self._governor
+
+        async def work(position: int, task: SiteTask) -> None:
+            started, site = time.monotonic(), await self._visit(task, self._store)
+            is_congested = governor.congested_at > started
+            if put_off is not None and site.session.met_our_load(is_congested=is_congested):
+                put_off.append((position, task))
+            else:
+                self._take(site.visited)
+                self._blocks.note(position, site.visited)
+            governor.open_visits -= 1
+            self._has_room.set()
+
         async with asyncio.TaskGroup() as visits:
-            for position, task in enumerate(self._shard.tasks):
-                while self._open_visits >= self._governor.limit:
+            for position, task in tasks:
+                while governor.open_visits >= governor.limit:
                     self._has_room.clear()
                     await self._has_room.wait()
-                self._open_visits += 1
-                visits.create_task(self._visit(position, task))
+                governor.open_visits += 1
+                visits.create_task(work(position, task))
 
-    async def _visit(self, position: int, task: SiteTask) -> None:
-        site = SiteVisit(task.site, self._shard.rules, self._client, self._store, self._renderer)
+    async def _visit(self, task: SiteTask, store: StoredSites) -> SiteVisit:
+        site = SiteVisit(task.site, self._shard.rules, self._client, store, self._renderer)
         try:
             await visit(site, task)
         except ScrapeAssetsError:
@@ -148,36 +157,40 @@ class ShardCrawl:
             reason = f"could not be read ({type(error).__name__})"
             failure = FetchError(SiteStatus.HTTP_ERROR, "unexpected", reason)
             site.note(HOME, Fetched(url=task.home, error=failure))
-        visited = site.visited
-        if visited.error and visited.error.kind in SILENT_FAULTS and not visited.failed_before:
-            self._outage.hold(visited.error.kind, visited)
-        else:
-            self._save(visited)
-        self._blocks.note(position, visited)
-        self._open_visits -= 1
-        self._has_room.set()
+        return site
 
-    def _save(self, visited: Visited) -> None:
-        if forgotten := self._shard.rules.forgotten:
-            withhold(visited.record, visited.copies, forgotten)
-        self._store.save(visited.record, visited.copies)
-        self._unreported += 1
+    async def _revisit(self, url: str) -> Visited:
+        return (await self._visit(SiteTask(site_of(url), url), _NothingStored())).visited
+
+    def _take(self, visited: Visited) -> None:
+        error = visited.error
+        # A site that failed before is no news, but a refusal is never about the site.
+        is_news = error and (not visited.failed_before or error.kind == "dns_refused")
+        if not (error and is_news and self._outage.holds(error.kind, visited)):
+            self._save(self._portal.add(visited))
+
+    def _save(self, visits: list[Visited]) -> None:
+        for visited in visits:
+            if forgotten := self._shard.rules.forgotten:
+                withhold(visited.record, visited.copies, forgotten)
+            self._store.save(visited.record, visited.copies)
+            self._unreported += 1
+
+    async def _save_cleared(self, *, is_last_call: bool) -> None:
+        for visited in await self._outage.cleared(is_last_call=is_last_call):
+            self._save(self._portal.add(visited))
+        self._save(await self._portal.cleared(is_last_call=is_last_call))
 
     async def _govern(self, tick: Tick) -> None:
         while True:
             due = time.monotonic() + _TICK_SECONDS
             await asyncio.sleep(_TICK_SECONDS)
-            lag = time.monotonic() - due
-            self._governor.adjust(self._client.traffic, lag=lag, memory=self._measure_memory())
+            now, received = time.monotonic(), self._client.traffic.bytes_received
+            memory = self._measure_memory()
+            self._governor.adjust(now, received=received, lag=now - due, memory=memory)
             self._has_room.set()
             finished, self._unreported = self._unreported, 0
             tick(finished)
-
-    async def _clear(self) -> None:
-        while True:
-            await asyncio.sleep(_TICK_SECONDS)
-            for visited in await self._outage.cleared():
-                self._save(visited)
 
     def _measure_memory(self) -> int:
         memory = self._process.memory_info().rss

@@ -21,7 +21,7 @@ from scrape_assets.pipeline.crawl.store import (
     PageCopy,
     PageOutcome,
     SiteRecord,
-    SiteStore,
+    StoredSites,
     pack,
 )
 from scrape_assets.pipeline.crawl.tasks import CrawlRules
@@ -38,9 +38,13 @@ class Visited:
 
     record: SiteRecord
     failed_before: bool
+    was_read_at: str | None
+    """Where the home page was found by the last visit, if that read it."""
     copies: dict[str, PageCopy | None] = field(default_factory=dict)
     error: FetchError | None = None
     """Why the home page was not read."""
+    is_unchanged: bool = False
+    """Whether the home page is just as it was stored."""
 
 
 @dataclass(slots=True)
@@ -70,7 +74,7 @@ class SiteVisit:
         key: str,
         rules: CrawlRules,
         client: Client,
-        store: SiteStore,
+        store: StoredSites,
         renderer: Renderer | None,
     ) -> None:
         self.rules = rules
@@ -78,7 +82,11 @@ class SiteVisit:
         self.veto = UrlVeto(Deadline(client.config.site_deadline), rules.social_hosts)
         self.session = HttpSession(client, key, deadline=self.veto.deadline, veto=self.veto)
         home = self.record.pages.get(HOME)
-        self.visited = Visited(self.record, failed_before=home is not None and not home.is_ok)
+        self.visited = Visited(
+            self.record,
+            failed_before=home is not None and not home.is_ok,
+            was_read_at=home.final_url if home and home.is_ok else None,
+        )
         self._store = store
         self._renderer = renderer
         self._files = SiteFiles(self.session)
@@ -167,6 +175,9 @@ class SiteVisit:
 
     def _store_copy(self, key: str, fetched: Fetched) -> None:
         if not fetched.error:
+            packed = pack(fetched.body)
+            if key == HOME and (earlier := self.copy(HOME)):
+                self.visited.is_unchanged = earlier.packed == packed
             self.visited.copies[key] = PageCopy(
                 url=fetched.url,
                 read_at=time.time(),
@@ -174,7 +185,7 @@ class SiteVisit:
                 content_type=fetched.headers.get("content-type", ""),
                 etag=fetched.headers.get("etag"),
                 last_modified=fetched.headers.get("last-modified"),
-                packed=pack(fetched.body),
+                packed=packed,
             )
         # A home page that is missing is more often a fault of the server than the site's end.
         elif fetched.error.status in NOT_ITS_OWN or fetched.http_status in (

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -25,7 +25,7 @@ from scrape_assets.pipeline.crawl.store import (
     bucket_of,
     pages_folder,
 )
-from scrape_assets.pipeline.crawl.tasks import CrawlRules, CrawlShard, SiteTask
+from scrape_assets.pipeline.crawl.tasks import WORKING_URLS, CrawlRules, CrawlShard, SiteTask
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.workers import ShardRunner, work_shards, worker_count
 from scrape_assets.suppression.suppressions import forgotten
@@ -105,14 +105,15 @@ def plan_crawl(
     run: RunContext, sites: pl.DataFrame, rules: CrawlRules, http: HttpClients
 ) -> list[CrawlShard]:
     """Split the sites that need fetching into shards, by their hosts' buckets."""
-    due, last_working_url = [], None
+    due = []
+    working_urls: deque[str] = deque(maxlen=WORKING_URLS)
     with CrawlStore(pages_folder(run.home)) as store:
         for task in _tasks(sites):
             record = store.record(task.site)
             if record.pages:
                 store.verify(task.site)
-            if (home := record.pages.get(HOME)) and home.is_ok:
-                last_working_url = home.final_url or last_working_url
+            if url := record.working_url:
+                working_urls.append(url)
             is_forgotten = rules.forgotten and rules.forgotten.found_in(task.site)
             if not is_forgotten and rules.is_due(task, record):
                 due.append(task)
@@ -131,7 +132,7 @@ def plan_crawl(
             http=http.shared_by(count),
             sites_at_once=settings.sites_at_once // count,
             requests_per_address=settings.requests_per_address // count,
-            last_working_url=last_working_url,
+            working_urls=tuple(working_urls),
             pages_folder=pages_folder(run.home),
         )
         for tasks in groups.values()

@@ -100,13 +100,21 @@ class SiteRecord:
     """The seconds between requests that it needs, if that is more than usual."""
     pages: dict[str, PageOutcome] = field(default_factory=dict)
 
+    @property
+    def working_url(self) -> str | None:
+        """Where the home page was read, unless that is in doubt."""
+        home = self.pages.get(HOME)
+        return home.final_url if home and home.is_ok and not home.temporary else None
 
-class SiteStore(Protocol):
-    """As much of a `CrawlStore` as the work on a shard needs."""
 
+class StoredSites(Protocol):
     def record(self, site: str) -> SiteRecord: ...
 
     def copy(self, site: str, key: str) -> PageCopy | None: ...
+
+
+class SiteStore(StoredSites, Protocol):
+    """As much of a `CrawlStore` as the work on a shard needs."""
 
     def save(self, record: SiteRecord, copies: Mapping[str, PageCopy | None]) -> None: ...
 

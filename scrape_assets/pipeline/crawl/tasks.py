@@ -8,6 +8,8 @@ from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, PageOutcome, Role, SiteRecord
 from scrape_assets.suppression.blocklist import Blocklist
 
+WORKING_URLS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class SiteTask:
@@ -81,6 +83,6 @@ class CrawlShard:
     http: HttpClients
     sites_at_once: int
     requests_per_address: int
-    last_working_url: str | None
-    """A site that answered before, by which to tell dead sites from an outage."""
+    working_urls: tuple[str, ...]
+    """Some sites that answered before, by which to tell dead sites from a bad day of ours."""
     pages_folder: Path

@@ -18,7 +18,7 @@ _PACE_KEPT = 0.9
 # Faults after which the site may still be there under its other scheme or name.
 _CONNECTION_FAULTS = frozenset(
     {"no_such_name", "dns_failure", "refused", "unreachable", "no_connection"}
-    | {"tls", "dropped", "bad_reply"}
+    | {"tls", "tls_issuer", "dropped", "bad_reply"}
 )
 _CONCLUSIVE_STATUSES = (*NOT_ITS_OWN, SiteStatus.BLOCKED, SiteStatus.ROBOTS_DENIED)
 

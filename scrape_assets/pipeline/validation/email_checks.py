@@ -15,8 +15,9 @@ from scrape_assets.core.urls import listed_host, registered_domain
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
+from scrape_assets.pipeline.validation.mail_routes import RECORDS, doubts_about
 from scrape_assets.pipeline.validation.providers import is_disposable, serves_disposable_mail
-from scrape_assets.pipeline.validation.smtp import MailboxProber
+from scrape_assets.pipeline.validation.smtp import Mailbox, MailboxProber
 from scrape_assets.pipeline.validation.verdict_store import Check, VerdictStore
 from scrape_assets.pipeline.validation.verdicts import MailEvidence, Verdict
 
@@ -35,13 +36,14 @@ Lookup = Callable[[str], Awaitable[Verdict]]
 class EmailChecker:
     """Gives the evidence on domains and mailboxes for one run. Offline, it sends no query."""
 
-    def __init__(self, run: RunContext, resolver: Resolver) -> None:
+    def __init__(self, run: RunContext, resolver: Resolver, sites: Sequence[str]) -> None:
+        """`sites` are some hosts whose pages were read, so that their names are known to exist."""
         self.asked: Counter[Check] = Counter()
         self.unanswered: Counter[Check] = Counter()
         self._run = run
         self._options = run.campaign.validation
-        self._resolver = resolver
-        self._dns = MailDns(resolver)
+        self._sites = sites
+        self._dns = MailDns(resolver, run.settings.allow_networks)
         self._prober = MailboxProber(run.settings, resolver)
         self._store = VerdictStore(run.home)
         self._runner = asyncio.Runner()
@@ -60,17 +62,24 @@ class EmailChecker:
         ]
         return distinct.with_columns(evidence=pl.concat([pl.Series(dtype=pl.String), *batches]))
 
-    def check_mailboxes(self, domain_of: dict[str, str]) -> dict[str, str]:
+    def check_mailboxes(self, mailboxes: dict[str, Mailbox]) -> dict[str, str]:
         """The evidence on each address that has any. Its domain must have been checked."""
 
         async def ask(address: str) -> Verdict:
-            domain, local_part = domain_of[address], address.rpartition("@")[0]
-            return await self._prober.check(local_part, domain, self._mail_hosts[domain])
+            mailbox = mailboxes[address]
+            return await self._prober.check(mailbox, self._mail_hosts[mailbox.domain])
 
         # Few servers take a local part that is not ASCII, so their refusal would prove nothing.
-        addresses = [each for each in domain_of if each.rpartition("@")[0].isascii()]
+        addresses = [each for each, box in mailboxes.items() if box.local_part.isascii()]
         verdicts = self._verdicts("mailbox", addresses, ask)
-        return {address: verdict.evidence.value for address, verdict in verdicts.items()}
+        missing = {
+            each: Verdict(MailEvidence.NO_SUCH_MAILBOX)
+            for each in verdicts
+            if self._prober.is_missing(mailboxes[each])
+        }
+        self._store.write("mailbox", missing)
+        self.unanswered["mailbox"] -= len(missing)
+        return {each: verdict.evidence.value for each, verdict in (verdicts | missing).items()}
 
     def _domain_evidence(self, domains: list[str]) -> list[str]:
         found = {
@@ -79,7 +88,7 @@ class EmailChecker:
             if is_disposable(domain, self._options)
         }
         lasting = [domain for domain in domains if domain not in found]
-        routes = self._verdicts("domain", lasting, lambda domain: self._dns.mail_route(domain))
+        routes = self._verdicts("domain", lasting, self._dns.mail_route)
         for domain, route in routes.items():
             is_throwaway = not self._is_trusted(domain) and serves_disposable_mail(
                 route.mail_hosts, self._options
@@ -116,20 +125,36 @@ class EmailChecker:
 
     def _verdicts(self, check: Check, subjects: Sequence[str], ask: Lookup) -> dict[str, Verdict]:
         offline = self._run.options.offline
-        verdicts = {
-            subject: verdict
-            for subject, verdict, checked_at in self._store.read(check, subjects)
-            if offline or self._is_fresh(verdict.evidence, checked_at)
-        }
+        earlier, verdicts = {}, {}
+        for subject, verdict, checked_at in self._store.read(check, subjects):
+            earlier[subject] = verdict
+            if offline or self._is_fresh(verdict.evidence, checked_at):
+                verdicts[subject] = verdict
         if not offline and (due := [each for each in subjects if each not in verdicts]):
             # In a fixed order, a stretch of silent domains would stop every run at the same place.
             random.shuffle(due)
             self._subjects_due += len(due)
-            verdicts.update(self._runner.run(self._ask_all(check, due, ask)))
+            found = self._runner.run(self._ask_all(check, due, ask))
+            verdicts |= self._believed(found, earlier) if check == "domain" else found
         return verdicts
 
+    def _believed(
+        self, found: dict[str, Verdict], earlier: dict[str, Verdict]
+    ) -> dict[str, Verdict]:
+        """Judge and save the verdicts on domains that were held back."""
+        lost, unproven = self._runner.run(doubts_about(found, earlier, self._sites, self._dns))
+        held = {each: verdict for each, verdict in found.items() if verdict.evidence not in RECORDS}
+        for domain in lost:
+            if held.pop(domain).evidence.status is not EmailStatus.UNKNOWN:
+                found[domain] = Verdict(MailEvidence.DNS_FAILURE)
+                self.unanswered["domain"] += 1
+        self._store.write("domain", {each: held.pop(each) for each in unproven}, is_stale=True)
+        self._store.write("domain", held)
+        return found
+
     def _is_fresh(self, evidence: MailEvidence, checked_at: float) -> bool:
-        if evidence.status is EmailStatus.UNKNOWN:
+        # Some resolvers make up an address for a name that does not exist.
+        if evidence.status is EmailStatus.UNKNOWN or evidence is MailEvidence.IMPLICIT_MX:
             return False
         days = self._options.fresh_days
         days = min(days, 1) if evidence in _SHORT_LIVED else days
@@ -145,7 +170,9 @@ class EmailChecker:
         async def work() -> None:
             nonlocal saved_at
             for subject in waiting:
-                verdict = verdicts[subject] = unsaved[subject] = await ask(subject)
+                verdict = verdicts[subject] = await ask(subject)
+                if check != "domain" or verdict.evidence in RECORDS:
+                    unsaved[subject] = verdict
                 self.asked[check] += 1
                 self.unanswered[check] += verdict.evidence.status is EmailStatus.UNKNOWN
                 self._run.progress(self.asked.total(), self._subjects_due)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import polars as pl
 
-from scrape_assets.core.status import ChoiceReason, EmailStatus
+from scrape_assets.core.status import ChoiceReason, EmailStatus, SiteStatus
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.pipeline.validation.blanks import fill_blanks
@@ -16,11 +16,13 @@ from scrape_assets.pipeline.validation.mailboxes import mail_domains
 from scrape_assets.pipeline.validation.phones import phone_columns
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.pipeline.validation.site_facts import with_site_facts
+from scrape_assets.pipeline.validation.smtp import Mailbox
 from scrape_assets.pipeline.validation.verdict_store import Check
 from scrape_assets.pipeline.validation.verdicts import MailEvidence
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
 
 _MAILBOXES_PER_LEAD = 3
+_HOSTS_KNOWN = 3
 _CORRECTED = """
     SELECT DISTINCT listing_id, value AS email FROM lead_corrections
     WHERE campaign = ? AND field = 'email' AND value <> ''
@@ -45,7 +47,7 @@ def validate_leads(
 ) -> StageOutput:
     leads = fill_blanks(with_site_facts(listings, pages, details, matches), details)
     candidates = with_hosted_addresses(gather_candidates(leads, emails), leads, emails)
-    with closing(EmailChecker(run, resolver)) as checker:
+    with closing(EmailChecker(run, resolver, _hosts_read(pages))) as checker:
         decided = _decide(candidates, checker)
         if run.campaign.validation.mailbox_check:
             decided = _with_mailboxes_checked(decided, checker)
@@ -65,6 +67,11 @@ def validate_leads(
     ).select(EMAIL_CANDIDATES.schema.names())
     candidates = pl.concat([candidates, own.join(candidates, on=EMAIL_CANDIDATES.key, how="anti")])
     return StageOutput(leads, {EMAIL_CANDIDATES: candidates}, report=_report(leads, checker))
+
+
+def _hosts_read(pages: pl.DataFrame) -> list[str]:
+    sites = pages.filter(role="home", status=SiteStatus.OK)["site"].head(_HOSTS_KNOWN)
+    return sites.str.extract(r"^([^/:]+)").drop_nulls().to_list()
 
 
 def _decide(candidates: pl.DataFrame, checker: EmailChecker) -> pl.DataFrame:
@@ -104,12 +111,27 @@ def _with_mailboxes_checked(decided: pl.DataFrame, checker: EmailChecker) -> pl.
             pl.col("email_status") == EmailStatus.DOMAIN_ACCEPTS_MAIL,
             pl.col("evidence") != MailEvidence.CATCH_ALL,
         )
-        found = checker.check_mailboxes(dict(due.select("email", "domain").iter_rows()))
+        found = checker.check_mailboxes(_mailboxes(due, decided))
         if not found:
             break
         evidence = pl.col("email").replace_strict(found, default=pl.col("evidence"))
         decided = choose_emails(decided.with_columns(evidence=evidence))
     return decided
+
+
+def _mailboxes(due: pl.DataFrame, decided: pl.DataFrame) -> dict[str, Mailbox]:
+    local_part = pl.col("email").str.extract(r"^(.*)@")
+    others = decided.filter(
+        ~pl.col("chosen"), pl.col("email_status") == EmailStatus.DOMAIN_ACCEPTS_MAIL
+    )
+    neighbours = others.group_by("row", "domain").agg(neighbours=local_part)
+    rows = due.join(neighbours, on=("row", "domain"), how="left").select(
+        "email", local_part.alias("local_part"), "domain", "neighbours"
+    )
+    return {
+        email: Mailbox(local, domain, [each for each in known or () if each.isascii()])
+        for email, local, domain, known in rows.iter_rows()
+    }
 
 
 def _report(leads: pl.DataFrame, checker: EmailChecker) -> dict[str, int]:

@@ -44,8 +44,11 @@ class VerdictStore:
         for key, evidence, hosts, checked_at in rows:
             yield by_key[key], Verdict(MailEvidence(evidence), tuple(hosts.split())), checked_at
 
-    def write(self, check: Check, verdicts: Mapping[str, Verdict]) -> None:
-        now = time.time()
+    def write(
+        self, check: Check, verdicts: Mapping[str, Verdict], *, is_stale: bool = False
+    ) -> None:
+        """Stale verdicts serve offline runs only."""
+        now = 0 if is_stale else time.time()
         rows = (
             (check, _key(check, subject), verdict.evidence, " ".join(verdict.mail_hosts), now)
             for subject, verdict in verdicts.items()

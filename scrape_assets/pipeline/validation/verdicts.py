@@ -18,6 +18,7 @@ class MailEvidence(StrEnum):
     GREYLISTED = "greylisted"
     PROBE_REFUSED = "probe_refused"
     PROBE_INCONCLUSIVE = "probe_inconclusive"
+    RECIPIENT_DENIED = "recipient_denied"
     SERVER_UNREACHABLE = "server_unreachable"
     UNSAFE_SERVER = "unsafe_server"
     NO_SUCH_DOMAIN = "no_such_domain"

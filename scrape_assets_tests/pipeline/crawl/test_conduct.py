@@ -126,7 +126,9 @@ def test_pace_that_a_429_taught_is_remembered(crawl, web):
 
 
 def test_address_cap_holds_and_its_queue_is_not_the_sites_time(crawl, web):
-    urls = [web.add(f"shop{n}.example", {"*": CannedReply("Shop", delay=0.08)}) for n in range(20)]
+    urls = [
+        web.add(f"a{n}.example", {"*": CannedReply(f"Shop {n}", delay=0.08)}) for n in range(20)
+    ]
     settings = Settings(requests_per_address=1)
     crawled = crawl(*urls, settings=settings, net={"site_deadline": 1.5}, crawl={"max_pages": 1})
     assert set(crawled.statuses) == {"ok"}

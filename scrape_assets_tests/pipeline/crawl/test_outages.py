@@ -10,7 +10,7 @@ from scrape_assets.core.errors import AbortError
 from scrape_assets.core.settings import Settings
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import CannedReply
-from scrape_assets.net import dialer
+from scrape_assets.net import dialer, resolver
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
 SOON = {"site_deadline": 0.5}
@@ -60,8 +60,47 @@ def test_running_out_of_files_aborts(crawl, web, monkeypatch):
         crawl(*shops(web, 1))
 
 
-def test_names_that_do_not_exist_are_answers(crawl, web):
-    assert crawl(*shops(web, 60, "gone")).statuses == ["dead"] * 60
+def test_names_that_do_not_exist_are_answers_while_one_does(crawl, web):
+    gone, live = shops(web, 60, "gone"), shops(web, 1)
+    assert crawl(*gone[:30], *live).statuses.count("dead") == 30
+    # Now it is the site of the earlier run that vouches, and then none is needed.
+    assert crawl(*gone, *live).statuses.count("dead") == 60
+    assert crawl(*gone).statuses == ["dead"] * 60
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda name: None, "says that no name exists"),
+        (lambda name: Records(a=["10.0.0.1"]), "private address for every name"),
+        (lambda name: Records(a=[f"198.18.0.{len(name)}"]), "private address for every name"),
+    ],
+)
+@pytest.mark.parametrize(("count", "was_read"), [(5, False), (3, True)])
+def test_resolver_that_lies_aborts_and_changes_nothing(
+    crawl, web, dns, answer, cause, count, was_read
+):
+    urls, healthy = shops(web, count), dns.fallback
+    before = crawl(*urls, options=RunOptions(offline=not was_read))
+    dns.fallback = answer
+    with pytest.raises(AbortError, match=cause):
+        crawl(*urls, options=RunOptions(refresh=True))
+    assert crawl(*urls, options=OFFLINE).pages.equals(before.pages)
+    dns.fallback = healthy
+    assert len(crawl(*urls).addresses) == count
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("refused", "refuses"), ("servfail", "down"), ("silence", "down")]
+)
+def test_one_site_is_enough_to_tell_a_resolver_that_answers_nothing(
+    crawl, web, dns, monkeypatch, fault, cause
+):
+    monkeypatch.setattr(resolver, "_SECONDS_PER_SERVER", 0.1)
+    monkeypatch.setattr(resolver, "_SECONDS_AFTER_REFUSAL", 0)
+    dns.fallback = lambda name: Records(fault=fault, fault_types=("A", "NS"))
+    with pytest.raises(AbortError, match=f"DNS resolver .*{cause}"):
+        crawl(*shops(web, 1), net=SOON)
 
 
 def test_a_few_silent_sites_are_results(crawl, web, dns):
@@ -92,7 +131,7 @@ def test_refusal_by_nearly_every_site_aborts(crawl, web):
 
 def test_refusals_that_end_first_do_not_abort(crawl, web):
     refusing = shops(web, 60, "shut", {"*": CannedReply(status=403)})
-    slower = shops(web, 60, routes={"*": CannedReply("Shop", delay=0.2)})
+    slower = shops(web, 60, routes={"*": lambda request: CannedReply(request.host, delay=0.2)})
     assert crawl(*refusing, *slower, crawl={"max_pages": 1}).report["block_rate"] == 0.5
     assert crawl(*refusing).report["block_rate"] == 1
 

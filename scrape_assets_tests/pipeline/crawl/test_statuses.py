@@ -8,6 +8,7 @@ import pytest
 
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import CannedReply, Web, redirect
+from scrape_assets.net import bodies
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
 PAGE = b"<p>Write to hello@bakery.example</p>"
@@ -23,6 +24,18 @@ def raw(message):
     return CannedReply(message, fault="raw")
 
 
+def overstated(body, fault=None):
+    if fault:
+        return raw(b"HTTP/1.1 200 OK\r\nContent-Length: 9000\r\n\r\n" + body)
+    return CannedReply(body, headers={"Content-Length": 9000})
+
+
+@pytest.fixture(autouse=True)
+def _short_stalls(monkeypatch):
+    monkeypatch.setattr(bodies, "_STALL_AT_END_SECONDS", 0.1)
+    monkeypatch.setattr(bodies, "_STALL_SECONDS", 1)
+
+
 READABLE = {
     "plain": PAGE,
     "gzip": encoded(gzip.compress(PAGE), "gzip"),
@@ -30,6 +43,8 @@ READABLE = {
     "deflate": encoded(zlib.compress(PAGE), "deflate"),
     "bare-deflate": encoded(zlib.compress(PAGE, wbits=-15), "deflate"),
     "gzip-twice": encoded(gzip.compress(gzip.compress(PAGE)), "gzip"),
+    "gzip-in-two-members": encoded(gzip.compress(PAGE[:20]) + gzip.compress(PAGE[20:]), "gzip"),
+    "gzip-then-a-warning": encoded(gzip.compress(PAGE) + b"\nWarning: line 3", "gzip"),
     "mislabelled-gzip": encoded(PAGE, "gzip"),
     "chunked": raw(
         b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"
@@ -46,6 +61,10 @@ READABLE = {
     "whole-but-shorter-than-declared": raw(
         b"HTTP/1.1 200 OK\r\nContent-Length: 9000\r\n\r\n%b</HTML>\n" % PAGE
     ),
+    "shorter-than-declared-then-a-comment": overstated(PAGE + b"</html><!-- cached -->", "raw"),
+    "shorter-than-declared-and-kept-open": overstated(PAGE + b"</body>"),
+    "shorter-than-declared-without-an-end": overstated(PAGE, "raw"),
+    "shorter-than-declared-without-an-end-and-kept-open": overstated(PAGE),
     "whole-but-no-last-chunk": raw(
         b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%b</html>\r\n"
         % (len(PAGE) + len("</html>"), PAGE)
@@ -102,6 +121,12 @@ FAILING = {
         "5,000,000",
         1,
     ),
+    "endless-gzip-members": (
+        encoded(gzip.compress(b"") * 100_000, "gzip"),
+        "http_error",
+        "compression",
+        1,
+    ),
     "broken-gzip": (encoded(b"\x1f\x8bnot gzip at all", "gzip"), "http_error", "compression", 1),
 }
 
@@ -137,6 +162,32 @@ def test_accents_in_a_redirect_and_a_cookie_go_back_as_they_came(crawl, web, enc
     url = web.add("bakery.example", {"/": raw(moved.encode(encoding)), path: PAGE})
     assert crawl(url, crawl={"max_pages": 1}).statuses == ["ok"]
     assert web.log[-1].headers["cookie"].encode("latin-1") == "town=Orléans".encode(encoding)
+
+
+@pytest.mark.parametrize("second", [b"/shop", b"/other"])
+def test_a_location_given_twice_is_followed(crawl, web, second):
+    moved = b"HTTP/1.1 301 Moved\r\nLocation: /shop\r\nLocation: %b\r\n\r\n" % second
+    url = web.add("bakery.example", {"/": raw(moved), "/shop": PAGE})
+    assert crawl(url, crawl={"max_pages": 1}).addresses == ["hello@bakery.example"]
+
+
+def test_robots_txt_of_an_overstated_length_is_obeyed(crawl, web):
+    rules = overstated(b"User-agent: *\nDisallow: /contact", "raw")
+    url = web.add("bakery.example", shop("bakery.example", **{"/robots.txt": rules}))
+    assert crawl(url, crawl={"max_pages": 2}).pages["status"].to_list() == ["ok", "robots_denied"]
+
+
+@pytest.mark.parametrize("target", ["gone.example", "www.bakery.example", "shut.example"])
+def test_robots_txt_that_redirects_to_a_dead_host_forbids_and_says_so(
+    crawl, web, dns, closed_port, target
+):
+    dns.records["www.bakery.example"] = Records()
+    away = redirect(f"http://{target}:{closed_port}/robots.txt")
+    url = web.add("bakery.example", {"/": PAGE, "/robots.txt": away})
+    home = crawl(url).home(url)
+    assert home["status"] == "robots_denied"
+    assert home["reason"].startswith(f"robots.txt redirects to http://{target}")
+    assert set(web.paths("bakery.example")) == {"/robots.txt"}
 
 
 def test_missing_names_and_closed_ports_are_dead(crawl, dns, closed_port):

@@ -25,7 +25,7 @@ def check(validate):
 
 @pytest.fixture
 def _impatient(monkeypatch):
-    monkeypatch.setattr(resolver, "_SECONDS_PER_QUERY", 0.2)
+    monkeypatch.setattr(resolver, "_SECONDS_PER_SERVER", 0.1)
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,8 @@ def _impatient(monkeypatch):
         (Records(aaaa=["2001:db8::1"]), "domain_accepts_mail", "implicit_mx"),
         (Records(a=["192.0.2.10"], mx=[(0, ".")]), "no_mail", "null_mx"),
         (Records(mx=[(0, "localhost")]), "no_mail", "null_mx"),
+        (Records(a=["10.0.0.1"]), "no_mail", "no_mail_server"),
+        (Records(a=["127.0.0.1"], aaaa=["::1"]), "no_mail", "no_mail_server"),
         (Records(), "no_mail", "no_mail_server"),
         (None, "no_mail", "no_such_domain"),
         (Records(fault="servfail"), "unknown", "dns_failure"),
@@ -86,7 +88,7 @@ def test_a_timeout_is_unknown_and_is_asked_again_next_run(check, dns, told, monk
     assert check(desk) == {desk: ("unknown", "dns_timeout")}
     assert told == ["DNS gave no answer for 1 of 1 mail domains; the next run asks again."]
     dns.records.clear()
-    monkeypatch.setattr(resolver, "_SECONDS_PER_QUERY", 10)
+    monkeypatch.setattr(resolver, "_SECONDS_PER_SERVER", 10)
     assert check(desk) == {desk: ("domain_accepts_mail", "mx")}
 
 

@@ -13,6 +13,8 @@ from scrape_assets_tests.pipeline.validation.conftest import SITE, email, listin
 
 INFO, JANE = f"info@{SITE}", f"jane@{SITE}"
 NO_USER = "550 5.1.1 User unknown"
+RELAY_TABLE = "550 5.1.1 Recipient address rejected: User unknown in relay recipient table"
+DENIED = "550 5.4.1 Recipient address rejected: Access denied. AS(201806281)"
 
 
 class MailServer:
@@ -93,6 +95,16 @@ def probe(validate, smtp):
         ("550 5.7.1 Recipient not found or not allowed", NO_USER, "unknown", "probe_refused"),
         ("550 5.1.1 Your host is on a blacklist", NO_USER, "unknown", "probe_refused"),
         ("552 5.2.2 Mailbox full", NO_USER, "unknown", "probe_inconclusive"),
+        (RELAY_TABLE, RELAY_TABLE, "no_mail", "no_such_mailbox"),
+        ("250 OK", RELAY_TABLE, "mailbox_verified", "mailbox_accepted"),
+        ("550 User unknown in relay recipient table", NO_USER, "no_mail", "no_such_mailbox"),
+        ("550 5.1.1 Rejected by recipient policy", NO_USER, "no_mail", "no_such_mailbox"),
+        ("550 5.1.10 RESOLVER.ADR.RecipientNotFound", NO_USER, "no_mail", "no_such_mailbox"),
+        ("550 5.1.0 Sender address rejected: User unknown", NO_USER, "unknown", "probe_refused"),
+        ("554 5.7.1 Relay access denied", NO_USER, "unknown", "probe_refused"),
+        ("550 Client 5.1.1.9 is blocked", NO_USER, "unknown", "probe_refused"),
+        (DENIED, DENIED, "unknown", "recipient_denied"),
+        ("250 OK", DENIED, "mailbox_verified", "mailbox_accepted"),
         ("550 Rejected", NO_USER, "unknown", "probe_inconclusive"),
     ],
 )
@@ -122,6 +134,27 @@ def test_a_server_that_refuses_the_prober_is_not_asked_again(probe, smtp):
     smtp.to_sender = "550 5.7.1 Go away"
     assert set(probe(several(3)).verdicts.values()) == {("unknown", "probe_refused")}
     assert len(smtp.senders) == 1
+
+
+def test_a_missing_mailbox_does_not_drop_its_server(probe, smtp):
+    smtp.otherwise = RELAY_TABLE
+    assert set(probe(several(3)).verdicts.values()) == {("no_mail", "no_such_mailbox")}
+
+
+@pytest.mark.parametrize("accepted", [JANE, f"postmaster@{SITE}"])
+def test_a_denial_means_no_mailbox_where_a_neighbour_is_accepted(probe, smtp, accepted):
+    smtp.replies[accepted], smtp.otherwise = "250 OK", DENIED
+    result = probe(shown=[INFO, JANE])
+    assert result.verdicts[INFO] == ("no_mail", "no_such_mailbox")
+    assert result.emails == [JANE if accepted == JANE else None]
+
+
+def test_a_denial_is_judged_by_acceptances_before_and_after_it(probe, smtp, told):
+    smtp.replies["a4@d4.example"], smtp.otherwise = "250 OK", DENIED
+    for options in (None, RunOptions(offline=True)):
+        reasons = [reason for _, reason in probe(several(9), options=options).verdicts.values()]
+        assert sorted(reasons) == ["mailbox_accepted"] + ["no_such_mailbox"] * 8
+    assert told == []
 
 
 def test_a_catch_all_domain_is_probed_once(probe, smtp):
