@@ -38,7 +38,7 @@ SERVICE_URLS = ("OVERTURE_URL", "OVERPASS_URL", "NOMINATIM_URL", "GOOGLE_PLACES_
 
 
 def pytest_configure():
-    # As the command line does: full collections of Dagster's and dbt's objects are slow.
+    # As the command line does: full collections of Dagster's objects are slow.
     gc.set_threshold(50_000, 10, 10)
     # Flushing thousands of small stores to a disk takes a fifth of the time.
     if os.access(MEMORY_DISK, os.W_OK) and shutil.disk_usage(MEMORY_DISK).free > 2e9:
@@ -50,6 +50,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames and "page" in item.fixturenames:
             item.add_marker("browser")
+
+
+def pytest_collection_finish():
+    # The imported modules last, and so need no scanning.
+    gc.freeze()
 
 
 def isolate(patch, folder):

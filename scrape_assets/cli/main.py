@@ -9,8 +9,8 @@ from scrape_assets.core.errors import InputError, ScrapeAssetsError
 
 
 def main() -> None:
-    # Dagster and dbt create millions of lasting objects, which the collector's default pace
-    # rescans again and again as they load, and once more at exit.
+    # The libraries create lasting objects by the hundred thousand, which the collector's default
+    # pace rescans again and again as they load, and once more at exit.
     gc.set_threshold(50_000, 10, 10)
     atexit.register(gc.freeze)
 

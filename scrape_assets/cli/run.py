@@ -8,6 +8,7 @@ import typer
 from scrape_assets.cli.output import show_table
 from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.imports import without_collection
 
 if TYPE_CHECKING:
     from scrape_assets.core.campaign.model import Campaign, RunOptions
@@ -68,12 +69,13 @@ def run(
     replace: Annotated[bool, _once("--replace", text="Drop listings not in this input.")] = False,
 ) -> None:
     """Build a campaign's leads, from a file, a search or a recipe; or a catalogue."""
-    from scrape_assets.core.campaign.model import RunOptions
-    from scrape_assets.service.campaigns import (
-        campaign_for_recipe,
-        campaign_for_search,
-        campaign_named,
-    )
+    with without_collection():
+        from scrape_assets.core.campaign.model import RunOptions
+        from scrape_assets.service.campaigns import (
+            campaign_for_recipe,
+            campaign_for_search,
+            campaign_named,
+        )
 
     store, changes = open_store(), _given(region=region)
     search = _given(

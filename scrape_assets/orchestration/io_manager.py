@@ -8,7 +8,7 @@ import ctypes
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 import dagster as dg
@@ -22,14 +22,18 @@ from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.pipeline.quality.check import CheckedPartition
 from scrape_assets.pipeline.quality.record import latest_builds, record_partition
 from scrape_assets.warehouse.database import Warehouse
-from scrape_assets.warehouse.engine import DUCKDB_CONFIG
+from scrape_assets.warehouse.engine import DUCKDB_CONFIG, is_small, open_file
 from scrape_assets.warehouse.tables import ALL_TABLES
 
 _TABLES = {table.name: table for table in ALL_TABLES}
 
 
+def _open(path: Path) -> AbstractContextManager[DuckDBPyConnection]:
+    return open_file(path) if is_small(path) else _open_in_new_engine(path)
+
+
 @contextmanager
-def _open(path: Path) -> Iterator[DuckDBPyConnection]:
+def _open_in_new_engine(path: Path) -> Iterator[DuckDBPyConnection]:
     resource = DuckDBResource(database=str(path), connection_config=DUCKDB_CONFIG)
     # The resource leaves its connection open when the block raises.
     with resource.get_connection() as connection, closing(connection):

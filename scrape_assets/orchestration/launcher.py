@@ -12,6 +12,7 @@ from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
+from scrape_assets.core.imports import without_collection
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.orchestration.instance import (
@@ -32,7 +33,8 @@ from scrape_assets.pipeline.recipes.files import kind_of
 def launch(home: Home, campaign: Campaign, options: RunOptions) -> RunRecord:
     """Run the campaign to its end and return how it ended. A crash is raised with its traceback."""
     kind = kind_of(campaign)
-    job = dg.build_reconstructable_job(DEFINITIONS, "job_named", (JOBS[kind],))
+    with without_collection():
+        job = dg.build_reconstructable_job(DEFINITIONS, "job_named", (JOBS[kind],))
     config = {**QUIET_CONSOLE, "resources": {"campaign_run": {"config": asdict(options)}}}
     with open_instance(home) as instance:
         instance.add_dynamic_partitions(str(PARTITIONS[kind].name), [campaign.name])

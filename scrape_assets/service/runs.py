@@ -7,6 +7,7 @@ from typing import Any
 
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.imports import without_collection
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
@@ -35,7 +36,8 @@ def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRe
         check_kind(store, campaign)
         save_campaign(store, campaign)
         # Importing Dagster takes seconds, which bad input should not have to wait for.
-        from scrape_assets.orchestration.launcher import launch
+        with without_collection():
+            from scrape_assets.orchestration.launcher import launch
 
         record = launch(store.home, campaign, options)
         if record.status == RunStatus.FAILED:

@@ -23,6 +23,11 @@ _in_use: dict[Path, DuckDBPyConnection] = {}
 _spare: dict[Path, DuckDBPyConnection] = {}
 
 
+def is_small(path: Path) -> bool:
+    """Whether the engine that has worked on the file is worth keeping."""
+    return not path.exists() or path.stat().st_size < _LARGEST_FILE_BYTES
+
+
 @contextmanager
 def open_file(path: Path) -> Iterator[DuckDBPyConnection]:
     """A connection whose default database is `path`. The caller holds the file's lock."""
@@ -48,7 +53,7 @@ def _attached(path: Path) -> Iterator[DuckDBPyConnection]:
         # What was committed is in the log, even if a full disk keeps it out of the file.
         with suppress(duckdb.Error):
             engine.execute(f"DETACH {path.stem}")
-            if path.stat().st_size < _LARGEST_FILE_BYTES:
+            if is_small(path):
                 _spare.clear()
                 _spare[path] = engine
     finally:

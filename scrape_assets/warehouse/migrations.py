@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
 from scrape_assets.core.home import FORMAT_VERSION, Home, check_readable
 from scrape_assets.warehouse.tables import ALL_TABLES, ALL_VIEWS
@@ -17,13 +17,11 @@ MIGRATIONS = {
 
 def stored_version(connection: DuckDBPyConnection) -> int | None:
     """The version of the connection's default database, or None if it is empty."""
-    marker = connection.sql(
-        "SELECT 1 FROM duckdb_tables() WHERE database_name = current_database()"
-        " AND schema_name = 'meta' AND table_name = 'store'"
-    ).fetchall()
-    if not marker:
+    # Every transaction asks, and listing the tables first would take five times as long.
+    try:
+        return int(connection.execute("SELECT format_version FROM meta.store").fetchall()[0][0])
+    except CatalogException:
         return None
-    return int(connection.sql("SELECT format_version FROM meta.store").fetchall()[0][0])
 
 
 def migrate(

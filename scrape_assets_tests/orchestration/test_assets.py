@@ -17,6 +17,7 @@ from scrape_assets.orchestration.instance import QUIET_CONSOLE, open_instance
 from scrape_assets.orchestration.partitions import campaign_partitions
 from scrape_assets.orchestration.resources import HttpResource
 from scrape_assets.pipeline.run import StageOutput
+from scrape_assets.warehouse import engine
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 
@@ -53,6 +54,13 @@ def materialize(home, tmp_path, demo_world):
 
 def checks(result):
     return {check.check_name: check.passed for check in result.get_asset_check_evaluations()}
+
+
+def test_a_large_warehouse_is_written_and_read_alike(materialize, published, monkeypatch):
+    monkeypatch.setattr(engine, "_LARGEST_FILE_BYTES", 0)
+    assert materialize("raw_listings", "contact_pages").success
+    sites = "SELECT DISTINCT site FROM {} WHERE site IS NOT NULL ORDER BY 1"
+    assert published(sites.format("contact_pages")) == published(sites.format("raw_listings")) != []
 
 
 @pytest.mark.no_cover

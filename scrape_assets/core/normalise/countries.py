@@ -54,19 +54,32 @@ def _key(name: str) -> str:
     return re.sub(r"^the |[^a-z0-9]", "", anyascii(name).lower().replace("&", "and"))
 
 
+def _by_key(names: list[tuple[str, str]]) -> dict[str, str]:
+    # Reversed, so that the first meaning of a name wins.
+    return {_key(name): code for name, code in reversed(names)}
+
+
 @cache
-def _codes() -> dict[str, str]:
+def _english_codes() -> dict[str, str]:
+    return _by_key(country_names() + _pairs(_AMBIGUOUS_NAMES))
+
+
+@cache
+def _translated_codes() -> dict[str, str]:
     names = country_names()
     translated = []
     for language in _LANGUAGES:
         words = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
         translated += [(words.gettext(name), code) for name, code in names if len(name) > 3]
-    # Reversed, so that the English meaning of a name wins.
-    every = names + _pairs(_AMBIGUOUS_NAMES) + translated
-    return {_key(name): code for name, code in reversed(every)}
+    return _by_key(translated)
+
+
+def _code(name: str) -> str | None:
+    # The translations are slow to load, and most files need none.
+    return _english_codes().get(_key(name)) or _translated_codes().get(_key(name))
 
 
 @lru_cache(maxsize=4096)
 def country_code(name: str) -> str | None:
     """`Deutschland`, `DEU` and `de` all give `DE`."""
-    return _codes().get(_key(name)) or _codes().get(_key(name.partition("(")[0]))
+    return _code(name) or _code(name.partition("(")[0])

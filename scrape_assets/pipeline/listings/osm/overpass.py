@@ -16,7 +16,6 @@ from scrape_assets.net.service import Service, ServiceClient, ServiceReply, host
 from scrape_assets.net.usage import Allowance
 from scrape_assets.pipeline.listings.cache import Cache
 from scrape_assets.pipeline.listings.osm.elements import KIND_KEYS, tags_of, to_listing
-from scrape_assets.pipeline.listings.osm.pbf import pbf_elements
 
 _QUERY_SECONDS = 90
 _PUBLIC_SERVER = "overpass-api.de"
@@ -102,6 +101,8 @@ class OsmExtract:
 
     @cached_property
     def _businesses(self) -> list[tuple[Trade, Listing]]:
+        from scrape_assets.pipeline.listings.osm.pbf import pbf_elements
+
         return list(_of_trades(pbf_elements(self.path), self.trades))
 
 
