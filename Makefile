@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-browser test-cluster lint install lock manifest docs dashboard
+.PHONY: demo test test-browser test-cluster lint install lock marts docs dashboard
 
 demo: $(INSTALLED)
 	$(BIN)/scrape-assets demo
@@ -45,7 +45,7 @@ lock:
 	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.lock
 
-manifest: $(INSTALLED)
+marts: $(INSTALLED)
 	$(BIN)/python -m scrape_assets.orchestration.dbt_project
 
 docs: $(INSTALLED)

@@ -21,10 +21,7 @@ from scrape_assets.core.settings import ENV_PREFIX
 _SAMPLE_SECONDS = 0.05
 # The discard port on loopback, so that no trial can reach a real resolver.
 _NO_RESOLVER = {f"{ENV_PREFIX}DNS_SERVERS": "127.0.0.1:9"}
-_PRELOADED = [
-    *("scrape_assets.service.runs", "scrape_assets.orchestration.definitions"),
-    *("dbt.cli.main", "dbt.adapters.duckdb", "dbt.task.build"),
-]
+_PRELOADED = ["scrape_assets.service.runs", "scrape_assets.orchestration.definitions"]
 START_UP = "start_up"
 
 

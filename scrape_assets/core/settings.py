@@ -116,7 +116,7 @@ class Settings(BaseSettings):
     @classmethod
     def _usable_folder(cls, home: Path) -> Path:
         home = home.expanduser().absolute()
-        # DuckDB and dbt read a path as a URL, and Dagster looks for its settings by a glob.
+        # DuckDB reads a path as a URL, and Dagster looks for its settings by a glob.
         if set("?#[") & set(str(home)):
             raise ValueError("the data folder's path cannot hold ?, # or [")
         # DuckDB opens a file by the UTF-8 spelling of its name.

@@ -1,32 +1,47 @@
 """The models of `dbt_quality` as assets, and its tests as their checks."""
 
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
 import dagster as dg
-from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_assets
+import duckdb
 
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.orchestration.campaign_run import CampaignRun
-from scrape_assets.orchestration.dbt_project import MANIFEST, invoke_dbt
-from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.orchestration.compiled_marts import Mart, MartTest, load_compiled
+from scrape_assets.warehouse.database import Session, Warehouse
 
 STAGE = "quality_marts"
-_UNIQUE_ID = "dagster_dbt/unique_id"
+_PROJECT = load_compiled()
 
 
-class _Translator(DagsterDbtTranslator):
-    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        return "quality"
+def _asset_spec(mart: Mart) -> dg.AssetSpec:
+    columns = [dg.TableColumn(name, "?", doc) for name, doc in mart.columns.items()]
+    return dg.AssetSpec(
+        mart.name,
+        deps=mart.deps,
+        description=mart.description,
+        metadata={
+            "dagster/table_name": mart.name,
+            "dagster/column_schema": dg.TableSchema(columns),
+        },
+        group_name="quality",
+        code_version=mart.code_version,
+        kinds={"dbt", "duckdb"},
+        skippable=True,
+    )
 
 
-@dbt_assets(
-    manifest=MANIFEST,
-    dagster_dbt_translator=_Translator(
-        DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
-    ),
+@dg.multi_asset(
+    specs=[_asset_spec(mart) for mart in _PROJECT.marts],
+    check_specs=[
+        dg.AssetCheckSpec(test.name, asset=test.mart, additional_deps=test.deps)
+        for test in _PROJECT.tests
+    ],
+    can_subset=True,
     required_resource_keys={"campaign_run", "settings"},
 )
 def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
@@ -34,14 +49,13 @@ def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
     # The marts alone are built by a run that has no campaign.
     current: CampaignRun | None = context.resources.campaign_run
     with current.stage(STAGE) if current else nullcontext():
-        results = _build(Warehouse(Home(context.resources.settings.home)))
-    for spec in context.assets_def.specs:
-        if spec.key in context.selected_asset_keys:
-            seconds = results[spec.metadata[_UNIQUE_ID]].execution_time
-            yield dg.MaterializeResult(asset_key=spec.key, metadata={"seconds": seconds})
+        seconds, failing_rows = _build(Warehouse(Home(context.resources.settings.home)))
+    for name, taken in seconds.items():
+        if dg.AssetKey(name) in context.selected_asset_keys:
+            yield dg.MaterializeResult(asset_key=name, metadata={"seconds": taken})
     for check in context.assets_def.check_specs:
         if check.key in context.selected_asset_check_keys:
-            failures = results[check.metadata[_UNIQUE_ID]].failures
+            failures = failing_rows[check.name]
             if failures and current:
                 current.add_message(f"Quality warning: {check.name} fails for {failures:,} rows.")
             yield dg.AssetCheckResult(
@@ -53,14 +67,29 @@ def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
             )
 
 
-def _build(warehouse: Warehouse) -> dict[str, Any]:
-    """Each node's result. The leads are published first, so that dbt can never withhold them."""
+def _build(warehouse: Warehouse) -> tuple[dict[str, float], dict[str, int]]:
+    """The seconds that each mart took, and how many rows fail each test."""
     with warehouse.lock:
+        # First, so that the marts can never withhold the leads.
         warehouse.publish()
-        build = invoke_dbt(
-            ["build"], warehouse=warehouse.path, scratch=warehouse.home.folder("dbt")
-        )
+        try:
+            with warehouse.transaction() as session:
+                seconds = {mart.name: _create(session, mart) for mart in _PROJECT.marts}
+                failing_rows = {test.name: _count(session, test) for test in _PROJECT.tests}
+        except duckdb.Error as error:
+            raise ScrapeAssetsError(
+                f"the leads are published, but the marts failed: {error}"
+            ) from error
         warehouse.publish()
-    if errors := [result.message for result in build.results if result.status == "error"]:
-        raise ScrapeAssetsError(f"the leads are published, but dbt failed: {errors[0]}")
-    return {result.node.unique_id: result for result in build.results}
+    return seconds, failing_rows
+
+
+def _create(session: Session, mart: Mart) -> float:
+    started = time.perf_counter()
+    session.execute(f"CREATE OR REPLACE TABLE {mart.name} AS {mart.sql}")
+    return time.perf_counter() - started
+
+
+def _count(session: Session, test: MartTest) -> int:
+    # The line break ends a comment on the query's last line.
+    return int(session.query(f"SELECT count(*) FROM ({test.sql}\n)").item())  # noqa: S608

@@ -96,7 +96,7 @@ def check_versions() -> Iterator[Finding]:
         remedy = "Install scrape-assets again, in a virtual environment of its own."
         yield Finding.broken("versions", "; ".join(faults), remedy)
     else:
-        names = ("scrape-assets", "dagster", "duckdb", "dbt-core")
+        names = ("scrape-assets", "dagster", "duckdb")
         shown = ", ".join(f"{name} {version(name)}" for name in names)
         yield Finding.ok("versions", f"{shown}, Python {platform.python_version()}")
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:

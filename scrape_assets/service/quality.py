@@ -143,7 +143,7 @@ def campaign_quality(store: Store, slug: str) -> Quality:
 def _mart(
     session: Session, model: type[_Row], table: str, slug: str, order: str = "campaign"
 ) -> list[_Row]:
-    """The campaign's rows of a mart, which does not exist until dbt has run once."""
+    """The campaign's rows of a mart, which does not exist until a run has built it."""
     if session.query("FROM duckdb_tables() SELECT 1 WHERE table_name = ?", [table]).is_empty():
         return []
     rows = session.query(f"FROM {table} WHERE campaign = ? ORDER BY {order} LIMIT 50", [slug])

@@ -1,4 +1,4 @@
-"""Whole runs through Dagster and dbt, over the demo's web."""
+"""Whole runs through Dagster, over the demo's web."""
 
 import csv
 import json
@@ -97,6 +97,17 @@ def test_an_empty_result_is_a_success_that_says_so(cli, tmp_path, published):
     assert result.status == 0, result.err
     assert "there are no leads" in result.out
     assert published("SELECT listings, leads FROM campaign_funnel") == [(0, 0)]
+
+
+def test_a_run_of_a_file_imports_no_library_that_it_does_not_use(spawn, tmp_path, monkeypatch):
+    (tmp_path / "one.csv").write_text("name\nAlder Dental\n")
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    process = spawn("run", "one.csv", "--offline")
+    _, log = process.communicate()
+    assert process.returncode == 0
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "dagster" in imported
+    assert not imported & {"dbt", "dagster_dbt", "osmium", "fastapi", "apprise"}
 
 
 @pytest.mark.no_cover

@@ -34,7 +34,7 @@ LEADS = (
 SUPPRESSED_HOST, FORGOTTEN_HOST = "straße.example", "maße.example"
 _BUSINESSES = 8
 # Dagster's history is in Dagster's format, and holds paths of the machine that made it.
-_LEFT_OUT = ("dagster", "dbt", "locks")
+_LEFT_OUT = ("dagster", "locks")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 import dagster as dg
 
-from scrape_assets.orchestration.dbt_project import MANIFEST, parse_manifest
 from scrape_assets.orchestration.definitions import defs
 
 
@@ -25,7 +24,3 @@ def test_the_graph():
         "deduplicated_leads": ["validated_leads"],
         "lead_exports": ["deduplicated_leads"],
     }
-
-
-def test_the_committed_manifest_is_current():
-    assert MANIFEST.read_text("utf-8") == parse_manifest(), "run `make manifest`"

@@ -20,7 +20,7 @@ from scrape_assets.suppression.blocklist import Blocklist
 # Named one by one: the data folder may be one that also holds the user's own files.
 _REWRITTEN = ("exports", "uploads", "logs", "dagster", "state")
 # What is here can be fetched or built again, so a file or row with the contact simply goes.
-_DISPOSABLE = ("cache", "dbt")
+_DISPOSABLE = "cache"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class FilesErased:
 
 def files_with(home: Home, contacts: Blocklist) -> list[Path]:
     found = []
-    for path in _files(home, *_REWRITTEN, *_DISPOSABLE, "campaigns"):
+    for path in _files(home, *_REWRITTEN, _DISPOSABLE, "campaigns"):
         with suppress(UnsearchableError, DamagedFileError, FileNotFoundError):
             if (database_holds if is_database(path) else file_holds)(path, contacts):
                 found.append(path)
@@ -45,7 +45,7 @@ def erase_files(
     """Erase from our folders, and from `exports`. The caller holds the exports' lock."""
     result = FilesErased()
     # A run's hand-over files are in a folder of its name. It removes them itself.
-    disposable = {path for path in _files(home, *_DISPOSABLE) if path.parent.name not in running}
+    disposable = {path for path in _files(home, _DISPOSABLE) if path.parent.name not in running}
     for path in sorted({*_files(home, *_REWRITTEN), *exports, *disposable}):
         # A line appended between reading a log and replacing it would be lost.
         writers = home.lock("logs") if path.parent.name == "logs" else nullcontext()
