@@ -14,6 +14,7 @@ from ipaddress import ip_address
 from time import sleep
 from typing import Any, Self
 from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 import httpx
 import tenacity
@@ -31,6 +32,10 @@ _ATTEMPTS = 5
 # Enough doublings to outlast a quota that is counted by the minute.
 _ATTEMPTS_WHEN_LIMITED = 7
 _TEMPORARY_STATUSES = frozenset({500, 502, 503, 504})
+_UNUSABLE_PROXY = (
+    "cannot be asked: HTTPS_PROXY, HTTP_PROXY and ALL_PROXY must each be an http:// or https://"
+    " address, and NO_PROXY a list of hosts"
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,25 +75,16 @@ class ServiceClient:
         self._service = service
         self._offline = offline
         self._meter = meter
-        tls = tls_context()
-        # A proxy from the environment cannot reach this machine's own servers.
-        self._direct, self._proxied = (
-            httpx.Client(
-                verify=tls,
-                trust_env=trust_env,
-                headers={"User-Agent": user_agent, "Accept-Encoding": "gzip"},
-                timeout=httpx.Timeout(service.silence_seconds, connect=_CONNECT_SECONDS),
-                event_hooks={"request": [lambda request: self.check_reachable(str(request.url))]},
-            )
-            for trust_env in (False, True)
-        )
+        self._user_agent = user_agent
+        self._tls = tls_context()
+        self._clients: dict[bool, httpx.Client] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._direct.close()
-        self._proxied.close()
+        for client in self._clients.values():
+            client.close()
 
     def can_reach(self, url: str) -> bool:
         return not self._offline or is_loopback(url)
@@ -146,7 +142,7 @@ class ServiceClient:
         return reply
 
     def _exchange(self, method: str, url: str, content: Mapping[str, Any]) -> ServiceReply:
-        client = self._direct if is_loopback(url) else self._proxied
+        client = self._client_for(url)
         deadline = time.monotonic() + _DEADLINE_SECONDS
         body = bytearray()
         try:
@@ -166,6 +162,23 @@ class ServiceClient:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             # The text of these may quote a header.
             raise self._failure(url, f"cannot be asked ({type(error).__name__})") from None
+
+    def _client_for(self, url: str) -> httpx.Client:
+        # A proxy from the environment cannot reach this machine's own servers.
+        trust_env = not is_loopback(url)
+        if trust_env not in self._clients:
+            try:
+                self._clients[trust_env] = httpx.Client(
+                    verify=self._tls,
+                    trust_env=trust_env,
+                    headers={"User-Agent": self._user_agent, "Accept-Encoding": "gzip"},
+                    timeout=httpx.Timeout(self._service.silence_seconds, connect=_CONNECT_SECONDS),
+                    event_hooks={"request": [lambda each: self.check_reachable(str(each.url))]},
+                )
+            # The first is for a SOCKS proxy. The text of the others may quote a password.
+            except (ImportError, ValueError, httpx.InvalidURL):
+                raise self._failure(url, _UNUSABLE_PROXY) from None
+        return self._clients[trust_env]
 
     def _failure(self, url: str, cause: str) -> AbortError:
         return AbortError(f"{self._service.name} at {host_of(url)} {cause}")
@@ -192,6 +205,11 @@ def is_loopback(url: str) -> bool:
         return ip_address(urlsplit(url).hostname or "").is_loopback
     except ValueError:
         return False
+
+
+def may_use_proxy(url: str) -> bool:
+    """Whether the environment has a proxy for such a URL. The client itself applies NO_PROXY."""
+    return not is_loopback(url) and bool(getproxies().keys() & {urlsplit(url).scheme, "all"})
 
 
 def _fault(state: tenacity.RetryCallState) -> Any:

@@ -54,13 +54,14 @@ def parquet(records, *, rows_per_group=None):
 class Overture:
     """Serves the catalogue under /stac and the bucket in path style. `reads` logs each range."""
 
-    def __init__(self, web):
+    def __init__(self, web, endpoint=None):
         self.objects = {}
         self.reads = []
         self.catalogue = {"type": "Catalog", "links": []}
         self._web = web
-        web.add(web.address, {ANY: self._bucket, "/stac/catalog.json": self._catalogue})
-        self.endpoint = web.url(web.address, "")
+        self.endpoint = endpoint or web.url(web.address, "")
+        self._host = urlsplit(self.endpoint).hostname
+        web.add(self._host, {ANY: self._bucket, "/stac/catalog.json": self._catalogue})
         self.url = f"{self.endpoint}/stac/catalog.json"
 
     def publish(self, release, *files, older=False, rows_per_group=None, indexed=True):
@@ -76,7 +77,7 @@ class Overture:
         index.append(self._item("building", building, files[0]))
         if indexed:
             route = {f"/stac/{release}/collections.parquet": parquet(index)}
-            self._web.add(self._web.address, route)
+            self._web.add(self._host, route)
         self.catalogue["latest"] = release
         self.catalogue["links"].append({"rel": "child", "href": f"./{release}/catalog.json"})
         return keys
@@ -124,7 +125,8 @@ class Overture:
         start = int(query.get("continuation-token", 0))
         more = start + 2 < len(entries)
         return CannedReply(
-            f"<ListBucketResult><Name>{BUCKET}</Name><IsTruncated>{str(more).lower()}</IsTruncated>"
+            '<ListBucketResult xmlns="http://s3.amazonaws.com/doc/2006-03-01/">'
+            + f"<Name>{BUCKET}</Name><IsTruncated>{str(more).lower()}</IsTruncated>"
             + f"<NextContinuationToken>{start + 2}</NextContinuationToken>" * more
             + "".join(list(entries.values())[start : start + 2])
             + "</ListBucketResult>",

@@ -1,6 +1,5 @@
 """Finds the newest release of Overture's places, and the files that hold an area."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -9,20 +8,24 @@ from urllib.parse import urljoin, urlsplit
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pyarrow import fs
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.geography import Box
 from scrape_assets.net.remote_file import RemoteFile
 from scrape_assets.net.service import Service, ServiceClient, host_of, with_path
 from scrape_assets.pipeline.listings.cache import digest
+from scrape_assets.pipeline.listings.overture.bucket import (
+    PUBLIC_BUCKET,
+    Bucket,
+    own_endpoint,
+    split_address,
+    web_address,
+)
 from scrape_assets.pipeline.listings.overture.places import RELEASE_NAME, place_files
 
 OVERTURE = Service(name="Overture Maps")
 PUBLIC_CATALOGUE = "https://stac.overturemaps.org/catalog.json"
 
-_PUBLIC_BUCKET = "overturemaps-us-west-2"
-_PUBLIC_REGION = "us-west-2"
 _PLACES_FOLDER = ("theme=places", "type=place")
 
 
@@ -43,9 +46,7 @@ def newest_release(url: str, client: ServiceClient) -> Release:
     if url.startswith("s3://"):
         return _in_bucket(url, client)
     if urlsplit(url).path.endswith("parquet"):
-        file = RemoteFile(client, url)
-        name = _unlisted_name(url, [file.size, file.validator])
-        return Release(name, lambda: [PlacesFile(partial(RemoteFile, client, url))])
+        return _one_file(url, url, client)
     catalogue = url if urlsplit(url).path.endswith(".json") else with_path(url, "catalog.json")
     name = _latest(catalogue, client)
     return Release(name, cache(partial(_indexed_files, catalogue, name, client)))
@@ -53,7 +54,7 @@ def newest_release(url: str, client: ServiceClient) -> Release:
 
 def first_contact(url: str) -> str:
     """The HTTP address that `newest_release` asks first."""
-    return _endpoint(url) if url.startswith("s3://") else url
+    return web_address(split_address(url)[0]) if url.startswith("s3://") else url
 
 
 def _latest(catalogue: str, client: ServiceClient) -> str:
@@ -75,7 +76,7 @@ def _latest(catalogue: str, client: ServiceClient) -> str:
 def _indexed_files(catalogue: str, release: str, client: ServiceClient) -> Sequence[PlacesFile]:
     index_url = urljoin(catalogue, f"{release}/collections.parquet")
     reply = client.request("GET", index_url)
-    uses_buckets = catalogue == PUBLIC_CATALOGUE or _own_endpoint() is not None
+    uses_buckets = catalogue == PUBLIC_CATALOGUE or own_endpoint() is not None
     try:
         rows = pq.ParquetFile(pa.BufferReader(reply.body)).read().to_pylist()
         files = [
@@ -90,7 +91,7 @@ def _indexed_files(catalogue: str, release: str, client: ServiceClient) -> Seque
     if not uses_buckets:
         raise AbortError(f"{host_of(catalogue)} has no readable index of places for {release}")
     # Slower, as every file's footer must be read, but the result is the same.
-    return _in_bucket(f"s3://{_PUBLIC_BUCKET}/release/{release}", client).files()
+    return _in_bucket(f"s3://{PUBLIC_BUCKET}/release/{release}", client).files()
 
 
 def _indexed_file(
@@ -107,22 +108,28 @@ def _indexed_file(
 
 def _open(url: str, client: ServiceClient) -> Any:
     if url.startswith("s3://"):
-        return _bucket(url, client).open_input_file(url.removeprefix("s3://"))
+        name, key = split_address(url)
+        return Bucket(name, client).open(key)
     return RemoteFile(client, url)
 
 
+def _one_file(url: str, web_url: str, client: ServiceClient) -> Release:
+    file = RemoteFile(client, web_url)
+    name = _unlisted_name(url, [file.size, file.validator])
+    return Release(name, lambda: [PlacesFile(partial(_open, url, client))])
+
+
 def _in_bucket(url: str, client: ServiceClient) -> Release:
-    bucket, path = _bucket(url, client), url.removeprefix("s3://").rstrip("*").rstrip("/")
-    if path.endswith("parquet"):
-        listed = [bucket.get_file_info(path)]
-    else:
-        listed = bucket.get_file_info(fs.FileSelector(_places_folder(bucket, path), recursive=True))
-    found = {info.path: info for info in listed if info.is_file}
-    if not (paths := place_files(found)):
+    url = url.rstrip("*").rstrip("/")
+    name, key = split_address(url)
+    if key.endswith("parquet"):
+        return _one_file(url, web_address(name, key), client)
+    bucket = Bucket(name, client)
+    found = bucket.objects(_places_folder(bucket, key and f"{key}/"))
+    if not (keys := place_files(found)):
         raise AbortError(f"{url} holds no Overture places; a release is deleted after 60 days")
-    state = [(path, found[path].size, found[path].mtime_ns) for path in paths]
-    files = [PlacesFile(partial(bucket.open_input_file, path)) for path in paths]
-    return Release(_unlisted_name(paths[0], state), lambda: files)
+    files = [PlacesFile(partial(bucket.open, key)) for key in keys]
+    return Release(_unlisted_name(keys[0], [(key, found[key]) for key in keys]), lambda: files)
 
 
 def _unlisted_name(path: str, state: object) -> str:
@@ -130,51 +137,20 @@ def _unlisted_name(path: str, state: object) -> str:
     return " ".join([*RELEASE_NAME.findall(path)[:1], f"({digest(state)[:8]})"])
 
 
-def _places_folder(bucket: fs.S3FileSystem, path: str) -> str:
+def _places_folder(bucket: Bucket, folder: str) -> str:
     """Walks down the published layout, so that the other themes are never listed."""
-    while not path.endswith(_PLACES_FOLDER[-1]):
-        children = bucket.get_file_info(fs.FileSelector(path, allow_not_found=True))
+    while not folder.endswith(f"{_PLACES_FOLDER[-1]}/"):
+        children = bucket.children(folder)
         if not children:
-            raise AbortError(f"s3://{path} does not exist; a release is deleted after 60 days")
+            raise AbortError(
+                f"s3://{bucket.name}/{folder} does not exist; a release is deleted after 60 days"
+            )
         steps = [
-            child.base_name
+            child
             for child in children
-            if child.base_name in ("release", *_PLACES_FOLDER)
-            or RELEASE_NAME.fullmatch(child.base_name)
+            if child in ("release", *_PLACES_FOLDER) or RELEASE_NAME.fullmatch(child)
         ]
         if not steps:
             break
-        path = f"{path}/{max(steps)}"
-    return path
-
-
-def _bucket(url: str, client: ServiceClient) -> fs.S3FileSystem:
-    client.check_reachable(_endpoint(url))
-    return _filesystem(_region(url), _own_endpoint())
-
-
-@cache
-def _filesystem(region: str, endpoint: str | None) -> fs.S3FileSystem:
-    # Left to itself, the AWS library asks a cloud machine's metadata address where it is.
-    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-    return fs.S3FileSystem(
-        anonymous=True,
-        region=region,
-        endpoint_override=endpoint,
-        connect_timeout=15,
-        request_timeout=60,
-    )
-
-
-def _endpoint(url: str) -> str:
-    return _own_endpoint() or f"https://s3.{_region(url)}.amazonaws.com"
-
-
-def _own_endpoint() -> str | None:
-    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
-    return endpoint.rstrip("/") if endpoint else None
-
-
-def _region(url: str) -> str:
-    own = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
-    return own if own and urlsplit(url).netloc != _PUBLIC_BUCKET else _PUBLIC_REGION
+        folder += f"{max(steps)}/"
+    return folder

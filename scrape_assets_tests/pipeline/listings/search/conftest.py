@@ -18,9 +18,10 @@ def web():
 
 
 @pytest.fixture(autouse=True)
-def _no_aws_settings(monkeypatch):
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
-        monkeypatch.delenv(name)
+def _no_aws_or_proxy_settings(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
 
 
 @pytest.fixture(autouse=True)
