@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from scrape_assets.pipeline.listings.files import limits
+
 LISTINGS = b"Firma;Draht;Notes\nTansy Tea;202 555 0101;open late\n"
 
 
@@ -101,6 +103,15 @@ def test_an_upload_keeps_a_plain_name_in_its_own_folder_and_has_a_limit(monkeypa
     assert len(list((home.root / "uploads").iterdir())) == len(names)
     unreadable = {"source": {"file": upload(api, "scan.csv", b"%PDF-1.4")}}
     assert api.post("/uploads/preview", json=unreadable).json()["detail"].startswith("scan.csv: ")
+
+
+def test_an_upload_with_too_many_rows_is_refused_at_once(api, monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 1500)
+    source = {"file": upload(api, content=b"name\n" + b"Acme\n" * 1501)}
+    preview = api.post("/uploads/preview", json={"source": source})
+    assert preview.json()["detail"] == "shops.csv: its length is over the limit of 1,500 rows"
+    saved = api.post("/campaigns", json={"name": "shops", "sources": [source]})
+    assert fields_of(saved) == ["sources.0"]
 
 
 def test_every_template_makes_a_campaign_of_known_trades(api):

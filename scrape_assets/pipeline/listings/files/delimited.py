@@ -4,17 +4,23 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile, islice
-from typing import TextIO
+from functools import partial
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 import polars as pl
 
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.normalise.websites import entries_of
 from scrape_assets.pipeline.listings.files import limits, table
+from scrape_assets.pipeline.listings.files.length import LengthCheck, exceeds_limit, has_many_lines
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import Batch, Header, Row
 from scrape_assets.pipeline.listings.files.text import numbered_lines
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _FORMATS = {
     ",": "CSV",
@@ -23,12 +29,15 @@ _FORMATS = {
     "|": "CSV with bars",
 }
 _SEP_LINE = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*\s*$')
+_ONE_ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9:/._-]*+\r?\n")
 _NO_DELIMITER = "\x1f"
 _REREAD_ALLOWANCE = 200_000
 
 
-def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Iterator[Batch]]:
-    """The name of the format, and its rows."""
+def read_delimited(
+    path: Path, file: TextIO, overrides: Mapping[str, str]
+) -> tuple[str, Iterator[Batch], LengthCheck]:
+    """The name of the format, its rows, and the check of their number."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARS))
     declared = _SEP_LINE.match(file.readline(100).lstrip("\ufeff"))
 
@@ -47,13 +56,57 @@ def read_delimited(file: TextIO, overrides: Mapping[str, str]) -> tuple[str, Ite
         raise table.no_header(tops[delimiter])
     if header.is_address_list:
         file.seek(0)
-        return "list of web addresses", table.batches(["website"], _addresses(file))
+        batches = table.batches(["website"], _addresses(file))
+        return (
+            "list of web addresses",
+            batches,
+            partial(_has_too_many_addresses, path, file.encoding),
+        )
     # With one column, a comma can only be part of the value.
-    body = rows(delimiter if len(header.cells) > 1 else _NO_DELIMITER, len(header.cells))
-    body = dropwhile(lambda row: _line_of(row) <= header.line, body)
-    return _FORMATS.get(delimiter, "CSV"), map(
-        _without_text_marks, table.batches(header.cells, body)
-    )
+    used = delimiter if len(header.cells) > 1 else _NO_DELIMITER
+    body = dropwhile(lambda row: _line_of(row) <= header.line, rows(used, len(header.cells)))
+    batches = map(_without_text_marks, table.batches(header.cells, body))
+    above = max(header.line, 1 if declared else 0)
+    is_too_long = partial(_has_too_many_rows, path, file.encoding, used, above)
+    return _FORMATS.get(delimiter, "CSV"), batches, is_too_long
+
+
+def _has_too_many_rows(path: Path, encoding: str, delimiter: str, lines_above: int) -> bool:
+    """Rows that start in the first `lines_above` lines are titles or the header."""
+    if not has_many_lines(path):
+        return False
+    # Delimiters and quotes alone may be an empty row that was saved as one cell.
+    has_text = re.compile(rf'[^\s"{re.escape(delimiter)}]').search
+    with path.open(encoding=encoding, newline="") as file:
+        reader = _strict_reader(_bounded_lines(file), delimiter)
+        try:
+            while reader.line_num < lines_above:
+                next(reader)
+            return exceeds_limit(map(has_text, map("".join, filter(None, reader))))
+        except csv.Error:
+            # Stray quotes need the slower parser, which recovers from them.
+            file.seek(0)
+            return exceeds_limit(
+                isinstance(row, RejectedRow) or has_text("".join(row[1]))
+                for row in _rows(numbered_lines(file), delimiter)
+                if _line_of(row) > lines_above
+            )
+
+
+def _has_too_many_addresses(path: Path, encoding: str) -> bool:
+    if not has_many_lines(path, separators=b",;| \t"):
+        return False
+    with path.open(encoding=encoding, newline="") as file:
+        return exceeds_limit(chain.from_iterable(map(_counted_entries, _bounded_lines(file))))
+
+
+def _counted_entries(line: str) -> list[str]:
+    # Splitting is slow, and a line that is one plain address needs none.
+    return [line] if _ONE_ADDRESS.fullmatch(line) else [each.strip() for each in _entries(line)]
+
+
+def _bounded_lines(file: TextIO) -> Iterator[str]:
+    return iter(partial(file.readline, limits.ROW_CHARS), "")
 
 
 def _delimiter_score(header: Header | None, top: list[Row]) -> tuple[int, int]:
@@ -83,9 +136,18 @@ def _first_rows(rows: Iterator[Row | RejectedRow]) -> list[Row]:
 
 def _addresses(file: TextIO) -> Iterator[Row]:
     for number, line in numbered_lines(file):
-        if not line.lstrip().startswith("#") and not _SEP_LINE.match(line):
-            for entry in entries_of(line.replace('"', "").strip()):
-                yield number, [entry]
+        for entry in _entries(line):
+            yield number, [entry]
+
+
+def _entries(line: str) -> list[str]:
+    if line.lstrip().startswith("#") or _SEP_LINE.match(line):
+        return []
+    return entries_of(line.replace('"', "").strip())
+
+
+def _strict_reader(lines: Iterator[str], delimiter: str) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
 
 
 def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | RejectedRow]:
@@ -101,9 +163,7 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | Re
     reread = 0
     while True:
         try:
-            for cells in csv.reader(
-                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
-            ):
+            for cells in _strict_reader(feed(), delimiter):
                 yield taken[0][0], cells
                 taken.clear()
         except csv.Error:

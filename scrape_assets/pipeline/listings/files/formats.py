@@ -4,6 +4,7 @@ import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -12,7 +13,12 @@ from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.listing import Listing, RejectedRow
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.delimited import read_delimited
-from scrape_assets.pipeline.listings.files.json_text import JsonRecords, looks_like_json
+from scrape_assets.pipeline.listings.files.json_length import (
+    has_too_many_lines,
+    has_too_many_records,
+)
+from scrape_assets.pipeline.listings.files.json_text import JsonRecords, Place, looks_like_json
+from scrape_assets.pipeline.listings.files.length import LengthCheck, check_length
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.records import (
     Record,
@@ -44,6 +50,8 @@ class Tabular:
 
     format: str
     batches: Iterator[Batch]
+    is_too_long: LengthCheck | None = None
+    """To be called before a batch is taken. None where the reader knows the length at once."""
     encoding: str | None = None
     """None for a workbook or a Parquet file."""
 
@@ -111,15 +119,19 @@ def _parquet(path: Path, stack: ExitStack) -> Tabular | Native:
 
 
 def _text(source: FileSource, file: TextIO) -> Tabular | Native:
-    encoding = file.encoding
+    path, encoding = source.file, file.encoding
     head = file.read(4096)
     file.seek(0)
     if head.lstrip("\ufeff \t\r\n").lower().startswith(_MARKUP):
         raise UnreadableError("is an HTML or XML document; save the list as CSV, XLSX or JSON")
     if not looks_like_json(head):
-        name, batches = read_delimited(file, source.columns)
-        return Tabular(name, batches, encoding)
-    document = JsonRecords(file)
+        return Tabular(*read_delimited(path, file, source.columns), encoding)
+    has_too_many = partial(has_too_many_records, path, encoding)
+
+    def check_by_id(place: Place) -> None:
+        check_length(path, partial(has_too_many, place))
+
+    document = JsonRecords(file, check_by_id)
     rest = iter(document)
     top = list(islice(rest, 1))
     records = chain(top, rest)
@@ -131,9 +143,16 @@ def _text(source: FileSource, file: TextIO) -> Tabular | Native:
         return Native("Overpass reply", "osm", read_elements(_elements(records, document)))
     if isinstance(first, list):
         names = document.envelope.get("columns")
-        return Tabular("JSON", row_batches(records, names, source.columns), encoding)
+        batches, skipped = row_batches(records, names, source.columns)
+        is_too_long = partial(has_too_many, document.place, mark=b"[", skipped=skipped)
+        return Tabular("JSON", batches, is_too_long, encoding)
+    if document.is_lines:
+        is_too_long = partial(has_too_many_lines, path, encoding)
+    else:
+        mark = b"{" if isinstance(first, Mapping) else b","
+        is_too_long = partial(has_too_many, document.place, mark=mark)
     name = "GeoJSON" if is_feature(first) else "JSON Lines" if document.is_lines else "JSON"
-    return Tabular(name, record_batches(records), encoding)
+    return Tabular(name, record_batches(records), is_too_long, encoding)
 
 
 def _elements(

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice, takewhile
 from typing import Any, TextIO
@@ -19,6 +20,8 @@ from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
 
 _Event = tuple[str, Any]
 """What ijson met, such as `start_map` or `string`, and its value."""
+_Path = tuple[str, ...]
+"""The keys that lead to a value, with `item` for each list."""
 
 _DECODER = json.JSONDecoder(strict=False)
 # Keys under which an object holds the file's records, whatever else it has.
@@ -47,28 +50,44 @@ def looks_like_json(head: str) -> bool:
     return bool(_START.match(head))
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a document has its records."""
+
+    prefix: str
+    """In ijson's notation, such as `features.item`."""
+    is_by_id: bool = False
+    """Whether they are the members of the object there."""
+
+
 class JsonRecords:
     """The records of a file: a list, a list of pages, a list in an object, or JSON Lines."""
 
-    def __init__(self, file: TextIO) -> None:
+    def __init__(
+        self, file: TextIO, check_by_id: Callable[[Place], None] = lambda place: None
+    ) -> None:
+        """An object of records by id is read whole, so `check_by_id` sees a large one first."""
         self._file = file
+        self._check_by_id = check_by_id
         self._events = self._parse()
         self._line = 0
         self._record_chars = 0
         self.is_lines = self._is_json_lines()
         self.envelope: dict[str, object] = {}
         """The members, read so far, of the object around the records."""
+        self.place: Place | None = None
+        """Of the latest record, if it is one that ijson can address."""
 
     def __iter__(self) -> Iterator[Record | RejectedRow]:
         self._file.seek(0)
         if self.is_lines:
-            yield from self._line_records()
+            yield from line_records(numbered_lines(self._file))
             return
         for kind, _ in self._events:
             if kind == "start_array":
-                yield from self._list_records(self._children(), depth=1)
+                yield from self._list_records(self._children(), ("item",))
             elif kind == "start_map":
-                yield from self._object_records(depth=1)
+                yield from self._object_records(())
             else:
                 raise self._invalid("expected a list or an object")
 
@@ -81,32 +100,24 @@ class JsonRecords:
         # A broken first line does not make it another format.
         return len(top) > 1 and (whole[0] or (all(whole[1:]) and not _opens_document(top[0])))
 
-    def _line_records(self) -> Iterator[Record | RejectedRow]:
-        for number, line in numbered_lines(self._file):
-            if text := line.strip(_PADDING):
-                try:
-                    yield number, _DECODER.decode(text.removesuffix(","))
-                except ValueError:
-                    yield RejectedRow("is not valid JSON", {"text": text}, number)
-                except RecursionError:
-                    raise past_limit("nesting", limits.NESTING, "levels", number) from None
-
-    def _list_records(self, items: Iterator[_Event], depth: int) -> Iterator[Record]:
+    def _list_records(self, items: Iterator[_Event], path: _Path) -> Iterator[Record]:
+        depth, place = len(path), Place(".".join(path))
         self._check_depth(depth)
         for event in items:
-            line, self._record_chars = self._line, 0
+            line, self._record_chars, self.place = self._line, 0, place
             if event[0] != "start_array":
                 if (value := self._value(event, depth)) is not None:
                     yield line, value
                 continue
             first, inner = self._peeked_children()
             if first is None or first in _OPENERS:
-                yield from self._list_records(inner, depth + 1)
+                yield from self._list_records(inner, (*path, "item"))
             else:
                 yield line, [self._value(each, depth + 1) for each in inner]
 
-    def _object_records(self, depth: int) -> Iterator[Record]:
+    def _object_records(self, path: _Path) -> Iterator[Record]:
         """The records inside an object, or the object itself if it holds none."""
+        depth, prefix, by_id = len(path) + 1, ".".join(path), None
         self._check_depth(depth)
         line, members, is_envelope = self._line, dict[str, object](), False
         if depth == 1:
@@ -115,18 +126,23 @@ class JsonRecords:
             event, self._record_chars = next(self._events), 0
             if event[0] == "start_map" and key in _LIST_KEYS:
                 is_envelope = True
-                yield from self._object_records(depth + 1)
+                yield from self._object_records((*path, key))
             elif event[0] == "start_array":
                 first, items = self._peeked_children()
                 if _holds_records(key, first, members):
                     is_envelope = True
-                    yield from self._list_records(items, depth + 1)
+                    yield from self._list_records(items, (*path, key, "item"))
                 else:
                     members[key] = [self._value(each, depth + 1) for each in items]
             else:
                 members[key] = self._value(event, depth)
+            # Too wide to be a record itself.
+            if len(members) == limits.COLUMNS + 1 and not (is_envelope or by_id):
+                self._check_by_id(by_id := Place(prefix, is_by_id=True))
         if not is_envelope:
-            yield from ((line, value) for value in _records_in(members))
+            records = _records_in(members)
+            self.place = Place(prefix) if records and records[0] is members else by_id
+            yield from ((line, value) for value in records)
 
     def _children(self) -> Iterator[_Event]:
         """The first event of each item, or each key, of the list or object that was just opened."""
@@ -162,18 +178,14 @@ class JsonRecords:
         starts_line = True
         try:
             while text := self._file.readline(_CHUNK_CHARS):
-                # Never cut a NaN or an escape in two.
-                while text[-1] not in '", \r\n' and len(text) <= limits.ROW_CHARS:
-                    if not (more := self._file.read(1)):
-                        break
-                    text += more
+                text = uncut(text, self._file)
                 self._line += starts_line
                 self._record_chars += len(text)
                 if self._record_chars > limits.ROW_CHARS:
                     raise past_limit("the record", limits.ROW_CHARS, "characters", self._line)
                 is_comment = starts_line and text.lstrip(_PADDING).startswith(("#", "`"))
                 starts_line = text[-1] in "\r\n"
-                parser.send(b"\n" if is_comment else _standard(text))
+                parser.send(b"\n" if is_comment else standard(text))
                 yield from events
                 events.clear()
             parser.close()
@@ -188,10 +200,29 @@ class JsonRecords:
         return UnreadableError(f"line {self._line}: is not valid JSON ({cause})")
 
 
-def _standard(text: str) -> bytes:
+def line_records(lines: Iterable[tuple[int, str]]) -> Iterator[Record | RejectedRow]:
+    for number, line in lines:
+        if text := line.strip(_PADDING):
+            try:
+                yield number, _DECODER.decode(text.removesuffix(","))
+            except ValueError:
+                yield RejectedRow("is not valid JSON", {"text": text}, number)
+            except RecursionError:
+                raise past_limit("nesting", limits.NESTING, "levels", number) from None
+
+
+def uncut(text: str, file: TextIO) -> str:
+    """`text`, read on until it cannot end in half a NaN or half an escape."""
+    while text[-1] not in '", \r\n' and len(text) <= limits.ROW_CHARS and (more := file.read(1)):
+        text += more
+    return text
+
+
+def standard(text: str) -> bytes:
     """A piece of the file, without what other programs write into JSON and ijson refuses."""
     text = text.lstrip("\ufeff\x1e").rstrip("\x1a").replace("\r", "\n")
-    text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
+    if "\\" in text:
+        text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
     # To ijson, no bytes mean the end of the file.
     return text.replace("NaN", _NAN_AS_NULL).encode() or b"\n"
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from scrape_assets.pipeline.listings.files import limits
+from scrape_assets.pipeline.listings.files.length import too_long
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.records import Record
 from scrape_assets.pipeline.listings.files.table import FIRST_BATCH_ROWS
@@ -26,7 +27,7 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
     try:
         parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         if parquet.metadata.num_rows > limits.ROWS:
-            raise past_limit("its length", limits.ROWS, "rows")
+            raise too_long()
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         if sum(group.total_byte_size for group in groups) > limits.FILE_BYTES:
             raise past_limit("its unpacked size", limits.FILE_BYTES // limits.GIB, "GiB")

@@ -16,7 +16,8 @@ from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.fields import given_listings
 from scrape_assets.pipeline.listings.files.formats import Native, Tabular, open_format
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, layout_of
-from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming, past_limit
+from scrape_assets.pipeline.listings.files.length import check_length, too_long
+from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming
 from scrape_assets.pipeline.listings.files.mapping import ColumnMap, check_unambiguous, map_columns
 from scrape_assets.pipeline.listings.files.records import with_json_expanded
 from scrape_assets.pipeline.listings.files.table import Batch
@@ -58,7 +59,7 @@ class ListingsFile:
         for batch in self._content.batches:
             count += len(batch.lines) + len(batch.rejected)
             if count > limits.ROWS:
-                raise past_limit("its length", limits.ROWS, "rows")
+                raise too_long()
             yield self._given(batch) if batch.columns else GIVEN_SCHEMA.to_frame(), batch.rejected
 
     def _given(self, batch: Batch) -> pl.DataFrame:
@@ -113,7 +114,10 @@ def _abridged(headers: list[str], most: int = 15) -> str:
 def open_listings(source: FileSource, *, region: str | None = None) -> Iterator[ListingsFile]:
     """Any fault in the file, on opening or while reading, raises an `InputError` that names it."""
     with errors_naming(source.file), ExitStack() as stack:
-        yield ListingsFile(source, open_format(source, region, stack))
+        content = open_format(source, region, stack)
+        if isinstance(content, Tabular) and content.is_too_long:
+            check_length(source.file, content.is_too_long)
+        yield ListingsFile(source, content)
 
 
 def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFrame:
@@ -142,7 +146,7 @@ class Preview(Record):
 
 
 def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> Preview:
-    """Read only the start of the file. Raises `InputError` if it cannot be imported."""
+    """Import only the start of the file. Raises `InputError` if it cannot be imported."""
     with open_listings(source, region=region) as file:
         given, _ = next(file.batches(at_most=max(rows, 1)), (GIVEN_SCHEMA.to_frame(), []))
     listings, _ = normalise(given.head(rows + 100), region=region)

@@ -66,18 +66,38 @@ def record_batches(records: Iterable[Record | RejectedRow]) -> Iterator[Batch]:
 
 def row_batches(
     records: Iterable[Record | RejectedRow], names: object, overrides: Mapping[str, str]
-) -> Iterator[Batch]:
-    """Records that are lists of cells, under `names` or else under a header row of their own."""
+) -> tuple[Iterator[Batch], int]:
+    """Records that are lists of cells, under `names` or else under a header row of their own.
+
+    Also gives how many records that header and its titles take.
+    """
     entries = (each if isinstance(each, RejectedRow) else _row(*each) for each in records)
     if isinstance(names, list) and names:
-        return batches([_text(name, 1) for name in names], entries)
+        return batches([_text(name, 1) for name in names], entries), 0
     first = list(islice(entries, HEADER_SEARCH_ROWS))
     # By position, since a whole document may be on one line.
     top = top_rows((at, each[1]) for at, each in enumerate(first, 1) if isinstance(each, tuple))
     header = find_header(top, overrides)
     if header is None:
         raise no_header(top)
-    return batches(header.cells, chain(first[header.line :], entries))
+    return batches(header.cells, chain(first[header.line :], entries)), header.line
+
+
+def is_row(value: object) -> bool:
+    """Whether a JSON value is sure to be a row, and not skipped for being empty."""
+    if isinstance(value, dict):
+        is_wrapped = "type" in value and is_feature(value)
+        own = value.get("properties") if is_wrapped else value
+        # Nearly every record has some text, which spares flattening it.
+        for cell in own.values() if isinstance(own, dict) else ():
+            if cell and isinstance(cell, str):
+                return True
+        return any(_cells(_feature(value) if is_wrapped else value, 0).values())
+    if isinstance(value, list):
+        # One that starts with a list or an object is a page of records.
+        is_page = bool(value) and isinstance(value[0], list | dict)
+        return not is_page and any(_text(cell, 0).strip() for cell in value)
+    return bool(_text(value, 0).strip())
 
 
 def _row(line: int, value: object) -> Row:

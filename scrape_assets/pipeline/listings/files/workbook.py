@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import blaming
 from scrape_assets.pipeline.listings.files import table
 from scrape_assets.pipeline.listings.files.layouts import OWN_EXPORT, layout_of
+from scrape_assets.pipeline.listings.files.length import LengthCheck
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.table import Batch, Header, Row
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
@@ -21,8 +23,8 @@ class _List:
     top: list[Row]
 
 
-def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[Batch]]:
-    """The name of the format, and the rows of the sheet that holds the list."""
+def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[Batch], LengthCheck]:
+    """The name of the format, the rows of the list's sheet, and the check of their number."""
     book = stack.enter_context(open_xlsx(source.file))
     with blaming("sheet"):
         sheets = _candidates(book.sheets, source.sheet)
@@ -36,7 +38,9 @@ def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[B
         raise table.no_header(next(filter(None, tops.values()), []))
     lists = _chosen(found)
     batches = (batch for each in lists for batch in _batches(book, each))
-    return f"XLSX, sheet {lists[0].sheet.name!r}", batches
+    above = sum(line <= each.header.line for each in lists for line, _ in each.top)
+    is_too_long = partial(book.has_too_many_rows, [each.sheet for each in lists], skipped=above)
+    return f"XLSX, sheet {lists[0].sheet.name!r}", batches, is_too_long
 
 
 def _candidates(sheets: list[Worksheet], wanted: str | None) -> list[Worksheet]:

@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, lru_cache, partial
+from io import TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import cast
 from zipfile import BadZipFile, ZipFile
@@ -20,6 +22,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from scrape_assets.pipeline.listings.files import limits
+from scrape_assets.pipeline.listings.files.length import exceeds_limit
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.table import Row
 
@@ -36,6 +39,9 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LONGEST_LINK_TAG = 4096
 _LINK_TAG = re.compile(rb"hyperlink ([^<>]{1,%d})>" % _LONGEST_LINK_TAG)
 _ATTRIBUTE = re.compile(r'\b(id|ref)="([^"]*)"')
+_SHORTEST_ROW = len("<row><c><v>1</v></c></row>")
+# A value that starts with an escape may be only white space.
+_FILLED = re.compile(r"<(?:\w+:)?[vt](?: [^<>]*)?(?<!/)>\s*+(?!&#|_x)[^<]")
 _LINK_FORMULA = re.compile(r'(?i)HYPERLINK\("([^"]+)"')
 
 
@@ -68,16 +74,38 @@ class Xlsx:
         self._epoch = datetime.fromisoformat("1904-01-01" if from_1904 else "1899-12-30")
         self._formats = self._number_formats(book)
         self._strings: list[str] = []
+        self._string_parts = list(self._related(book, "sharedStrings").values())
         self._unread_strings = (
-            _text_of(item)
-            for part in self._related(book, "sharedStrings").values()
-            for item in self._elements(part, "si")
+            _text_of(item) for part in self._string_parts for item in self._elements(part, "si")
         )
 
     def rows(self, sheet: Worksheet, link_columns: frozenset[int] = frozenset()) -> Iterator[Row]:
         """In `link_columns`, a label such as "Visit site" is replaced by its hyperlink."""
         with _reporting_damage():
             yield from self._rows(sheet, link_columns)
+
+    def has_too_many_rows(self, sheets: list[Worksheet], *, skipped: int) -> bool:
+        """Counts the rows that hold something. Markup is far quicker to search than to parse."""
+        size = sum(self._archive.getinfo(sheet.part).file_size for sheet in sheets)
+        if size < _SHORTEST_ROW * limits.ROWS:
+            return False
+        with _reporting_damage():
+            filled = chain.from_iterable(self._filled(sheet.part, "row") for sheet in sheets)
+            if not exceeds_limit(filled, skipped=skipped):
+                return False
+            if all(all(self._filled(part, "si")) for part in self._string_parts):
+                return True
+        # Some of those rows may hold only a blank shared string.
+        rows = chain.from_iterable(map(self.rows, sheets))
+        return exceeds_limit(("".join(cells).strip() for _, cells in rows), skipped=skipped)
+
+    def _filled(self, part: str, name: str) -> Iterator[re.Match[str] | None]:
+        """The first value in each element called `name`."""
+        end, rest = re.compile(rf"<(?:/(?:\w+:)?{name}|{name} ?/)>"), ""
+        with TextIOWrapper(self._archive.open(part), "utf-8", errors="replace") as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                *whole, rest = end.split(rest[-_CHUNK_BYTES:] + chunk)
+                yield from map(_FILLED.search, whole)
 
     def _rows(self, sheet: Worksheet, link_columns: frozenset[int]) -> Iterator[Row]:
         links = cache(partial(self._links, sheet))

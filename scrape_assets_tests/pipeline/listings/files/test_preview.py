@@ -20,9 +20,9 @@ def test_a_preview_shows_the_mapping_and_the_first_rows(read):
 @pytest.mark.parametrize(
     ("head", "row"), [("name\n", "Acme\n"), ("[", '{"name": "Acme"},'), ("", '{"name": "Acme"}\n')]
 )
-def test_a_preview_reads_only_the_start(read, monkeypatch, head, row):
-    monkeypatch.setattr(limits, "ROWS", 1500)
-    source = read.source(head + row * 2000)
+def test_a_preview_imports_only_the_start(read, monkeypatch, head, row):
+    monkeypatch.setattr(limits, "CELL_CHARS", 10)
+    source = read.source(head + row * 2000 + row.replace("Acme", "Acme" * 5))
     assert len(preview_file(source).rows) == 5
 
 
