@@ -20,7 +20,7 @@ _LEGACY_SERVER_CONNECT = 0x4
 class DnsConfig:
     servers: tuple[tuple[str, int], ...] = ()
     """Address and port of each name server; none means the system's."""
-    queries_per_second: float = 1000
+    queries_per_second: float = 3000
     """The most that is ever sent. The rate that the resolver takes is found below it."""
 
 

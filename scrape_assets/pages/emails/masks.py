@@ -69,8 +69,10 @@ def unmasked_text(document: Document) -> str:
         text = flatten(markup)
         # Reversed text has no top-level domain to show where an address ends, so rejoin it.
         text = _DECOY_IN_WORD.sub(DECOY, text) if document.has_reversed_text else text
-    if "&#64;" in text or "&#x40;" in text:  # Escaped twice.
+    if "&" in text and ("&#64;" in text or "&#x40;" in text):  # Escaped twice.
         text = flatten(text.replace("<", "&lt;"))
+    if "@" not in text:
+        return text
     if f"@{BREAK}" in text and document.domain:
         text = text.replace(f"@{BREAK}{document.domain}", f"@{JOIN}{document.domain}")
     if _LETTERS_AFTER_SIGN.search(text):
@@ -129,7 +131,8 @@ def _generated_texts(document: Document) -> list[tuple[str, str]]:
     """A class or id and its text, for the first rules whose text has an at sign."""
     found = []
     for sheet in document.raw_elements("style"):
-        for rule in _CONTENT.finditer(sheet.content):
+        has_sign = "@" in sheet.content or "\\" in sheet.content
+        for rule in _CONTENT.finditer(sheet.content) if has_sign else ():
             start = max(rule.start() - _SELECTOR_REACH, 0)
             if selector := _SELECTOR.search(sheet.content, start, rule.start()):
                 found.append(

@@ -114,8 +114,9 @@ def _plain_digits(text: str) -> str:
     """`text` with ASCII digits and usual separators, and without invisible characters."""
     if not text.isascii():
         text = _UNUSUAL.sub(lambda found: _SIGNS[found[0]], text)
-    text = _BRACKETED_CODE.sub(r"(\1)", text.replace(JOIN, ""))
-    return _BAR.sub(_bar_as_sign, text)
+    text = text.replace(JOIN, "")
+    text = _BRACKETED_CODE.sub(r"(\1)", text) if "[" in text else text
+    return _BAR.sub(_bar_as_sign, text) if "|" in text else text
 
 
 def _bar_as_sign(bar: re.Match[str]) -> str:

@@ -8,31 +8,30 @@ from dataclasses import asdict, astuple, replace
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
-from scrape_assets.pages.closing import Closing
+from scrape_assets.pages.closing import Closing, closing_sentences
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.emails.reader import read_emails
 from scrape_assets.pages.markup import decode_page
-from scrape_assets.pages.notices import Notice
-from scrape_assets.pages.page import contacts_without_links
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
-from scrape_assets.pages.self_description import SelfDescription, describe
-from scrape_assets.pages.structured import StructuredData
-from scrape_assets.pipeline.crawl.store import PageCopy, Role, SiteRecord, pack
+from scrape_assets.pages.self_description import SelfDescription
+from scrape_assets.pipeline.crawl.readings import Findings, ReadingOptions, kept_reading, read_page
+from scrape_assets.pipeline.crawl.store import HOME, PageCopy, Role, SiteRecord, pack
 from scrape_assets.suppression.blocklist import Blocklist
 
 _PRESENTED = 0.6
 _MAY_HOLD_CONTACT = re.compile(r"@|\w\.\w|\bat\b|(?:\d\D{0,2}){7}", re.IGNORECASE)
 
 
-def findings_of(
-    copy: PageCopy, *, region: str | None, decode: bool = True, with_closings: bool = True
-) -> tuple[Contacts, SelfDescription]:
-    """Extract what a stored page says, or load what was stored in its place."""
+def document_of(copy: PageCopy, body: bytes) -> Document:
+    return Document(decode_page(body, copy.content_type), copy.url)
+
+
+def findings_of(copy: PageCopy, options: ReadingOptions) -> Findings:
+    """Extract what a stored page says, or load what was stored with it or in its place."""
+    if kept := kept_reading(copy, options):
+        return kept
     body = copy.unpack()
     if copy.form == "page":
-        document = Document(decode_page(body, copy.content_type), copy.url)
-        found = contacts_without_links(document, region, decode=decode)
-        return found, describe(document, found, body, with_closings=with_closings)
+        return read_page(document_of(copy, body), body, options)
     fields = json.loads(body)
     for email in fields["emails"]:
         email["third_party"] = email["third_party"] and ThirdParty(email["third_party"])
@@ -45,20 +44,15 @@ def findings_of(
     return found, SelfDescription(titles=tuple(titles), closings=closings)
 
 
-def shows_address(copy: PageCopy, role: Role, document: Document | None = None) -> bool:
-    """Whether a stored page gives an address that may be the business's, so that a search can end.
+def shows_address(emails: Sequence[Email], url: str, role: Role) -> bool:
+    """Whether a page gives an address that may be the business's, so that a search can end.
 
     On an ordinary page, one at another firm's domain is as likely a supplier's or a partner's.
     """
-    if copy.form != "page":
-        emails = findings_of(copy, region=None)[0].emails
-    else:
-        document = document or Document(decode_page(copy.unpack(), copy.content_type), copy.url)
-        emails = read_emails(document, StructuredData(document), Notice.NONE, decode=True)
     return any(
         not email.third_party
         and email.confidence >= _PRESENTED
-        and (role != "menu" or not is_at_other_firm(email.address, copy.url))
+        and (role != "menu" or not is_at_other_firm(email.address, url))
         for email in emails
     )
 
@@ -93,15 +87,18 @@ def withhold(record: SiteRecord, copies: dict[str, PageCopy | None], forgotten: 
         record.pages[key] = cleaned
         copy = copies.get(key)
         if copy:
-            copies[key] = _without_forgotten(copy, record.region, forgotten)
+            options = ReadingOptions(record.region, with_closings=key == HOME or not page.rank)
+            copies[key] = _without_forgotten(copy, options, forgotten)
         changed += cleaned != page or copies.get(key) != copy
     return changed
 
 
-def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist) -> PageCopy | None:
+def _without_forgotten(
+    copy: PageCopy, options: ReadingOptions, forgotten: Blocklist
+) -> PageCopy | None:
     if forgotten.found_in(copy.url):
         return None
-    found, about = findings_of(copy, region=region)
+    found, about = findings_of(copy, options)
     body = copy.unpack()
     evidence = (
         # The bytes are what is stored, so a wrongly declared charset must not hide a contact.
@@ -112,7 +109,10 @@ def _without_forgotten(copy: PageCopy, region: str | None, forgotten: Blocklist)
     if not any(map(forgotten.found_in, evidence)):
         return copy
     # A sentence with a sign of a contact may hold the forgotten one in disguise.
-    closings = [each for each in about.closings if not _MAY_HOLD_CONTACT.search(each.sentence)]
+    said = about.closings or (
+        closing_sentences(document_of(copy, body)) if copy.form == "page" else ()
+    )
+    closings = [each for each in said if not _MAY_HOLD_CONTACT.search(each.sentence)]
     return with_findings_only(copy, _other_findings(found, forgotten), closings)
 
 

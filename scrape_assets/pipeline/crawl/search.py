@@ -18,7 +18,6 @@ from scrape_assets.pages.loaded_files import files_of_page
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.menu import menu_links
 from scrape_assets.pipeline.crawl import places
-from scrape_assets.pipeline.crawl.findings import shows_address
 from scrape_assets.pipeline.crawl.site import SiteVisit
 from scrape_assets.pipeline.crawl.store import HOME, PAGE_ROLES, PageCopy, Role
 
@@ -126,23 +125,21 @@ class Search:
         if (copy := self._site.copy(key)) is None:
             return
         wants_links = key == HOME or role == "file" or self._is_first_page()
+        self._has_address = self._has_address or self._site.shows_address(key, copy, role)
         if self._has_address and not wants_links:
             return
         document = self._document(copy, role)
-        if not self._has_address and "@" in document.markup:
-            self._has_address = shows_address(copy, role, document)
         self._put_off.append((key, role))
-        if self._is_own(copy, document) and (wants_links or not self._has_address):
+        if self._is_own(copy, document):
             anchors, routes = anchors_in(document.markup), self._site.is_rendered
             self._add(likely_links(document, anchors, with_routes=routes), "contact")
 
     def _look_closer(self, key: str, role: Role) -> None:
-        """Seek an address in disguise, and failing that all else that the page leads to."""
+        """Seek all else that the page leads to."""
         if (copy := self._site.copy(key)) is None:
             return
         document = self._document(copy, role)
-        self._has_address = "@" not in document.markup and shows_address(copy, role, document)
-        if self._has_address or not self._is_own(copy, document):
+        if not self._is_own(copy, document):
             return
         anchors, routes = anchors_in(document.markup), self._site.is_rendered
         self._add(menu_links(document, anchors, with_routes=routes), "menu")
@@ -152,9 +149,10 @@ class Search:
             self._add([Link(target, _LIKELY)], "contact")
 
     def _document(self, copy: PageCopy, role: Role) -> Document:
+        if role != "file":
+            return self._site.document(copy)
         # A fragment's links start from the page that includes it.
-        url = self._home if role == "file" else copy.url
-        return Document(decode_page(copy.unpack(), copy.content_type), url)
+        return Document(decode_page(copy.unpack(), copy.content_type), self._home)
 
     def _is_own(self, copy: PageCopy, document: Document) -> bool:
         """A page may have redirected to another site, whose pages are not this one's."""
@@ -180,7 +178,8 @@ class Search:
             return
         for url, page in self._pages.items():
             is_here = page.rank and page.role in PAGE_ROLES and site_of(url) == site_of(self._home)
-            if is_here and (copy := self._site.copy(url)) and shows_address(copy, page.role):
+            copy = self._site.copy(url) if is_here else None
+            if copy and self._site.shows_address(url, copy, page.role):
                 self._add([Link(url, _EARLIER)], page.role)
 
     def _has_no_lead(self) -> bool:

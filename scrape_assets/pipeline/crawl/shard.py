@@ -144,7 +144,7 @@ class ShardCrawl:
                 visits.create_task(work(position, task))
 
     async def _visit(self, task: SiteTask, store: StoredSites) -> SiteVisit:
-        site = SiteVisit(task.site, self._shard.rules, self._client, store, self._renderer)
+        site = SiteVisit(task, self._shard.rules, self._client, store, self._renderer)
         try:
             await visit(site, task)
         except ScrapeAssetsError:

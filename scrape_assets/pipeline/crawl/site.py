@@ -1,6 +1,7 @@
 """Fetches one site's pages during a visit, and records the outcome of each."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from scrape_assets.core.status import SiteStatus
@@ -13,18 +14,23 @@ from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched, HttpSession, Validators
 from scrape_assets.pages import content
 from scrape_assets.pages.bundles import page_of_script
+from scrape_assets.pages.document import Document
 from scrape_assets.pages.loaded_files import files_of_script
 from scrape_assets.pages.markup import decode_page
+from scrape_assets.pages.records import Email
+from scrape_assets.pipeline.crawl.findings import document_of, findings_of, shows_address
+from scrape_assets.pipeline.crawl.readings import ReadingOptions, read_page, with_reading
 from scrape_assets.pipeline.crawl.stand_ins import MAINTENANCE, is_stand_in
 from scrape_assets.pipeline.crawl.store import (
     HOME,
     PageCopy,
     PageOutcome,
+    Role,
     SiteRecord,
     StoredSites,
     pack,
 )
-from scrape_assets.pipeline.crawl.tasks import CrawlRules
+from scrape_assets.pipeline.crawl.tasks import CrawlRules, SiteTask
 
 NOT_ITS_OWN = (SiteStatus.PARKED, SiteStatus.SOCIAL)
 GONE = 410
@@ -71,23 +77,26 @@ class UrlVeto:
 class SiteVisit:
     def __init__(
         self,
-        key: str,
+        task: SiteTask,
         rules: CrawlRules,
         client: Client,
         store: StoredSites,
         renderer: Renderer | None,
     ) -> None:
         self.rules = rules
-        self.record = store.record(key)
+        self.record = store.record(task.site)
         self.veto = UrlVeto(Deadline(client.config.site_deadline), rules.social_hosts)
-        self.session = HttpSession(client, key, deadline=self.veto.deadline, veto=self.veto)
+        self.session = HttpSession(client, task.site, deadline=self.veto.deadline, veto=self.veto)
         home = self.record.pages.get(HOME)
         self.visited = Visited(
             self.record,
             failed_before=home is not None and not home.is_ok,
             was_read_at=home.final_url if home and home.is_ok else None,
         )
+        self._task = task
         self._store = store
+        self._emails: dict[str, list[Email]] = {}
+        self._latest: tuple[PageCopy, Document] | None = None
         self._renderer = renderer
         self._files = SiteFiles(self.session)
         self._app: Fetched | None = None
@@ -102,6 +111,20 @@ class SiteVisit:
         if key in self.visited.copies:
             return self.visited.copies[key]
         return self._store.copy(self.record.site, key) if key in self.record.pages else None
+
+    def document(self, copy: PageCopy) -> Document:
+        if self._latest and self._latest[0] is copy:
+            return self._latest[1]
+        return document_of(copy, copy.unpack())
+
+    def shows_address(self, key: str, copy: PageCopy, role: Role) -> bool:
+        if key not in self._emails:
+            self._emails[key] = findings_of(copy, self._reading_options(key))[0].emails
+        return shows_address(self._emails[key], copy.url, role)
+
+    def _reading_options(self, key: str) -> ReadingOptions:
+        is_listed = key == HOME or key in self._task.listed
+        return ReadingOptions(self._task.region, self.rules.decodes, with_closings=is_listed)
 
     async def read(self, key: str, url: str | None = None, *, may_be_route: bool = False) -> None:
         """Fetch and keep a page, unless its stored outcome is still fresh."""
@@ -131,6 +154,8 @@ class SiteVisit:
         self, key: str, url: str, attempts: int = ATTEMPTS, *, pages_only: bool = True
     ) -> Fetched:
         """Fetch a page. One that is unchanged comes with the stored body."""
+        # Hundreds of visits wait at once, and must not each hold a parsed page.
+        self._latest = None
         copy = self.copy(key)
         validators = Validators(copy.url, copy.etag, copy.last_modified) if copy else None
         fetched = await self.session.get(
@@ -175,23 +200,34 @@ class SiteVisit:
 
     def _store_copy(self, key: str, fetched: Fetched) -> None:
         if not fetched.error:
-            packed = pack(fetched.body)
-            if key == HOME and (earlier := self.copy(HOME)):
-                self.visited.is_unchanged = earlier.packed == packed
-            self.visited.copies[key] = PageCopy(
+            copy = PageCopy(
                 url=fetched.url,
                 read_at=time.time(),
                 form="page",
                 content_type=fetched.headers.get("content-type", ""),
                 etag=fetched.headers.get("etag"),
                 last_modified=fetched.headers.get("last-modified"),
-                packed=packed,
+                packed=pack(fetched.body),
             )
+            if key == HOME and (earlier := self.copy(HOME)):
+                self.visited.is_unchanged = earlier.packed == copy.packed
+            self.visited.copies[key] = self._with_reading(key, copy, fetched.body)
         # A home page that is missing is more often a fault of the server than the site's end.
         elif fetched.error.status in NOT_ITS_OWN or fetched.http_status in (
             (GONE,) if key == HOME else (404, GONE)
         ):
             self.visited.copies[key] = None
+
+    def _with_reading(self, key: str, copy: PageCopy, body: bytes) -> PageCopy:
+        options, document = self._reading_options(key), document_of(copy, body)
+        self._emails[key] = []
+        # A page that defeats the extractor is stored all the same, and extraction reports it.
+        with suppress(Exception):
+            findings = read_page(document, body, options)
+            self._emails[key] = findings[0].emails
+            copy = with_reading(copy, findings, options)
+        self._latest = copy, document
+        return copy
 
     def note_unread(self, url: str) -> None:
         reason = f"past the limit of {self.rules.max_pages} pages on one site"

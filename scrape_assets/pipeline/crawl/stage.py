@@ -96,6 +96,7 @@ def crawl_rules(run: RunContext) -> CrawlRules:
         started_at=run.started_at.timestamp(),
         fresh_since=run.fresh_since(options.fresh_days),
         renders=options.render and find_chromium() is not None,
+        decodes=options.decode_emails,
         social_hosts=frozenset(run.campaign.social_hosts),
         forgotten=forgotten(run.warehouse),
     )

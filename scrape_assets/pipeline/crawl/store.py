@@ -45,6 +45,7 @@ SCHEMA = (
     ALTER TABLE pages ADD COLUMN role TEXT NOT NULL DEFAULT 'contact';
     UPDATE sites SET page_limit = 0
     """,
+    "ALTER TABLE copies ADD COLUMN reading BLOB",
 )
 
 
@@ -79,6 +80,8 @@ class PageCopy(NamedTuple):
     etag: str | None
     last_modified: str | None
     packed: bytes
+    reading: bytes | None = None
+    """What the crawl extracted from the body, which spares extraction the work."""
 
     def unpack(self) -> bytes:
         return zstandard.decompress(self.packed)
@@ -196,7 +199,7 @@ class CrawlStore:
                 [(site, key) for (key,) in held if key in copies or key not in record.pages],
             )
             database.executemany(
-                "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     (site, key, *copy)
                     for key, copy in copies.items()

@@ -27,6 +27,7 @@ class CrawlRules:
     started_at: float
     fresh_since: float
     renders: bool
+    decodes: bool
     social_hosts: frozenset[str]
     forgotten: Blocklist
 

@@ -11,6 +11,7 @@ from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.neighbours import without_neighbours
 from scrape_assets.pages.records import Email, Phone
 from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
+from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing, parse_listings
@@ -110,9 +111,7 @@ def _read_pages(
         if (copy := store.copy(task.site, key)) is None:
             continue
         try:
-            found, about = findings_of(
-                copy, region=task.region, decode=decode, with_closings=key in listed
-            )
+            found, about = findings_of(copy, ReadingOptions(task.region, decode, key in listed))
         except Exception:
             # One page that defeats the extractor must not cost the campaign its other leads.
             report.pages_unreadable += 1

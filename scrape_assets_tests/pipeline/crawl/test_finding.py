@@ -261,7 +261,7 @@ def test_address_on_several_pages_is_one_row(crawl, web):
 
 
 def test_page_that_defeats_the_extractor_is_counted(crawl, web, monkeypatch, told):
-    monkeypatch.setattr("scrape_assets.pipeline.crawl.findings.contacts_without_links", None)
+    monkeypatch.setattr("scrape_assets.pipeline.crawl.readings.contacts_without_links", None)
     assert crawl(web.add(HOST, shop(HOST))).addresses == []
     assert told == ["Stored pages that could not be read: 2."]
 

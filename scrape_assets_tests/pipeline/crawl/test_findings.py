@@ -4,6 +4,7 @@ import pytest
 
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only, withhold
+from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, PageCopy, PageOutcome, SiteRecord, pack
 from scrape_assets.suppression.contacts import blocklist_of, parse_contact
 
@@ -23,7 +24,7 @@ def stored(form, content_type, body):
 
 def test_stored_findings_load_and_are_written_back_unchanged():
     copy = stored("findings", "application/json", STORED.encode())
-    found, _ = findings_of(copy, region=None)
+    found, _ = findings_of(copy, ReadingOptions(None))
     assert found.emails[0].third_party is None
     assert found.emails[1].third_party is ThirdParty.DESIGNER
     assert json.loads(with_findings_only(copy, found).unpack()) == {
@@ -48,4 +49,4 @@ def test_a_page_with_a_forgotten_address_is_not_kept_whatever_its_charset(encodi
     record = SiteRecord("acme.example", pages={HOME: PageOutcome("ok", 0.0)})
     assert withhold(record, copies, blocklist_of([parse_contact("zoë@acme.example")])) == 1
     assert copies[HOME].form == "findings"
-    assert findings_of(copies[HOME], region=None)[0].emails == []
+    assert findings_of(copies[HOME], ReadingOptions(None))[0].emails == []

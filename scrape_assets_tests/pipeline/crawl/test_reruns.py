@@ -10,6 +10,7 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError, StoreError
 from scrape_assets.core.sqlite import Database
 from scrape_assets.demo.web import CannedReply, redirect
+from scrape_assets.pipeline.crawl import findings, readings
 from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
 from scrape_assets.pipeline.erasure.during_runs import apply_retention
 from scrape_assets.pipeline.erasure.in_crawl_store import erase_pages, expire_pages
@@ -241,3 +242,36 @@ def test_full_disk_aborts(crawl, web, monkeypatch):
     monkeypatch.setattr("scrape_assets.pipeline.crawl.store.Database", without_room)
     with pytest.raises(AbortError, match=r"disk .* is full"):
         crawl(web.add(HOST, {"/": " ".join(str(n**3) for n in range(20_000))}))
+
+
+@pytest.fixture
+def extracted(monkeypatch):
+    """The pages that the extraction stage had to read itself."""
+    urls, read = [], findings.read_page
+
+    def counted(document, *rest):
+        urls.append(document.url)
+        return read(document, *rest)
+
+    monkeypatch.setattr(findings, "read_page", counted)
+    return urls
+
+
+def test_what_the_crawl_extracted_is_what_extraction_would(crawl, web, extracted, monkeypatch):
+    page = "<title>Café</title>Call 020 7946 0018, or write to jo [at] cafe.example"
+    url = web.add("cafe.example", shop("cafe.example", **{"/": HOME_PAGE + page}))
+    kept = crawl(url, country="GB")
+    assert (extracted, len(kept.addresses), kept.phones.height) == ([], 2, 1)
+    monkeypatch.setattr(readings, "_label", lambda options: b"of other code")
+    anew = crawl(url, country="GB")
+    assert len(extracted) == 2
+    for table in ("emails", "phones", "details"):
+        assert getattr(anew, table).equals(getattr(kept, table))
+
+
+def test_other_options_extract_a_stored_page_anew(crawl, web):
+    url = web.add("cafe.example", {"/": "Call 020 7946 0018, or write to jo [at] cafe.example"})
+    first = crawl(url, country="GB")
+    assert (first.addresses, first.phones.height) == (["jo@cafe.example"], 1)
+    assert crawl(url, country="US").phones.height == 0
+    assert crawl(url, country="GB", crawl={"decode_emails": False}).addresses == []
