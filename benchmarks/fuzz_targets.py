@@ -77,7 +77,7 @@ def pages(data):
     content.is_empty_shell(data)
     forward_target(data, URL)
     document = Document(data, URL)
-    menu_links(document, anchors_in(document.markup), with_routes=True)
+    menu_links(document, anchors_in(document), with_routes=True)
     files_of_page(document)
     page_of_script(decode_page(data), URL, [])
     read = ReadPage(URL, URL, found, describe(document, found, data))

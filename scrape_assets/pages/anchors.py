@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.markup import tags_named, tags_with, unescape
+from scrape_assets.pages.markup import tags_named, unescape
 
 MAX_URL = 500
 NAVIGATION = re.compile(
@@ -48,8 +48,8 @@ class Anchor(NamedTuple):
     start: int
 
 
-def anchors_in(markup: str) -> list[Anchor]:
-    links = [link for link in _ANCHOR.finditer(markup) if link["href"]]
+def anchors_in(document: Document) -> list[Anchor]:
+    links = [link for link in _ANCHOR.finditer(document.markup) if link["href"]]
     contents = _TAG.sub(" ", "\0".join([link["content"] for link in links])).split("\0")
     # An image or icon link is labelled by its alt, title or aria-label.
     return [
@@ -59,13 +59,13 @@ def anchors_in(markup: str) -> list[Anchor]:
             link.start(),
         )
         for link, text in zip(links, contents, strict=False)
-    ] + _buttons(markup)
+    ] + _buttons(document)
 
 
-def _buttons(markup: str) -> list[Anchor]:
-    found = {}
+def _buttons(document: Document) -> list[Anchor]:
+    markup, found = document.markup, {}
     for sign in _BUTTON_SIGNS:
-        for tag in islice(tags_with(markup, sign), _MAX_BUTTONS):
+        for tag in islice(document.tags_with(sign), _MAX_BUTTONS):
             attributes = tag.attributes
             code = NAVIGATION.search(f"{attributes.get('onclick')} {attributes.get('href')}")
             href = code[1] if code else attributes.get("data-href") or attributes.get("formaction")

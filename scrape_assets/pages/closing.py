@@ -58,10 +58,9 @@ class Closing(NamedTuple):
 
 def closing_sentences(document: Document) -> list[Closing]:
     """Whose closing each one announces is left to the caller, who knows the business."""
-    lower = document.lower_text[:_MAX_TEXT]
-    if not any(word in lower for word in _KEY_WORDS):
+    if not document.searchable_text.holds(*_KEY_WORDS):
         return []
-    found = []
+    lower, found = document.lower_text[:_MAX_TEXT], []
     for phrase in _PHRASE.finditer(lower):
         start, end = max(phrase.start() - _REACH, 0), phrase.end() + _REACH
         before = _SENTENCE_END.split(document.text[start : phrase.start()])[-1]

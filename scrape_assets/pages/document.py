@@ -1,6 +1,7 @@
 """One parsed page: the markup, text, links and scripts that the extractors share."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -14,7 +15,9 @@ from scrape_assets.pages.markup import (
     outward_links,
     readable,
     split_raw,
+    tags_with,
 )
+from scrape_assets.pages.word_search import Searchable
 
 MAX_SIGHTINGS = 2_000
 """How many candidates one extractor examines on one page."""
@@ -55,6 +58,15 @@ class Document:
         return self.text.replace("İ", "i").lower()
 
     @cached_property
+    def searchable_markup(self) -> Searchable:
+        return Searchable(self.markup)
+
+    @cached_property
+    def searchable_text(self) -> Searchable:
+        """In lower case."""
+        return Searchable(self.lower_text)
+
+    @cached_property
     def hrefs(self) -> dict[str, int]:
         return outward_links(self.markup)
 
@@ -64,7 +76,7 @@ class Document:
 
     @cached_property
     def has_hcard(self) -> bool:
-        return "vcard" in self.markup
+        return self.searchable_markup.holds("vcard")
 
     @cached_property
     def has_reversed_text(self) -> bool:
@@ -81,6 +93,9 @@ class Document:
 
     def raw_elements(self, name: str) -> list[RawElement]:
         return [each for each in self._raw if each.name == name]
+
+    def tags_with(self, fragment: str) -> Iterator[Tag]:
+        return tags_with(self.markup if self.searchable_markup.holds(fragment) else "", fragment)
 
     def is_own(self, domain: str) -> bool:
         """Whether `domain` is the site's or lies under it."""

@@ -50,7 +50,9 @@ def _framed(document: Document) -> str:
     if frames:
         return frames[0] if len(frames) == 1 or _ONE_FRAME_FILLS.search(markup) else ""
     inline = [tag.attributes.get("src", "") for tag in islice(tags_named(markup, "iframe"), 2)]
-    if len(inline) != 1 or anchors_in(markup) or is_social(absolute(inline[0], document.url)):
+    if len(inline) != 1 or is_social(absolute(inline[0], document.url)):
+        return ""
+    if anchors_in(Document(markup, document.url)):
         return ""
     styles = [markup, *(each.content for each in document.raw_elements("style"))]
     return inline[0] if any(map(_FULL_SIZE.search, styles)) else ""
@@ -59,7 +61,7 @@ def _framed(document: Document) -> str:
 def _scripted(document: Document) -> str:
     """A script that must run. One that asks first is believed only within the site."""
     on_load = (tag.attributes.get("onload", "") for tag in tags_named(document.markup, "body"))
-    links = {absolute(anchor.href, document.url) for anchor in anchors_in(document.markup)}
+    links = {absolute(anchor.href, document.url) for anchor in anchors_in(document)}
     for code in (*(script.content for script in document.scripts), *on_load):
         if len(code) > _MAX_SCRIPT or _ON_DEMAND.search(code):
             continue
@@ -73,7 +75,7 @@ def _scripted(document: Document) -> str:
 
 def _entered(document: Document) -> str:
     """A splash page's link to another site. One within the site is read like any other link."""
-    anchors = anchors_in(document.markup)
+    anchors = anchors_in(document)
     targets = {absolute(anchor.href, document.url) for anchor in anchors}
     if len(targets) != 1 or not any(_WAY_IN.search(fold(anchor.label)) for anchor in anchors):
         return ""

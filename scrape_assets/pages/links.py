@@ -80,7 +80,7 @@ def rank_urls(urls: Iterable[str], *, url: str) -> list[str]:
 
 def contact_links(document: Document) -> list[str]:
     """Absolute URLs of the site's likely contact pages, best first."""
-    return _ranked(likely_links(document, anchors_in(document.markup)))
+    return _ranked(likely_links(document, anchors_in(document)))
 
 
 def likely_links(

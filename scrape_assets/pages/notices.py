@@ -1,9 +1,10 @@
 """Recognises no-solicitation notices."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
+from scrape_assets.pages.document import Document
 from scrape_assets.pages.keywords import fold
 from scrape_assets.pages.markup import INLINE
 
@@ -79,9 +80,10 @@ class Notice(Enum):
     """Covers every contact that the page publishes."""
 
 
-def page_notice(lower_text: str) -> Notice:
-    """The broadest no-solicitation notice in a page's flattened, lower-case text."""
-    return _notice(_passages(lower_text, _PAGE_STEMS))
+def page_notice(document: Document) -> Notice:
+    """The broadest no-solicitation notice on a page."""
+    stems = filter(document.searchable_text.holds, _PAGE_STEMS)
+    return _notice(_passages(document.lower_text, stems))
 
 
 def has_notice(lower_text: str) -> bool:
@@ -100,7 +102,7 @@ def _notice(passages: Iterator[str]) -> Notice:
     return notice
 
 
-def _passages(text: str, stems: tuple[str, ...]) -> Iterator[str]:
+def _passages(text: str, stems: Iterable[str]) -> Iterator[str]:
     for stem in stems:
         position = text.find(stem)
         for _ in range(_MAX_PASSAGES):

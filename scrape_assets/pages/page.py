@@ -7,7 +7,6 @@ from itertools import islice
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.emails.reader import read_emails
 from scrape_assets.pages.links import contact_links
-from scrape_assets.pages.markup import tags_with
 from scrape_assets.pages.notices import Notice, page_notice
 from scrape_assets.pages.phones.reader import read_phones
 from scrape_assets.pages.phones.region import known_region, region_of
@@ -43,7 +42,7 @@ def contacts_without_links(document: Document, region: str | None, *, decode: bo
     """A quarter cheaper than `extract_contacts`, for callers that follow no links."""
     data = StructuredData(document)
     business = data.business()
-    notice = page_notice(document.lower_text)
+    notice = page_notice(document)
     emails = read_emails(document, data, notice, decode=decode)
     if notice is Notice.BESIDE and not any(email.no_solicitation for email in emails):
         # A notice that is next to no address applies to all of them.
@@ -71,5 +70,5 @@ def _has_contact_form(document: Document) -> bool:
         form = before[max(before.rfind("<form"), 0) :] + after.partition("</form")[0]
         if _REPLY_FIELD.search(form) and not _OTHER_PURPOSE.search(form.partition(">")[0]):
             return True
-    frames = islice(tags_with(document.markup, "<iframe"), _MAX_FORMS)
+    frames = islice(document.tags_with("<iframe"), _MAX_FORMS)
     return any(_HOSTED_FORM.search(" ".join(frame.attributes.values())) for frame in frames)

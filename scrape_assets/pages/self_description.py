@@ -7,7 +7,7 @@ from itertools import islice
 from scrape_assets.pages.closing import Closing, closing_sentences
 from scrape_assets.pages.content import why_parked
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.markup import BREAK, flatten, readable, tags_with
+from scrape_assets.pages.markup import BREAK, flatten, readable
 from scrape_assets.pages.records import Contacts
 
 _MOST_OF_A_KIND = 3
@@ -36,10 +36,10 @@ def describe(
     markup, text = document.markup, document.text
 
     def attribute(fragment: str, name: str) -> list[str]:
-        tags = islice(tags_with(markup, fragment), _MOST_OF_A_KIND)
+        tags = islice(document.tags_with(fragment), _MOST_OF_A_KIND)
         return [tag.attributes.get(name, "") for tag in tags]
 
-    heading = _HEADING.search(markup)
+    heading = document.searchable_markup.holds("<h1", "<H1") and _HEADING.search(markup)
     inside = (
         markup[heading.start() : heading.start() + 1_000].partition("</h1")[0] if heading else ""
     )

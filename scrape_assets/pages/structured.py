@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from scrape_assets.pages.document import MAX_SIGHTINGS, Document
-from scrape_assets.pages.markup import Tag, flatten, readable, tags_with
+from scrape_assets.pages.markup import Tag, flatten, readable
 from scrape_assets.pages.records import Business
 
 _MAX_VALUE = 300
@@ -59,7 +59,7 @@ class StructuredData:
     def __init__(self, document: Document) -> None:
         self._document = document
         self.nodes = list(islice(json_ld_nodes(document), MAX_SIGHTINGS))
-        self.item_tags = list(islice(tags_with(document.markup, "itemprop"), MAX_SIGHTINGS))
+        self.item_tags = list(islice(document.tags_with("itemprop"), MAX_SIGHTINGS))
 
     def tags_of(self, name: str) -> list[Tag]:
         """The microdata elements that give the property `name`."""
@@ -90,7 +90,7 @@ class StructuredData:
         """The first business in the microdata, in the shape that JSON-LD would give it."""
         if not self.item_tags:
             return Node({})
-        scopes = list(islice(tags_with(self._document.markup, "itemtype"), MAX_SIGHTINGS))
+        scopes = list(islice(self._document.tags_with("itemtype"), MAX_SIGHTINGS))
         fields: dict[str, Any] = {}
         kind = ""
         for _, tag in sorted({tag.start: tag for tag in [*scopes, *self.item_tags]}.items()):

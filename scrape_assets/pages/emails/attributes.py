@@ -80,7 +80,7 @@ def _candidates(document: Document) -> list[Tag]:
         markup.rfind("<", max(offset - MAX_VALUE, 0), offset)
         for offset in islice(links, MAX_SIGHTINGS)
     }
-    for fragment in _FRAGMENTS:
+    for fragment in filter(document.searchable_markup.holds, _FRAGMENTS):
         starts.update(islice(tag_starts(markup, fragment), MAX_SIGHTINGS))
     return [tag for start in sorted(starts - {-1}) if (tag := tag_at(markup, start))]
 

@@ -12,12 +12,13 @@ DECOY = "\x05"
 """Marks where hidden text or a pictured at sign was."""
 
 _MAX_STYLES = 50_000
+_STOP = rf"\.(?:[ {BREAK}]|$)"
 # A tag next to a sign or inside the words around it, each with a character to look for first.
 _INTERRUPTIONS = [
     (sign, re.compile(pattern))
     for sign in ("@", ENTITY_AT)
     for pattern in (
-        rf"{sign}(?:(?<={INLINE}{sign})|[\w.-]{{0,64}}+{INLINE}{{1,4}}+ ?[\w.-])",
+        rf"{sign}(?:(?<={INLINE}{sign})|[\w.-]{{0,64}}+{INLINE}{{1,4}}+ ?(?!{_STOP})[\w.-])",
         rf"{INLINE}(?<=[\w.]{INLINE}){INLINE}{{0,3}}+[\w.-]{{1,64}}+{sign}",
     )
 ] + [(bracket, re.compile(rf"{INLINE}\{bracket}at")) for bracket in "(["]

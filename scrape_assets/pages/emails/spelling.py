@@ -8,6 +8,7 @@ from scrape_assets.core.urls import is_social
 from scrape_assets.pages.emails.syntax import ROLES, has_known_ending
 from scrape_assets.pages.keywords import any_of, words
 from scrape_assets.pages.markup import BREAK, INLINE
+from scrape_assets.pages.word_search import Searchable
 
 _BARE_AT = words("at arroba arobase chiocciola apenstaartje małpa malpa snabel-a ät собака")
 _BRACKETED_AT = _BARE_AT | words("""
@@ -35,10 +36,8 @@ _BARE_SIGN = re.compile(
     rf"(?={INLINE}*+[\w-]{{1,63}}+{_GAP}(?:\.\w|\. |{_OPEN}|[_-]?{any_of(_BARE_DOT)}\b))"
 )
 # A bare word for "at" can only be one shortly before a dot, however that is written.
-_DOT_SIGNS = tuple(
-    map(re.compile, (r"\.(?:\x01*+[^\W\d]{2}|(?<=[ \[(]\.))", r"p(?:unk?t|onto|oint |iste|ka )"))
-)
-_DOT_WORDS = ("dot", "tečka", "точка")
+_DOT_SIGN = re.compile(r"\.(?:\x01*+[^\W\d]{2}|(?<=[ \[(]\.))")
+_DOT_WORDS = ("dot", "tečka", "точка", "punkt", "punt", "ponto", "point ", "piste", "pka ")
 _DOT_REACH = 70
 _MAX_DOTS = 10_000
 # Brackets that prose has too, as in "option (a) acme.org".
@@ -70,10 +69,10 @@ _PROSE = words("""
 """)
 
 
-def bare_signs(lower: str) -> Iterator[re.Match[str]]:
+def bare_signs(lower: str, searchable: Searchable) -> Iterator[re.Match[str]]:
     """Each bare word for "at" that a domain follows. Looking back from dots skips most prose."""
-    dots = [found.start() for pattern in _DOT_SIGNS for found in pattern.finditer(lower)]
-    for stem in _DOT_WORDS:
+    dots = [found.start() for found in _DOT_SIGN.finditer(lower)]
+    for stem in filter(searchable.holds, _DOT_WORDS):
         dot = -1
         while (dot := lower.find(stem, dot + 1)) >= 0:
             dots.append(dot)

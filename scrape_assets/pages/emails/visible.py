@@ -13,6 +13,7 @@ from scrape_assets.pages.emails.sighting import Method, Sighting
 from scrape_assets.pages.emails.syntax import has_known_ending
 from scrape_assets.pages.keywords import words
 from scrape_assets.pages.markup import ENTITY_AT, INLINE, JOIN
+from scrape_assets.pages.word_search import Searchable
 
 _REACH = 160
 _BEFORE_A_HANDLE = words("follow us instagram insta ig twitter x tiktok threads bluesky facebook")
@@ -41,13 +42,16 @@ _SPELLINGS = {
 def visible_addresses(document: Document, known: Container[str]) -> Iterator[Sighting]:
     """Plain, split, spelled and full-width addresses. `known` are those that links give."""
     text = unmasked_text(document)
-    lower = document.lower_text if text is document.text else text.replace("İ", "i").lower()
+    lower, searchable = document.lower_text, document.searchable_text
+    if text is not document.text:
+        lower = text.replace("İ", "i").lower()
+        searchable = Searchable(lower)
     searches = [
         (pattern.finditer(lower), method)
         for first, (pattern, method) in (_SIGNS | _SPELLINGS).items()
         if first in lower
     ]
-    for signs, method in [*searches, (spelling.bare_signs(lower), Method.SPELLED_BARE)]:
+    for signs, method in [*searches, (spelling.bare_signs(lower, searchable), Method.SPELLED_BARE)]:
         for sign in islice(signs, MAX_SIGHTINGS):
             if sighting := _around(text, sign.start(), sign.end(), method, document, known):
                 yield sighting

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from scrape_assets.pages.document import MAX_SIGHTINGS, Document
-from scrape_assets.pages.markup import BREAK, INLINE, tags_with
+from scrape_assets.pages.markup import BREAK, INLINE
 from scrape_assets.pages.phones.in_text import Written, numbers_in
 from scrape_assets.pages.phones.labels import Label, label_before
 from scrape_assets.pages.phones.numbers import read_number
@@ -101,7 +101,7 @@ def _in_structured_data(
 
 def _after_fax_icons(document: Document, region: str | None) -> Iterator[str]:
     """The numbers that only a class name or an image calls a fax."""
-    for tag in islice(tags_with(document.markup, "fax"), _MAX_FAX_ICONS):
+    for tag in islice(document.tags_with("fax"), _MAX_FAX_ICONS):
         names = " ".join(tag.attributes.get(each, "") for each in ("class", "src", "alt"))
         if not re.search(r"(?<![a-z])fax", names) or re.search("phone|tel", names):
             continue

@@ -131,7 +131,7 @@ class Search:
         document = self._document(copy, role)
         self._put_off.append((key, role))
         if self._is_own(copy, document):
-            anchors, routes = anchors_in(document.markup), self._site.is_rendered
+            anchors, routes = anchors_in(document), self._site.is_rendered
             self._add(likely_links(document, anchors, with_routes=routes), "contact")
 
     def _look_closer(self, key: str, role: Role) -> None:
@@ -141,7 +141,7 @@ class Search:
         document = self._document(copy, role)
         if not self._is_own(copy, document):
             return
-        anchors, routes = anchors_in(document.markup), self._site.is_rendered
+        anchors, routes = anchors_in(document), self._site.is_rendered
         self._add(menu_links(document, anchors, with_routes=routes), "menu")
         self._add(files_of_page(document), "file")
         target = forward_target(copy.unpack(), document.url)
