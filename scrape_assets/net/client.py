@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 import httpx
 
 from scrape_assets.net.addresses import Address
+from scrape_assets.net.backlog import Backlog
 from scrape_assets.net.bodies import ACCEPT_ENCODING
 from scrape_assets.net.config import HttpConfig
 from scrape_assets.net.dialer import Dialer
@@ -42,6 +43,7 @@ class Client:
         self.issuers: dict[str, bytes] = {}
         """Downloaded intermediate certificates, by URL."""
         self.traffic = Traffic()
+        self.backlog = Backlog()
         self.on_page: Callable[[float], None] = lambda seconds: None
         """Is told how long each page took, from connecting to its end."""
         self._pace = pace

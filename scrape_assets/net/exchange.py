@@ -50,6 +50,10 @@ class Reply:
     body: bytes
     """One byte longer than was asked for, if there was more."""
 
+    def raise_if_failed(self) -> None:
+        if error := reply_error(self.code, self.headers, self.body):
+            raise error
+
 
 def origin_of(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
@@ -141,6 +145,11 @@ class SiteConnection:
                 try:
                     async with self._address.turn(host):
                         reply = await self._by_working_proxy(request, address, turn, deadline)
+                        if reply.code >= 300:
+                            reply.raise_if_failed()
+                    if reply.code < 300:
+                        await self._client.backlog.turn()
+                        reply.raise_if_failed()
                 except FetchError as error:
                     self.has_failed |= error.temporary
                     host.record(error)
@@ -197,8 +206,6 @@ class SiteConnection:
         finally:
             if request.pages_only and (code < 300 or code == 304):
                 self._client.on_page(time.monotonic() - started)
-        if error := reply_error(code, headers, body):
-            raise error
         return Reply(code, headers, body)
 
     async def _connect(self, url: httpx.URL, address: str, deadline: Deadline) -> Connection:

@@ -187,7 +187,8 @@ class ShardCrawl:
             await asyncio.sleep(_TICK_SECONDS)
             now, received = time.monotonic(), self._client.traffic.bytes_received
             memory = self._measure_memory()
-            self._governor.adjust(now, received=received, lag=now - due, memory=memory)
+            lag = now - due + self._client.backlog.seconds
+            self._governor.adjust(now, received=received, lag=lag, memory=memory)
             self._has_room.set()
             finished, self._unreported = self._unreported, 0
             tick(finished)
