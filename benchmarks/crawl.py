@@ -26,10 +26,24 @@ import psutil
 
 from benchmarks.crawl_web import PATHS, host_of, phone_of
 
-MAX_MEMORY_MB = 1500
+MAX_MEMORY_MB = 1000
 MAX_MEMORY_GROWTH = 1.3
-SPEED_UPS = {1: 1.5, 2: 1.0}
-"""The least that we must be faster, by the number of Scrapy processes."""
+
+
+@dataclass
+class Rival:
+    processes: int
+    concurrent_items: int
+    """Scrapy starts this many tasks for every response, which takes half of its time at 100."""
+    speed_up: float | None
+    """The least that we must be faster."""
+
+
+RIVALS = {
+    "one": Rival(1, 100, 2.5),
+    "one-lean": Rival(1, 1, 1.0),
+    "two-lean": Rival(2, 1, None),
+}
 
 
 @dataclass
@@ -70,16 +84,17 @@ class Bench:
         self._show(f"scrape-assets (its crawl: {crawl:.0f} s)", scheme, sites, measured, emails)
         return measured
 
-    def scrapy(self, scheme, sites, processes, concurrency):
-        folder, commands = Path(mkdtemp(dir=self.folder)), []
-        for part in range(processes):
+    def scrapy(self, scheme, sites, name, concurrency):
+        folder, commands, rival = Path(mkdtemp(dir=self.folder)), [], RIVALS[name]
+        for part in range(rival.processes):
             urls, found = folder / f"{part}.txt", folder / f"{part}.jsonl"
-            urls.write_text("\n".join(self.urls(scheme, sites)[part::processes]))
-            commands.append(["benchmarks.crawl_scrapy", urls, found, concurrency])
+            urls.write_text("\n".join(self.urls(scheme, sites)[part :: rival.processes]))
+            settings = concurrency, rival.concurrent_items
+            commands.append(["benchmarks.crawl_scrapy", urls, found, *settings])
         measured = _measure(commands, {"PYTHONPATH": str(Path(__file__).parents[1])}, folder)
         lines = [line for file in folder.glob("*.jsonl") for line in file.read_text().splitlines()]
         emails = len({email for line in lines for email in json.loads(line)["emails"]})
-        self._show(f"Scrapy x{processes}", scheme, sites, measured, emails)
+        self._show(f"Scrapy, {name}", scheme, sites, measured, emails)
         return measured
 
     def _show(self, name, scheme, sites, measured, emails):
@@ -152,10 +167,13 @@ def _within_memory(measured):
 def compare_speed(bench, scheme, arguments):
     ours = bench.ours(scheme, arguments.sites)
     yield _within_memory(ours)
-    for processes in arguments.scrapy:
-        theirs = bench.scrapy(scheme, arguments.sites, processes, arguments.scrapy_concurrency)
-        ratio, least = theirs.seconds / ours.seconds, SPEED_UPS[processes]
-        yield _verdict(f"we are {ratio:.2f}x as fast", f"{least}x", is_met=ratio >= least)
+    for name in arguments.scrapy:
+        theirs = bench.scrapy(scheme, arguments.sites, name, arguments.scrapy_concurrency)
+        ratio, least = theirs.seconds / ours.seconds, RIVALS[name].speed_up
+        if least:
+            yield _verdict(f"we are {ratio:.2f}x as fast", f"{least}x", is_met=ratio >= least)
+        else:
+            print(f"      we are {ratio:.2f}x as fast", flush=True)
 
 
 def compare_memory(bench, scheme, arguments):
@@ -173,7 +191,7 @@ def main():
     )
     parser.add_argument("--sites", type=int, default=5000)
     parser.add_argument("--schemes", nargs="+", choices=("http", "https"))
-    parser.add_argument("--scrapy", nargs="*", type=int, choices=SPEED_UPS, default=[1, 2])
+    parser.add_argument("--scrapy", nargs="*", choices=RIVALS, default=list(RIVALS))
     parser.add_argument("--scrapy-concurrency", type=int, default=500)
     parser.add_argument("--memory", action="store_true", help="compare with ten times the sites")
     arguments = parser.parse_args()

@@ -1,7 +1,7 @@
 """The crawl benchmark's rival: Scrapy tuned for broad crawls, as polite as we are.
 
-Run by `benchmarks.crawl` with a file of URLs, an output file and a concurrency. It is spared DNS
-queries and certificate checks, and stores no pages.
+Run by `benchmarks.crawl` with a file of URLs, an output file, a concurrency and a value for
+`CONCURRENT_ITEMS`. It is spared DNS queries and certificate checks, and stores no pages.
 """
 
 import re
@@ -52,10 +52,11 @@ class Shops(scrapy.Spider):
         }
 
 
-def main(urls, output, concurrency):
+def main(urls, output, concurrency, items):
     process = AsyncCrawlerProcess(
         {
             "ASYNCIO_EVENT_LOOP": "uvloop.Loop",
+            "CONCURRENT_ITEMS": int(items),
             "CONCURRENT_REQUESTS": int(concurrency),
             "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
             "COOKIES_ENABLED": False,
@@ -68,6 +69,8 @@ def main(urls, output, concurrency):
             "REMOTE_CONTROL_ENABLED": False,
             "RETRY_ENABLED": False,
             "ROBOTSTXT_OBEY": True,
+            # The default queue walks over every waiting host for each request.
+            "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
             "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 50_000_000,
             "TELNETCONSOLE_ENABLED": False,
             "TWISTED_DNS_RESOLVER": LoopbackResolver,

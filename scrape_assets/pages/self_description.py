@@ -49,7 +49,9 @@ def describe(
         found.business.name if found.business else None,
         readable(flatten(inside))[:200],
     ]
-    marks = [*attribute("logo", "alt"), *_COPYRIGHT.findall(document.lower_text[-_TEXT_END:])[-1:]]
+    marks = attribute("logo", "alt")
+    if document.searchable_text.holds("©", "copyright"):
+        marks += _COPYRIGHT.findall(document.lower_text[-_TEXT_END:])[-1:]
     if len(text) > _TEXT_START + _TEXT_END:
         text = f"{text[:_TEXT_START]}{BREAK}{text[-_TEXT_END:]}"
     descriptions = attribute('name="description"', "content")
