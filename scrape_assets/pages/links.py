@@ -153,6 +153,13 @@ def _url_topic(href: str) -> _TopicMatch:
     return _TopicMatch(score * 0.93 ** len(folders) * (0.4 if is_article else 1), topic)
 
 
+def topic_of(url: str, title: str | None) -> str | None:
+    """What a page is about, by its URL or else by the start of its title."""
+    opening = re.split(r" [-–—|:·•] ", title or "")[0]
+    topic = _url_topic(url).topic or _phrase_topic(opening[: 5 * _MAX_LABEL]).topic
+    return topic.name if topic else None
+
+
 def _scored(links: Iterable[_Labelled], *, base: str, url: str, with_routes: bool) -> list[Link]:
     site, this_page = site_of(url), page_key(url)
     language = language_of(url)

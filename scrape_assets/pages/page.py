@@ -34,13 +34,14 @@ def extract_contacts(
     the page's own signs decide. With `decode=False`, disguised addresses are left alone.
     """
     document = Document(html, url)
-    contacts = contacts_without_links(document, region, decode=decode)
+    contacts = contacts_without_links(document, StructuredData(document), region, decode=decode)
     return replace(contacts, links=contact_links(document))
 
 
-def contacts_without_links(document: Document, region: str | None, *, decode: bool) -> Contacts:
+def contacts_without_links(
+    document: Document, data: StructuredData, region: str | None, *, decode: bool
+) -> Contacts:
     """A quarter cheaper than `extract_contacts`, for callers that follow no links."""
-    data = StructuredData(document)
     business = data.business()
     notice = page_notice(document)
     emails = read_emails(document, data, notice, decode=decode)

@@ -1,6 +1,7 @@
 """What extraction finds on a page."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal
 
 from scrape_assets.core.status import ThirdParty
@@ -41,6 +42,42 @@ class Business:
     country: str | None = None
     rating: float | None = None
     review_count: int | None = None
+
+
+class Standing(IntEnum):
+    """What a title shows of a person. The higher, the likelier it is that they decide."""
+
+    NONE = 0
+    STAFF = 1
+    PRACTITIONER = 2
+    SENIOR = 3
+    REPRESENTATIVE = 4
+    FOUNDER = 5
+    HEAD = 6
+
+    @property
+    def leads(self) -> bool:
+        return self >= Standing.SENIOR
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mention:
+    """A person's name on a page, with all that the page says beside it."""
+
+    name: str
+    first_name: str | None
+    last_name: str | None
+    title: str | None = None
+    standing: Standing = Standing.NONE
+    firm: str | None = None
+    """Where the title is held, if it says so."""
+    form: Literal["prose", "line", "address", "introduction"] = "prose"
+    """It is in a sentence, is a line, opens an address, or follows "my name is"."""
+    is_known: bool = True
+    """Whether it has a known given name or an honorific."""
+    is_past: bool = False
+    phone: str | None = None
+    snippet: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

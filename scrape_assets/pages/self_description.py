@@ -1,13 +1,14 @@
 """What a page says of who runs it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from scrape_assets.pages.closing import Closing, closing_sentences
 from scrape_assets.pages.content import why_parked
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import BREAK, flatten, readable
+from scrape_assets.pages.profile import Profile
 from scrape_assets.pages.records import Contacts
 
 _MOST_OF_A_KIND = 3
@@ -28,6 +29,7 @@ class SelfDescription:
     closings: tuple[Closing, ...] = ()
     parked: str | None = None
     """What it is, if a host's or a registrar's notice."""
+    profile: Profile = field(default_factory=Profile)
 
 
 def describe(

@@ -50,6 +50,12 @@ class Node(NamedTuple):
         value = value[0] if isinstance(value, list) and value else value
         return Node(value if isinstance(value, dict) else {})
 
+    def children(self, key: str) -> list["Node"]:
+        """A property's objects. A bare text is taken for a name."""
+        value = self.fields.get(key)
+        values = value if isinstance(value, list) else [value] if value else []
+        return [Node(each if isinstance(each, dict) else {"name": each}) for each in values]
+
     def number(self, key: str) -> float | None:
         found = _NUMBER.match(self.text(key) or "")
         return float(found[0].replace(",", ".")) if found else None
@@ -67,6 +73,9 @@ class StructuredData:
 
     def same_as(self) -> list[str]:
         return [url for node in self._businesses() for url in node.texts("sameAs")]
+
+    def business_text(self, key: str) -> str | None:
+        return next(filter(None, (node.text(key) for node in self._businesses())), None)
 
     def business(self) -> Business | None:
         """The page's own business. Of a chain's several branches none is chosen."""

@@ -54,6 +54,8 @@ class Campaign(Section):
     sources: tuple[Source, ...] = Field(min_length=1)
     social_hosts: tuple[SocialHost, ...] = ()
     """Hosts to treat as social networks or directories, beside the built-in ones."""
+    people: bool = True
+    """Whether people's names are taken from sites and files."""
     schedule: Schedule | None = None
     crawl: CrawlOptions = CrawlOptions()
     validation: ValidationOptions = ValidationOptions()

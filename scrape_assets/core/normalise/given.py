@@ -13,7 +13,9 @@ _TEXTS = (
     *("postcode", "country", "category", "rating", "review_count", "latitude", "longitude"),
     # Each of these holds any number of values, one a line.
     *("phone", "website", "email", "query"),
-    *("extra", "given_id"),
+    *("extra", "given_id", "booking_url"),
+    # A JSON array of the people in a file's row.
+    "people",
 )
 GIVEN_SCHEMA = pl.Schema(
     {

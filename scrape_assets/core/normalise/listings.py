@@ -230,6 +230,7 @@ def _joined(rows: pl.DataFrame, parts: list[pl.Expr]) -> pl.Series:
 
 def _rejection(row: dict[str, object]) -> RejectedRow:
     line, extra, given_id = row.pop("line"), row.pop("extra"), row.pop("given_id")
+    row.pop("people")
     content = json.loads(str(extra or "{}")) | {name: cell for name, cell in row.items() if cell}
     return RejectedRow(
         _NO_NAME_OR_CONTACT,

@@ -66,7 +66,7 @@ class Cluster:
 
         def order(sites: Sequence[str]) -> Order:
             wanted = [tasks[site] for site in sites]
-            reading = ReadingOrder(tasks=wanted, decode_emails=first.decode_emails)
+            reading = ReadingOrder(tasks=wanted, options=first.options)
             return Order(reading=reading, stored=[_stored(store, site) for site in sites])
 
         def load(results: Results) -> None:

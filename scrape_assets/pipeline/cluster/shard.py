@@ -151,6 +151,6 @@ def _read(
 ) -> None:
     for task in reading.tasks:
         report = ReadingReport()
-        lines = site_lines(task, sites, reading.decode_emails, report)
+        lines = site_lines(task, sites, reading.options, report)
         outbox.add(ReadSite(site=task.site, lines=lines, report=report))
         tick(1)

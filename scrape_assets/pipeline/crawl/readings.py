@@ -5,6 +5,7 @@ A reading holds only for the options and the code that made it; any other extrac
 """
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -16,8 +17,10 @@ from pydantic import TypeAdapter
 
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.page import contacts_without_links
+from scrape_assets.pages.profile import read_profile
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pages.self_description import SelfDescription, describe
+from scrape_assets.pages.structured import StructuredData
 from scrape_assets.pipeline.crawl.store import PageCopy, pack
 
 Findings = tuple[Contacts, SelfDescription]
@@ -27,12 +30,19 @@ _AS_JSON: TypeAdapter[Findings] = TypeAdapter(Findings)
 class ReadingOptions(NamedTuple):
     region: str | None
     decode: bool = True
-    with_closings: bool = True
+    is_front: bool = True
+    """Whether it is the home page, or one that a listing names."""
+    with_people: bool = True
 
 
 def read_page(document: Document, body: bytes, options: ReadingOptions) -> Findings:
-    found = contacts_without_links(document, options.region, decode=options.decode)
-    return found, describe(document, found, body, with_closings=options.with_closings)
+    region, decode, is_front, with_people = options
+    data = StructuredData(document)
+    found = contacts_without_links(document, data, region, decode=decode)
+    profile = read_profile(
+        document, data, found, body, region=region, is_front=is_front, with_people=with_people
+    )
+    return found, replace(describe(document, found, body, with_closings=is_front), profile=profile)
 
 
 def with_reading(copy: PageCopy, findings: Findings, options: ReadingOptions) -> PageCopy:

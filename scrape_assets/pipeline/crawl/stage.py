@@ -97,6 +97,7 @@ def crawl_rules(run: RunContext) -> CrawlRules:
         fresh_since=run.fresh_since(options.fresh_days),
         renders=options.render and find_chromium() is not None,
         decodes=options.decode_emails,
+        seeks_people=run.campaign.people,
         social_hosts=frozenset(run.campaign.social_hosts),
         forgotten=forgotten(run.warehouse),
     )

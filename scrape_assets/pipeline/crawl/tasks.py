@@ -28,6 +28,7 @@ class CrawlRules:
     fresh_since: float
     renders: bool
     decodes: bool
+    seeks_people: bool
     social_hosts: frozenset[str]
     forgotten: Blocklist
 

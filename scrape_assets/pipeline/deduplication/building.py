@@ -8,9 +8,12 @@ from scrape_assets.core.campaign.model import Campaign
 from scrape_assets.core.campaign.options import ScoringOptions
 from scrape_assets.pipeline.deduplication.lead_fields import merge_listings
 from scrape_assets.pipeline.deduplication.overrides import Overrides
+from scrape_assets.pipeline.deduplication.people import ListingsPeople
+from scrape_assets.pipeline.exports.people import with_contacts
 from scrape_assets.pipeline.validation.score import with_scores
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
 
 _INPUTS = "SELECT listing_id, input FROM raw_listings WHERE campaign = ?"
 _WANTED = "campaign = $1 AND lead_id IN (SELECT unnest($2::VARCHAR[]))"
@@ -84,6 +87,9 @@ def refresh_leads(
     ranks, overrides = source_ranks(session, slug, campaign), Overrides.read(session, slug)
     kept = listings.select("lead_id", "organisation_id", "duplicate_of").unique()
     leads = build_leads(listings, members, ranks, overrides, campaign).join(kept, on="lead_id")
-    session.execute(f"DELETE FROM deduplicated_leads WHERE {_WANTED}", wanted)  # noqa: S608
-    session.append(DEDUPLICATED_LEADS, slug, leads.with_columns(phone_is_shared=False))
+    people = ListingsPeople.read(session, slug).of_leads(leads, overrides.bounced)
+    leads = with_contacts(leads, people).with_columns(phone_is_shared=False)
+    for table, rows in ((DEDUPLICATED_LEADS, leads), (LEAD_PEOPLE, people)):
+        session.execute(f"DELETE FROM {table.name} WHERE {_WANTED}", wanted)  # noqa: S608
+        session.append(table, slug, rows)
     session.execute(_MARK_SHARED_PHONES, [slug])

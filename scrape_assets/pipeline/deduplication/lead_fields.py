@@ -34,10 +34,14 @@ _GROUPS: dict[tuple[str, ...], tuple[pl.Expr, ...]] = {
     ("name",): (pl.col("name") != pl.col("name").str.to_uppercase(), pl.col("name_votes")),
     ("address",): (pl.col("address").str.contains(r"\d"), has("postcode"), has("city")),
     ("latitude", "longitude"): (),
-    ("website", "site", "site_status", "site_match", "site_match_reason"): (_SITE_RANK,),
+    (
+        *("website", "site", "site_status", "site_match", "site_match_reason"),
+        *("description", "language", "legal_name", "vat_id", "platform", "technologies"),
+    ): (_SITE_RANK,),
+    ("booking_url",): (),
     (
         *("email", "email_status", "email_source_url", "email_confidence", "email_kind"),
-        *("email_is_freemail", "no_solicitation", "no_email_reason"),
+        *("email_is_freemail", "no_solicitation", "no_email_reason", "mail_provider"),
     ): (_EMAIL_RANK, pl.col("email_confidence"), _SITE_RANK),
     ("phone", "phone_source_url"): (pl.col("phone_votes"), has("phone_source_url")),
     ("category", "trade"): (has("trade"),),

@@ -20,10 +20,10 @@ from scrape_assets.core.taxonomy import classify
 from scrape_assets.pipeline.validation.mailboxes import MailboxKind, mailbox_kind
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Session
+from scrape_assets.warehouse.tables.contacts import FACTS
 from scrape_assets.warehouse.tables.leads import LEAD_CORRECTIONS
-from scrape_assets.warehouse.tables.validated import EMAIL_TRAITS
+from scrape_assets.warehouse.tables.validated import EMAIL_COLUMNS
 
-_EMAIL_COLUMNS = ("email", "email_status", "email_source_url", *EMAIL_TRAITS)
 # By whether there is a website, and whether it is a site to crawl.
 _UNREAD = {
     (True, True): (SiteStatus.NOT_CRAWLED, NoEmailReason.NOT_CRAWLED),
@@ -69,7 +69,7 @@ class Overrides:
             maintain_order="left",
         )
         reason = pl.when(replacements["email"].is_null()).then(pl.lit(NoEmailReason.BOUNCED.value))
-        values = {name: replacements[name] for name in _EMAIL_COLUMNS}
+        values = {name: replacements[name] for name in EMAIL_COLUMNS}
         return listings.with_columns(
             pl.when(is_dead).then(value).otherwise(name).alias(name)
             for name, value in {**values, "no_email_reason": reason}.items()
@@ -119,7 +119,7 @@ class Overrides:
         return {field: value}
 
     def _email_columns(self, email: str | None, listing_ids: list[str]) -> dict[str, object]:
-        blank = dict.fromkeys((*_EMAIL_COLUMNS, "no_email_reason"))
+        blank = dict.fromkeys((*EMAIL_COLUMNS, "no_email_reason"))
         if email is None:
             return blank | {"no_email_reason": NoEmailReason.REMOVED.value}
         known = self.candidates.filter(pl.col("listing_id").is_in(listing_ids), email=email)
@@ -134,6 +134,7 @@ class Overrides:
             "email_kind": found["email_kind"] or ("named" if is_named else "role"),
             "email_is_freemail": is_freemail(email.rpartition("@")[2]),
             "no_solicitation": bool(found["no_solicitation"]),
+            "mail_provider": found["mail_provider"],
         }
 
 
@@ -143,9 +144,9 @@ def _website_columns(lead: dict[str, Any], url: str | None, site: str | None) ->
     if site and site == lead["site"]:
         return columns
     status, reason = _UNREAD[bool(url), bool(site)]
-    blanked = ["site_match", "site_match_reason", "contact_form_url", "social_links"]
+    blanked = ["site_match", "site_match_reason", "contact_form_url", "social_links", *FACTS]
     blanked += ["phone", "phone_source_url"] if lead["phone_source_url"] else []
     if lead["email_source_url"] or not lead["email"]:
-        blanked += _EMAIL_COLUMNS
+        blanked += EMAIL_COLUMNS
         columns["no_email_reason"] = reason.value
     return {**dict.fromkeys(blanked), **columns, "site_status": status.value}

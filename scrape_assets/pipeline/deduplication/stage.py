@@ -14,6 +14,8 @@ from scrape_assets.pipeline.deduplication.lead_ids import (
 )
 from scrape_assets.pipeline.deduplication.markers import remember_listings
 from scrape_assets.pipeline.deduplication.overrides import Overrides
+from scrape_assets.pipeline.deduplication.people import ListingsPeople
+from scrape_assets.pipeline.exports.people import with_contacts
 from scrape_assets.pipeline.exports.selection import own_website
 from scrape_assets.pipeline.matching.clusters import UserDecision
 from scrape_assets.pipeline.matching.matcher import match_rows
@@ -26,6 +28,7 @@ from scrape_assets.warehouse.tables.leads import (
     LEAD_MERGES,
     LEAD_REVIEWS,
 )
+from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
 _SAID_SINCE = """
@@ -91,7 +94,7 @@ def merge_into_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
     clustered = listing_ids.to_frame().with_columns(cluster=matches.clusters)
     members = assign_lead_ids(clustered, earlier, run.started_at)
     every_member = pl.concat([members, absent_members(earlier, members)])
-    leads = _leads(run, validated, every_member)
+    leads, people = _leads(run, validated, every_member)
     merges, reviews = (_named(links, members) for links in (matches.merges, matches.doubts))
     return StageOutput(
         leads,
@@ -99,10 +102,12 @@ def merge_into_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
             LEAD_MERGES: merges.select(LEAD_MERGES.schema.names()),
             LEAD_REVIEWS: reviews.select(LEAD_REVIEWS.schema.names()),
             LEAD_LISTINGS: every_member,
+            LEAD_PEOPLE: people,
         },
         report={
             "listings": validated.height,
             "leads": leads.height,
+            "with_contact": leads["contact_name"].count(),
             "merged_listings": merges.height,
             "pairs_to_review": reviews.height,
             "organisations": leads["organisation_id"].n_unique(),
@@ -150,20 +155,26 @@ def _decisions(run: RunContext, listing_ids: pl.Series) -> list[UserDecision]:
     return list(map(UserDecision, *positions, rows["decision"] == "merge"))
 
 
-def _leads(run: RunContext, validated: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+def _leads(
+    run: RunContext, validated: pl.DataFrame, members: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The leads, and their people."""
     lead_ids = validated.select("listing_id").join(members, on="listing_id", maintain_order="left")
     listings = validated.with_columns(lead_ids["lead_id"])
     with run.warehouse.transaction() as session:
         ranks = source_ranks(session, run.campaign.name, run.campaign)
         overrides = Overrides.read(session, run.campaign.name)
+        named = ListingsPeople.read(session, run.campaign.name)
     leads = build_leads(listings, members, ranks, overrides, run.campaign).with_columns(
         phone_is_shared=pl.col("phone").is_not_null() & pl.col("phone").is_duplicated()
     )
     compared = leads.with_columns(_OWN_WEBSITE)
-    return leads.with_columns(
+    people = named.of_leads(leads, overrides.bounced)
+    leads = with_contacts(leads, people).with_columns(
         organisation_id=organisation_ids(compared.with_columns(website=own_website())),
         duplicate_of=duplicates_elsewhere(run, compared),
-    ).select(DEDUPLICATED_LEADS.schema.names())
+    )
+    return leads.select(DEDUPLICATED_LEADS.schema.names()), people
 
 
 def _named(links: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:

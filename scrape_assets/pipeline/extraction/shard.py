@@ -13,16 +13,16 @@ from scrape_assets.pages.records import Email, Phone
 from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
 from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
+from scrape_assets.pipeline.extraction.profiles import Row, fact_columns, people_rows
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing, parse_listings
 from scrape_assets.pipeline.identity.site import ReadPage
 from scrape_assets.pipeline.workers import Tick
 
-ROW_KINDS = ("emails", "phones", "details", "matches")
+ROW_KINDS = ("emails", "phones", "details", "matches", "people")
 _SITES_PER_TICK = 10
 # Another firm's address on a single ordinary page is mentioned, not given as the contact.
 _MENTIONED = 0.6
-Row = dict[str, object]
 Contact = TypeVar("Contact", Email, Phone)
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -41,7 +41,8 @@ class ReadingTask(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadingShard:
     tasks: tuple[ReadingTask, ...]
-    decode_emails: bool
+    options: ReadingOptions
+    """Those that are the same for every page."""
     pages_folder: Path
     output: Path
     """The stem of the files to write."""
@@ -66,7 +67,7 @@ def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
     ):
         files = [stack.enter_context(shard.file(kind).open("wb")) for kind in ROW_KINDS]
         for count, task in enumerate(shard.tasks, 1):
-            found = site_lines(task, store, shard.decode_emails, report)
+            found = site_lines(task, store, shard.options, report)
             for file, lines in zip(files, found, strict=True):
                 file.write(lines)
             if count % _SITES_PER_TICK == 0:
@@ -76,11 +77,11 @@ def read_shard(shard: ReadingShard, tick: Tick) -> ReadingReport:
 
 
 def site_lines(
-    task: ReadingTask, store: SiteStore, decode: bool, report: ReadingReport
+    task: ReadingTask, store: SiteStore, options: ReadingOptions, report: ReadingReport
 ) -> list[bytes]:
     """A site's rows as JSON Lines, for each of `ROW_KINDS`."""
     listings = parse_listings(task.listings)
-    pages = list(_read_pages(task, listings, store, decode, report))
+    pages = list(_read_pages(task, listings, store, options, report))
     judged = list(judge_listings(listings, pages, task.home))
     matches = (judgement.row(listing) for listing, judgement in judged)
     on_hosts = {url for _, judgement in judged for url in judgement.own_pages or ()}
@@ -90,8 +91,9 @@ def site_lines(
         else page
         for page in pages
     ]
-    details = _detail_rows(pages, task.home)
-    tables = (_email_rows(pages, task.ordinary), _phone_rows(pages), details, matches)
+    details = _detail_rows(pages, task.home, listings)
+    people = people_rows(pages, judged) if options.with_people else ()
+    tables = (_email_rows(pages, task.ordinary), _phone_rows(pages), details, matches, people)
     texts = (
         "".join(_to_json({"site": task.site, **row}) + "\n" for row in rows) for rows in tables
     )
@@ -103,7 +105,7 @@ def _read_pages(
     task: ReadingTask,
     listings: list[Listing],
     store: SiteStore,
-    decode: bool,
+    options: ReadingOptions,
     report: ReadingReport,
 ) -> Iterator[ReadPage]:
     listed = {HOME, *(listing.website for listing in listings)}
@@ -111,7 +113,8 @@ def _read_pages(
         if (copy := store.copy(task.site, key)) is None:
             continue
         try:
-            found, about = findings_of(copy, ReadingOptions(task.region, decode, key in listed))
+            own = options._replace(region=task.region, is_front=key in listed)
+            found, about = findings_of(copy, own)
         except Exception:
             # One page that defeats the extractor must not cost the campaign its other leads.
             report.pages_unreadable += 1
@@ -158,7 +161,7 @@ def _best_of_each(found: list[tuple[str, Contact, ReadPage]]) -> Iterator[tuple[
         yield best, evidence
 
 
-def _detail_rows(pages: list[ReadPage], home: str) -> Iterator[Row]:
+def _detail_rows(pages: list[ReadPage], home: str, listings: list[Listing]) -> Iterator[Row]:
     if not pages:
         return
     business = next((page.found.business for page in pages if page.found.business), None)
@@ -171,4 +174,5 @@ def _detail_rows(pages: list[ReadPage], home: str) -> Iterator[Row]:
         if with_form
         else None,
         **(asdict(business) if business else {}),
+        **fact_columns(pages, home, listings),
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.stage import list_sites
 from scrape_assets.pipeline.crawl.store import bucket_of, pages_folder
 from scrape_assets.pipeline.extraction.shard import (
@@ -27,6 +28,7 @@ from scrape_assets.warehouse.tables.contacts import (
     SITE_DETAILS,
     SITE_MATCHES,
 )
+from scrape_assets.warehouse.tables.people import SITE_PEOPLE
 
 LISTING_COLUMNS = (
     *("listing_id", "site", "website", "name", "address", "city", "postcode", "country"),
@@ -46,7 +48,7 @@ def extract_site_contacts(
     pages: pl.DataFrame,
     run_shards: ShardRunner[ReadingShard, ReadingReport] = read_here,
 ) -> tuple[StageOutput, StageOutput]:
-    """The emails (with site details and matches) and the phones on the stored copies of `pages`."""
+    """The emails (with details, matches and people) and the phones on the stored copies of `pages`."""
     folder = run.home.folder("cache", "extraction", run.campaign.name)
     try:
         compared = _to_compare(listings)
@@ -57,6 +59,7 @@ def extract_site_contacts(
         phones = load_rows(EXTRACTED_PHONES, [shard.file("phones") for shard in shards])
         details = load_rows(SITE_DETAILS, [shard.file("details") for shard in shards])
         matches = load_rows(SITE_MATCHES, [shard.file("matches") for shard in shards])
+        people = load_rows(SITE_PEOPLE, [shard.file("people") for shard in shards])
     finally:
         shutil.rmtree(folder, ignore_errors=True)
     read = {
@@ -67,10 +70,9 @@ def extract_site_contacts(
         run.add_message(f"Stored pages that could not be read: {read['pages_unreadable']:,}.")
     untried = compared.join(pages.drop_nulls("fetched_at"), on="site", how="anti")
     matches = pl.concat([matches, _judged_without_pages(untried)])
+    beside = {SITE_DETAILS: details, SITE_MATCHES: matches, SITE_PEOPLE: people}
     return (
-        StageOutput(
-            emails, {SITE_DETAILS: details, SITE_MATCHES: matches}, report=read | _yield(emails)
-        ),
+        StageOutput(emails, beside, report=read | _yield(emails)),
         StageOutput(phones, report=read | _yield(phones)),
     )
 
@@ -133,10 +135,12 @@ def plan_extraction(
     groups: dict[int, list[ReadingTask]] = {}
     for task in map(ReadingTask._make, sites.iter_rows()):
         groups.setdefault(bucket_of(task.site) % count, []).append(task)
+    campaign = run.campaign
+    options = ReadingOptions(None, campaign.crawl.decode_emails, with_people=campaign.people)
     return [
         ReadingShard(
             tasks=tuple(tasks),
-            decode_emails=run.campaign.crawl.decode_emails,
+            options=options,
             pages_folder=pages_folder(run.home),
             output=output / str(number),
         )

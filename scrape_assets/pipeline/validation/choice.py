@@ -61,6 +61,7 @@ def email_traits() -> dict[str, pl.Expr]:
         "email_kind": pl.when(is_named).then(pl.lit("named")).otherwise(pl.lit("role")),
         "email_is_freemail": pl.col("is_freemail"),
         "no_solicitation": pl.col("no_solicitation").fill_null(False),
+        "mail_provider": pl.col("mail_provider"),
     }
 
 

@@ -10,11 +10,13 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 import polars as pl
 
 from scrape_assets.core.free_mail import is_freemail
+from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.status import EmailStatus
 from scrape_assets.core.urls import listed_host, registered_domain
 from scrape_assets.net.resolver import Resolver
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.pipeline.validation.mail_dns import MailDns
+from scrape_assets.pipeline.validation.mail_providers import mail_provider
 from scrape_assets.pipeline.validation.mail_routes import RECORDS, doubts_about
 from scrape_assets.pipeline.validation.providers import is_disposable, serves_disposable_mail
 from scrape_assets.pipeline.validation.smtp import Mailbox, MailboxProber
@@ -48,19 +50,23 @@ class EmailChecker:
         self._store = VerdictStore(run.home)
         self._runner = asyncio.Runner()
         self._mail_hosts: dict[str, tuple[str, ...]] = {}
+        self._providers: dict[str, str] = {}
         self._subjects_due = 0
 
     def close(self) -> None:
         self._runner.close()
 
     def check_domains(self, domains: pl.Series) -> pl.DataFrame:
-        """Each distinct `domain` with its `evidence`."""
+        """Each distinct `domain` with its `evidence` and its `mail_provider`."""
         distinct = domains.drop_nulls().unique(maintain_order=True).alias("domain").to_frame()
         batches = [
             pl.Series(self._domain_evidence(batch["domain"].to_list()), dtype=pl.String)
             for batch in distinct.iter_slices(_DOMAINS_PER_BATCH)
         ]
-        return distinct.with_columns(evidence=pl.concat([pl.Series(dtype=pl.String), *batches]))
+        return distinct.with_columns(
+            evidence=pl.concat([pl.Series(dtype=pl.String), *batches]),
+            mail_provider=map_distinct(distinct["domain"], self._providers.get),
+        )
 
     def check_mailboxes(self, mailboxes: dict[str, Mailbox]) -> dict[str, str]:
         """The evidence on each address that has any. Its domain must have been checked."""
@@ -94,6 +100,8 @@ class EmailChecker:
                 route.mail_hosts, self._options
             )
             found[domain] = MailEvidence.DISPOSABLE_MX if is_throwaway else route.evidence
+            if provider := mail_provider(route.mail_hosts):
+                self._providers[domain] = provider
             if self._options.mailbox_check:
                 self._mail_hosts[domain] = route.mail_hosts
         working = (each for each in routes if found[each].status is EmailStatus.DOMAIN_ACCEPTS_MAIL)

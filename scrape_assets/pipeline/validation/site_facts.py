@@ -5,6 +5,8 @@ import polars as pl
 from scrape_assets.core.status import SiteMatch, SiteStatus
 from scrape_assets.pipeline.exports.selection import is_anothers_site
 from scrape_assets.pipeline.identity.closure import closed_by_name
+from scrape_assets.pipeline.validation.listed_links import listed_profiles
+from scrape_assets.warehouse.tables.contacts import FACTS
 
 
 def with_site_facts(
@@ -16,7 +18,7 @@ def with_site_facts(
     is_social = status == SiteStatus.SOCIAL.value
     # Joined apart from the listings, whose many columns would be copied.
     facts = (
-        listings.select("listing_id", "site", "website", "name", "closed")
+        listings.select("listing_id", "site", "website", "name", "closed", listed_booking="booking_url")
         .join(matches, on=["site", "listing_id"], how="left", maintain_order="left")
         .join(_sites(pages), on="site", how="left", maintain_order="left")
         .join(_listed_pages(pages), on=["site", "website"], how="left", maintain_order="left")
@@ -25,7 +27,7 @@ def with_site_facts(
             site=pl.when(~is_anothers_site()).then("site"),
         )
         .join(
-            details.select("site", "social_links", "contact_form_url"),
+            details.select("site", "social_links", "contact_form_url", *FACTS),
             on="site",
             how="left",
             maintain_order="left",
@@ -40,9 +42,13 @@ def with_site_facts(
             .when(has_website)
             .then(pl.lit(SiteStatus.SOCIAL.value))
             .otherwise(pl.lit(SiteStatus.NO_WEBSITE.value)),
-            social_links=pl.when(~has_site & has_website)
-            .then(pl.concat_list("website"))
-            .otherwise("social_links"),
+            social_links=_with_listed(
+                pl.when(~has_site & has_website)
+                .then(pl.concat_list("website"))
+                .otherwise("social_links"),
+                listed_profiles(listings),
+            ),
+            booking_url=pl.coalesce("listed_booking", "booking_url"),
             # On a host, only the listing's own page matters.
             has_unread_page=pl.when(match == SiteMatch.HOSTED.value)
             .then("is_listed_page_unread")
@@ -59,7 +65,15 @@ def with_site_facts(
             .otherwise("site_match_reason"),
         )
     )
-    return listings.with_columns(facts.drop("status", "is_listed_page_unread").iter_columns())
+    facts = facts.drop("status", "is_listed_page_unread", "listed_booking")
+    return listings.with_columns(facts.iter_columns())
+
+
+def _with_listed(found: pl.Expr, listed: pl.Series) -> pl.Expr:
+    if not listed.count():
+        return found
+    both = pl.concat_list(found.fill_null([]), pl.lit(listed)).list.unique(maintain_order=True)
+    return pl.when(listed.is_null()).then(found).otherwise(both)
 
 
 def _is_unread() -> pl.Expr:

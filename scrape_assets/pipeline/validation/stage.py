@@ -98,8 +98,9 @@ def _users_addresses(
             "status_reason": evidence,
             "chosen": False,
             "reason": ChoiceReason.GIVEN_BY_USER.value,
+            "mail_provider": provider,
         }
-        for listing_id, email, evidence in checked.drop("domain").iter_rows()
+        for listing_id, email, evidence, provider in checked.drop("domain").iter_rows()
     )
 
 

@@ -34,6 +34,20 @@ CREATE TABLE lead_corrections (
 CREATE TABLE lead_changes (
     campaign VARCHAR, run_id VARCHAR, lead_id VARCHAR, change VARCHAR, changed_at TIMESTAMP
 );
+CREATE TABLE listing_people (
+    campaign VARCHAR, listing_id VARCHAR, name VARCHAR, first_name VARCHAR, last_name VARCHAR,
+    title VARCHAR, is_leader BOOLEAN, email VARCHAR, phone VARCHAR, rank BIGINT, extra JSON
+);
+CREATE TABLE site_people (
+    campaign VARCHAR, site VARCHAR, listing_id VARCHAR, name VARCHAR, first_name VARCHAR,
+    last_name VARCHAR, title VARCHAR, is_leader BOOLEAN, email VARCHAR, phone VARCHAR, rank BIGINT,
+    source_url VARCHAR, snippet VARCHAR, fetched_at TIMESTAMP
+);
+CREATE TABLE lead_people (
+    campaign VARCHAR, lead_id VARCHAR, name VARCHAR, first_name VARCHAR, last_name VARCHAR,
+    title VARCHAR, is_leader BOOLEAN, email VARCHAR, phone VARCHAR, rank BIGINT,
+    email_status VARCHAR, source_url VARCHAR, snippet VARCHAR, extra JSON
+);
 
 ALTER TABLE raw_listings ADD COLUMN listed BOOLEAN;
 ALTER TABLE raw_listings ADD COLUMN from_old_search BOOLEAN;
@@ -50,6 +64,36 @@ ALTER TABLE deduplicated_leads ADD COLUMN closed_reason VARCHAR;
 ALTER TABLE deduplicated_leads ADD COLUMN listed BOOLEAN;
 ALTER TABLE deduplicated_leads ADD COLUMN from_old_search BOOLEAN;
 ALTER TABLE deduplicated_leads ADD COLUMN corrected VARCHAR[];
+ALTER TABLE deduplicated_leads ADD COLUMN contact_name VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN contact_first_name VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN contact_last_name VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN contact_title VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN contact_email VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN contact_source_url VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN description VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN language VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN legal_name VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN vat_id VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN platform VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN technologies VARCHAR[];
+ALTER TABLE deduplicated_leads ADD COLUMN booking_url VARCHAR;
+ALTER TABLE deduplicated_leads ADD COLUMN mail_provider VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN description VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN language VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN legal_name VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN vat_id VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN platform VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN technologies VARCHAR[];
+ALTER TABLE validated_leads ADD COLUMN booking_url VARCHAR;
+ALTER TABLE validated_leads ADD COLUMN mail_provider VARCHAR;
+ALTER TABLE site_details ADD COLUMN description VARCHAR;
+ALTER TABLE site_details ADD COLUMN language VARCHAR;
+ALTER TABLE site_details ADD COLUMN legal_name VARCHAR;
+ALTER TABLE site_details ADD COLUMN vat_id VARCHAR;
+ALTER TABLE site_details ADD COLUMN platform VARCHAR;
+ALTER TABLE site_details ADD COLUMN technologies VARCHAR[];
+ALTER TABLE site_details ADD COLUMN booking_url VARCHAR;
+ALTER TABLE raw_listings ADD COLUMN booking_url VARCHAR;
 
 -- An import gave one `last_seen` to all that it read.
 UPDATE raw_listings AS own SET row_key = listing_id, from_old_search = false,
@@ -65,6 +109,7 @@ ALTER TABLE email_candidates ADD COLUMN email_confidence DOUBLE;
 ALTER TABLE email_candidates ADD COLUMN email_kind VARCHAR;
 ALTER TABLE email_candidates ADD COLUMN email_is_freemail BOOLEAN;
 ALTER TABLE email_candidates ADD COLUMN no_solicitation BOOLEAN;
+ALTER TABLE email_candidates ADD COLUMN mail_provider VARCHAR;
 UPDATE email_candidates SET rank = place, no_solicitation = email IN (
     SELECT email FROM extracted_emails WHERE no_solicitation
 )

@@ -39,6 +39,17 @@ EXTRACTED_PHONES = Table(
     key=("site", "phone"),
 )
 
+FACT_COLUMNS = (
+    Column("description", Kind.TEXT, "How its home page describes it."),
+    Column("language", Kind.TEXT, "The language that its home page declares, such as de."),
+    Column("legal_name", Kind.TEXT, "Its name with its legal form, as its site gives it."),
+    Column("vat_id", Kind.TEXT, "With its country's prefix. Its check digits hold."),
+    Column("platform", Kind.TEXT, "What its site is built with, such as wordpress."),
+    Column("technologies", Kind.TEXTS, "The tools that its pages load, such as meta-pixel."),
+    Column("booking_url", Kind.TEXT, "Where it takes bookings or orders online."),
+)
+FACTS = tuple(column.name for column in FACT_COLUMNS)
+
 SITE_DETAILS = Table(
     "site_details",
     "site read",
@@ -54,6 +65,7 @@ SITE_DETAILS = Table(
         Column("country", Kind.TEXT, "Country in that markup, as written."),
         Column("rating", Kind.NUMBER, "Rating in that markup."),
         Column("review_count", Kind.INTEGER, "Review count in that markup."),
+        *FACT_COLUMNS,
     ),
     key=("site",),
 )

@@ -2,9 +2,10 @@
 
 from scrape_assets.core.choices import CORRECTABLE, Change
 from scrape_assets.warehouse.schema import Column, Kind, Table
-from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
+from scrape_assets.warehouse.tables.contacts import FACT_COLUMNS, MATCH_COLUMNS
 from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, LISTED_COLUMNS
-from scrape_assets.warehouse.tables.validated import CONTACT_COLUMNS, SCORE_COLUMNS
+from scrape_assets.warehouse.tables.people import CONTACT_PERSON_COLUMNS
+from scrape_assets.warehouse.tables.validated import CONTACT_COLUMNS, MAIL_PROVIDER, SCORE_COLUMNS
 
 DEDUPLICATED_LEADS = Table(
     "deduplicated_leads",
@@ -24,6 +25,9 @@ DEDUPLICATED_LEADS = Table(
         *MATCH_COLUMNS,
         *LISTED_COLUMNS,
         Column("corrected", Kind.TEXTS, "The fields whose value is the user's own."),
+        *CONTACT_PERSON_COLUMNS,
+        *FACT_COLUMNS,
+        MAIL_PROVIDER,
     ),
     key=("lead_id",),
 )

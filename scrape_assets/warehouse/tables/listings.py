@@ -54,6 +54,7 @@ RAW_LISTINGS = Table(
         *LISTED_COLUMNS,
         Column("input", Kind.TEXT, "The file, search or recipe that last gave it."),
         Column("row_key", Kind.TEXT, "A hash of its source's id, or else of its name and place."),
+        Column("booking_url", Kind.TEXT, "The booking or ordering link that its source gives."),
     ),
     key=("listing_id",),
 )

@@ -2,7 +2,7 @@
 
 from scrape_assets.core.status import USABLE_EMAIL_STATUSES, EmailStatus, SiteStatus
 from scrape_assets.warehouse.schema import E164_PATTERN, EMAIL_PATTERN, Column, Kind, Table
-from scrape_assets.warehouse.tables.contacts import MATCH_COLUMNS
+from scrape_assets.warehouse.tables.contacts import FACT_COLUMNS, MATCH_COLUMNS
 from scrape_assets.warehouse.tables.listings import BUSINESS_COLUMNS, LISTED_COLUMNS, ORIGIN_COLUMNS
 
 CONTACT_COLUMNS = (
@@ -26,7 +26,11 @@ CONTACT_COLUMNS = (
     Column("social_links", Kind.TEXTS, "Social profiles."),
     Column("contact_form_url", Kind.TEXT, "A page with a contact form."),
 )
-EMAIL_TRAITS = ("email_confidence", "email_kind", "email_is_freemail", "no_solicitation")
+MAIL_PROVIDER = Column("mail_provider", Kind.TEXT, "Who takes the address's mail, such as google.")
+EMAIL_TRAITS = (
+    *("email_confidence", "email_kind", "email_is_freemail", "no_solicitation", "mail_provider"),
+)
+EMAIL_COLUMNS = ("email", "email_status", "email_source_url", *EMAIL_TRAITS)
 SCORE_COLUMNS = (
     Column("score", Kind.INTEGER, "The lead score, 0 to 100.", required=True, bounds=(0, 100)),
     Column("score_parts", Kind.JSON, "The points that each field gave."),
@@ -45,6 +49,8 @@ VALIDATED_LEADS = Table(
         Column("filled_from_site", Kind.TEXTS, "Blanks filled from the site's schema.org markup."),
         *MATCH_COLUMNS,
         *LISTED_COLUMNS,
+        *FACT_COLUMNS,
+        MAIL_PROVIDER,
     ),
     key=("listing_id",),
 )
@@ -62,6 +68,7 @@ EMAIL_CANDIDATES = Table(
         Column("source_url", Kind.TEXT, "The page it is on; null if only the listing has it."),
         Column("rank", Kind.INTEGER, "Its place among the listing's addresses, best first."),
         *(column for column in CONTACT_COLUMNS if column.name in EMAIL_TRAITS),
+        MAIL_PROVIDER,
     ),
     key=("listing_id", "email"),
 )

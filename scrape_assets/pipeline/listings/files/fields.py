@@ -21,6 +21,9 @@ _PAIR = r"^[^0-9-]*(-?[0-9]+(?:[.,][0-9]+)?)[,; ][^0-9-]*(-?[0-9]+(?:[.,][0-9]+)
 _ROW_NUMBER = r"^0*[0-9]{1,7}(?:[.,]0+)?$"
 # Under a plain "ID", even "C-1042" may be given to another business in the next file.
 _ANY_COUNTER = r"^[^0-9]*[0-9 _.,/-]*$"
+_PERSON_FIELDS = ("name", "first_name", "last_name", "title", "email", "phone")
+_URL = r"""https?://[^\s"'\\<>\]}]+"""
+_AT_GOOGLE = r"""https?://(?:www\.)?google\.[^\s"']+"""
 _NULL = pl.lit(None, pl.String)
 
 
@@ -51,6 +54,7 @@ class _Cells:
 def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str]) -> pl.DataFrame:
     """The batch in `GIVEN_SCHEMA`."""
     cells, layout = _Cells(batch, columns), columns.layout
+    personal = {header for person in columns.people for header in person.own}
     values = {name: cells.first(name) for name in GIVEN_SCHEMA}
     values |= {name: cells.joined(name, "\n") for name in _MULTI_VALUED}
     values |= {
@@ -62,7 +66,9 @@ def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str
             cells.first("address"), *cells.each("address2"), separator="\n", ignore_nulls=True
         ),
         "closed": _closed(cells, columns),
-        "extra": _extra(cells, columns),
+        "extra": _extra(cells, columns, leaving=personal),
+        "people": _people(cells, columns, personal),
+        "booking_url": _booking_url(cells, batch, layout.booking),
         "line": pl.col("line"),
         **_position(cells),
     }
@@ -119,9 +125,29 @@ def _position(cells: _Cells) -> dict[str, pl.Expr]:
     }
 
 
-def _extra(cells: _Cells, columns: ColumnMap) -> pl.Expr:
+def _booking_url(cells: _Cells, batch: Batch, wanted: str) -> pl.Expr:
+    """A cell may hold JSON. Google's own booking pages are no link of the business's."""
+    by_key = {header_key(header): header for header in batch.columns}
+    given = [cells[by_key[key]] for key in map(header_key, wanted.split()) if key in by_key]
+    texts = (cell.str.replace_all(r"\u0026", "&", literal=True) for cell in given)
+    urls = (text.str.replace_all(_AT_GOOGLE, "").str.extract(_URL, 0) for text in texts)
+    return pl.coalesce(_NULL, *urls)
+
+
+def _people(cells: _Cells, columns: ColumnMap, personal: set[str]) -> pl.Expr:
+    people = [
+        pl.struct(
+            **{name: blank_to_null(cells[person.fields.get(name, "")]) for name in _PERSON_FIELDS},
+            extra=_extra(cells, columns, leaving=personal - {*person.own}),
+        ).struct.json_encode()
+        for person in columns.people
+    ]
+    return pl.format("[{}]", pl.concat_str(people, separator=",")) if people else _NULL
+
+
+def _extra(cells: _Cells, columns: ColumnMap, *, leaving: set[str]) -> pl.Expr:
     """The carried columns as a JSON object, with the values that lost to a better column."""
-    values = {header: cells[header] for header in columns.carried}
+    values = {header: cells[header] for header in columns.carried if header not in leaving}
     if columns.layout is layouts.PLAIN:
         for name, headers in columns.fields.items():
             for header in headers[1:] if name not in (*_MULTI_VALUED, "address2") else ():

@@ -24,6 +24,8 @@ class Layout:
     """Columns that are not carried to the export: bulky, about reviewers, or recomputed."""
     json_column: str = ""
     """A column that holds a JSON object in a text file."""
+    booking: str = "booking_url booking_link"
+    """Columns that hold a link for bookings or orders, best first."""
 
 
 PLAIN = Layout(source=PLAIN_FILE)
@@ -35,7 +37,8 @@ OWN_EXPORT = Layout(
         site_status no_email_reason email_status email_source_url score phone_is_shared sources
         field_sources duplicate_of email_confidence email_kind email_is_freemail no_solicitation
         phone_source_url social_links contact_form_url score_parts completeness tier site_match
-        site_match_reason closed_reason listed from_old_search corrected""",
+        site_match_reason closed_reason listed from_old_search corrected contact_source_url
+        description language legal_name vat_id platform technologies booking_url mail_provider""",
     json_column="extra",
 )
 GOSOM = Layout(
@@ -51,6 +54,7 @@ GOSOM = Layout(
     left_out="""input_id popular_times reviews_per_rating images about user_reviews owner
         user_reviews_extended reservations order_online menu thumbnail""",
     json_column="complete_address",
+    booking="reservations order_online",
 )
 _OMKARCLOUD = Layout(
     source="omkarcloud",
@@ -69,6 +73,7 @@ _OMKARCLOUD = Layout(
         featured_images competitors owner_posts reviews_per_rating review_keywords
         customer_updates featured_question on_site_places""",
     json_column="detailed_address",
+    booking="reservations order_online_links",
 )
 _OUTSCRAPER = Layout(
     source="outscraper",
@@ -82,6 +87,7 @@ _OUTSCRAPER = Layout(
     },
     licence=_GOOGLE,
     left_out="popular_times reviews_data reviews_per_score about posts working_hours_old_format",
+    booking="booking_appointment_link reserving_table_link order_links",
 )
 _APIFY = Layout(
     source="apify",
@@ -95,6 +101,7 @@ _APIFY = Layout(
     licence=_GOOGLE,
     left_out="""popularTimesHistogram reviews reviewsDistribution reviewsTags peopleAlsoSearch
         images imageUrls imageCategories additionalInfo questionsAndAnswers placesTags""",
+    booking="reserveTableUrl",
 )
 FOURSQUARE = Layout(
     source="foursquare",

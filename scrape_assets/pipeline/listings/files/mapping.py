@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scrape_assets.core.campaign.sources import FIELDS
 from scrape_assets.core.errors import blaming
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, Layout
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
+from scrape_assets.pipeline.listings.files.people import PersonColumns, person_columns
 from scrape_assets.pipeline.listings.files.table import KEY_FIELDS, Batch, no_usable_column
 from scrape_assets.pipeline.listings.files.vocabulary import Meaning, header_key, meaning_of
-
-_PERSON_HEADERS = {"firstname", "lastname", "fullname", "surname", "vorname", "nachname", "prenom"}
-_TITLES = {"title", "titel", "titre", "titulo"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +21,7 @@ class ColumnMap:
     carried: list[str]
     """Headers that go to the export as they are."""
     left_out: list[str]
+    people: list[PersonColumns] = field(default_factory=list)
 
 
 def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, str]) -> ColumnMap:
@@ -37,7 +36,9 @@ def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, 
         taken.update(chosen[name])
     left_out = [header for header in free if header_key(header.partition("/")[0]) in unwanted]
     taken.update(left_out)
-    chosen = _by_header_name([header for header in free if header not in taken]) | chosen
+    rest = [header for header in free if header not in taken]
+    people = person_columns(rest)
+    chosen = _by_header_name(rest, people) | chosen
     if not chosen.get("address"):
         chosen |= {part: [] for part in ("house_number", "address2") if part not in overrides}
     fields = {name: chosen[name] for name in FIELDS if chosen.get(name)}
@@ -46,7 +47,8 @@ def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, 
     # Id and status columns are exported too, since only part of what they say is read.
     used = {h for name, each in fields.items() if name not in ("source_id", "status") for h in each}
     used.update(left_out)
-    return ColumnMap(layout, fields, [header for header in headers if header not in used], left_out)
+    carried = [header for header in headers if header not in used]
+    return ColumnMap(layout, fields, carried, left_out, people)
 
 
 def check_unambiguous(columns: ColumnMap, batch: Batch) -> None:
@@ -81,15 +83,16 @@ def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
         )
 
 
-def _by_header_name(headers: Sequence[str]) -> dict[str, list[str]]:
-    about_people = not _PERSON_HEADERS.isdisjoint(map(header_key, headers))
+def _by_header_name(headers: Sequence[str], people: list[PersonColumns]) -> dict[str, list[str]]:
+    """A person's email and phone also reach the business, after its own. Their town does not."""
+    personal = {header for person in people for header in person.own}
     candidates: dict[str, list[tuple[Meaning, str]]] = {}
     for header in headers:
         meaning = meaning_of(header)
-        if meaning and not (about_people and header_key(header) in _TITLES):
+        if meaning and (header not in personal or meaning.field in ("email", "phone", "source_id")):
             candidates.setdefault(meaning.field, []).append((meaning, header))
     fields = {}
     for name, found in candidates.items():
-        found.sort(key=lambda candidate: (candidate[0].weak, candidate[0].rank))
+        found.sort(key=lambda each: (each[0].weak, each[1] in personal, each[0].rank))
         fields[name] = [header for meaning, header in found if not meaning.weak] or [found[0][1]]
     return fields

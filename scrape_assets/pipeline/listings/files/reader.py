@@ -90,6 +90,8 @@ class ListingsFile:
         if columns.fields:
             pairs = (f"{name} <- {_abridged(headers)}" for name, headers in columns.fields.items())
             lines.append(f"Columns: {'; '.join(pairs)}")
+        if people := [header for each in columns.people for header in each.fields.values()]:
+            lines.append(f"People: {_abridged(people)}")
         if columns.carried:
             lines.append(f"Carried to the export: {_abridged(columns.carried)}")
         if columns.left_out:
@@ -125,7 +127,7 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
     with open_listings(source, region=region) as file:
         given = chain([GIVEN_SCHEMA.to_frame()], (frame for frame, _ in file.batches()))
         rows = pl.concat(normalise(frame, region=region)[0] for frame in given)
-    return fold(identify(rows)).drop("line", "keep_days", "given_id", "fingerprint")
+    return fold(identify(rows)).drop("line", "keep_days", "given_id", "fingerprint", "people")
 
 
 class Preview(Record):

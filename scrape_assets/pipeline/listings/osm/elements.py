@@ -32,7 +32,9 @@ _FORMER = ("disused:", "abandoned:", "was:")
 BUSINESS_KEYS = tuple(prefix + key for prefix in ("", *_FORMER) for key in KIND_KEYS)
 NAME_KEYS = ("name", "name:en", "brand")
 _MAP_FEATURE_KEYS = ("highway", "railway", "waterway", "natural", "route", "place", "boundary")
-_EXTRA_KEYS = ("brand", "operator", "cuisine", "opening_hours")
+_EXTRA_KEYS = (
+    *("brand", "operator", "cuisine", "opening_hours", "contact:facebook", "contact:instagram"),
+)
 _UNESCAPED_SEMICOLON = re.compile(r"(?<!\\);")
 # Few places carry their country, but the street's language tells where the number goes.
 _NUMBER_FIRST = re.compile(

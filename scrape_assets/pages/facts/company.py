@@ -1,0 +1,92 @@
+"""A firm's legal name and VAT id, as an imprint or a footer gives them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from scrape_assets.pages.document import Document
+from scrape_assets.pages.markup import BREAK, readable
+from scrape_assets.pages.people.vocabulary import phrase, plain
+
+_VAT_WORDS = (
+    *("vat", "ust-", "ust.", "ustid", "umsatzsteuer", "uid", "mwst", "tva", "btw", "iva", "p.i."),
+    *("cif", "nif", "c.i.f", "n.i.f", "nipc", "nip:", "nip ", "gstin", "cnpj"),
+)
+_VAT_LABEL = re.compile(
+    r"\b(?:vat|ust(?=[-. ]?id)|umsatzsteuer|uid|mwst|tva|btw|(?P<IT>p(?:artita|\.)? ?iva|p\.i\.)"
+    r"|(?P<ES>[cn]\.?i\.?f\b)|(?P<PT>nipc)|(?P<PL>nip\b)|(?P<IN>gstin)|(?P<BR>cnpj))"
+)
+_VAT_NUMBER = re.compile(
+    r"(?<![\w.-])(?:[A-Z]{2}[ -]?)?[A-Z]{0,2}[ -]?\d(?:[ ./-]?(?:\d|[A-Z]{1,5}(?![a-z]))){6,15}"
+)
+_VAT_REACH = 170
+_MAX_LABELS = 12
+_FORMS = (
+    r"GmbH(?: (?:&|\+|und) Co\.? ?KG)?|gGmbH|UG(?: \(haftungsbeschränkt\))?|AG|KG|OHG|GbR|e\. ?[KV]\."
+    r"|PartG(?: ?mbB)?|(?:Pty|Pvt|Pte)\.? Ltd|Ltd|LTD|Limited|L\.?L\.?[CP]|PLLC|Inc|Corp|P\.?C|PLC|plc"
+    r"|B\.?V|N\.?V|V\.?O\.?F|BVBA|S\.?A\.?R\.?L|Sàrl|Sarl|SASU?|EURL|SELARL|S\.?L\.?[UP]?|S\.A(?: de C\.V)?"
+    r"|S\.?[rR]\.?[lL]\.?s?|S\.?p\.?A|S\.?n\.?c|S\.a\.s|Lda|Ltda|LTDA|[Ss]p\. z o\. ?o|s\.r\.o|d\.o\.o|Oy|ApS"
+)
+_FORM = re.compile(rf" (?:{_FORMS})(?:\.(?<=\.\w\.)|(?![\w-]))")
+_NAME_BEFORE = re.compile(
+    r"(?:[^\W_a-zß-ÿ][\w'’&.-]*,? (?:(?:&|\+|and|und|et|y|e|en|de|of|für) )?){0,6}"
+    r"[^\W_][\w'’&.-]*,?$"
+)
+_OPENING = re.compile(r"^(?:(?:copyright|\d{4}[\d-]*|die|der|by|impressum|firma)\W+)+", re.IGNORECASE)
+_CREDIT = phrase("credit")
+_CREDIT_REACH = 250
+_MOST_NAMES = 4
+
+
+def vat_id(document: Document, region: str | None) -> str | None:
+    """The first labelled number whose check digits hold, with its country's prefix."""
+    if not document.searchable_text.holds(*_VAT_WORDS):
+        return None
+    lower, starts = document.lower_text, set()
+    for word in filter(document.searchable_text.holds, _VAT_WORDS):
+        at = len(lower)
+        for _ in range(_MAX_LABELS):
+            if (at := lower.rfind(word, 0, at)) < 0:
+                break
+            found = _VAT_LABEL.search(lower, max(at - len("partita "), 0), at + len(word) + 4)
+            starts.add((found.start(), found.lastgroup) if found else (-1, None))
+    for start, country in sorted(each for each in starts if each[0] >= 0):
+        text = readable(document.text[start : start + _VAT_REACH])
+        if (number := _VAT_NUMBER.search(text)) and not _is_credited(document, start):
+            if valid := checked_vat_id(number[0], country, region):
+                return valid
+    return None
+
+
+def checked_vat_id(written: str, *countries: str | None) -> str | None:
+    from stdnum import vatin
+
+    pieces = written.split()
+    # A postcode or a word in capitals may follow it.
+    for count in range(len(pieces), 0, -1):
+        number = re.sub(r"\W", "", "".join(pieces[:count]))
+        has_prefix = number[:2].isalpha()
+        for prefix in [""] if has_prefix else filter(None, countries):
+            prefix = "CH" if number.startswith("CHE") else prefix
+            if len(number) >= 8 and vatin.is_valid(prefix + number):
+                return number if has_prefix else prefix + number
+    return None
+
+
+def legal_names(document: Document, *, is_imprint: bool) -> Iterator[str]:
+    """The names with a legal form: of an imprint the first, and else those in a copyright line."""
+    text = document.text
+    start = 0 if is_imprint else max(text.rfind("©"), document.lower_text.rfind("copyright"))
+    end = len(text) if is_imprint else start + _VAT_REACH
+    for form in islice(_FORM.finditer(text, start, end), _MOST_NAMES) if start >= 0 else ():
+        line = text[max(form.start() - 100, 0) : form.start()].rpartition(BREAK)[2]
+        name = _NAME_BEFORE.search(readable(line))
+        if name and (own := _OPENING.sub("", name[0])) and not _is_credited(document, form.start()):
+            yield own + form[0]
+
+
+def _is_credited(document: Document, offset: int) -> bool:
+    """An imprint also names the site's host and its designer."""
+    lines = document.text[max(offset - _CREDIT_REACH, 0) : offset].split(BREAK)
+    near = [lines[-1], *(line for line in lines[-6:-1] if len(line) < _VAT_REACH // 2)]
+    return any(_CREDIT.search(plain(line)) for line in near)
