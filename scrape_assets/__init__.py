@@ -3,13 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["extract_contacts", "find_duplicates"]
+__all__ = ["enrich", "extract_contacts", "find_duplicates"]
 
 if TYPE_CHECKING:
     from scrape_assets.pages.page import extract_contacts
     from scrape_assets.pipeline.matching.duplicates import find_duplicates
+    from scrape_assets.service.enrichment import enrich
 else:
     _MODULES = {
+        "enrich": "scrape_assets.service.enrichment",
         "extract_contacts": "scrape_assets.pages.page",
         "find_duplicates": "scrape_assets.pipeline.matching.duplicates",
     }

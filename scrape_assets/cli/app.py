@@ -8,6 +8,7 @@ from scrape_assets.cli import (
     alerts,
     campaign,
     demo,
+    enrich,
     exports,
     leads,
     maintenance,
@@ -42,6 +43,8 @@ def _root(
 
 
 app.command()(run.run)
+app.command()(enrich.enrich)
+app.command()(enrich.site)
 app.command()(leads.changes)
 app.command()(exports.export)
 app.add_typer(exports.app, name="exports")
@@ -60,5 +63,6 @@ app.command()(maintenance.backup)
 app.command()(maintenance.restore)
 app.command()(run.trades)
 app.command()(ui.ui)
+app.command()(enrich.mcp)
 app.command()(maintenance.worker)
 app.command()(demo.demo)

@@ -73,7 +73,19 @@ def export(
     has_website: Annotated[
         bool | None, _leads("--has-website/--no-website", text="A social page counts as none.")
     ] = None,
-    email_kind: Annotated[str | None, _leads(text="role or named.", metavar="KIND")] = None,
+    has_contact: Annotated[
+        bool | None, _leads("--has-contact/--no-contact", text="With a named person, or without.")
+    ] = None,
+    has_booking: Annotated[
+        bool | None, _leads("--has-booking/--no-booking", text="With online booking, or without.")
+    ] = None,
+    platform: Annotated[str | None, _leads(text="Such as wordpress.", metavar="NAME")] = None,
+    technology: Annotated[str | None, _leads(text="Such as meta-pixel.", metavar="NAME")] = None,
+    language: Annotated[str | None, _leads(text="The site's, such as de.", metavar="CODE")] = None,
+    mail_provider: Annotated[str | None, _leads(text="Such as google.", metavar="NAME")] = None,
+    email_kind: Annotated[
+        str | None, _leads(text="role, or named: a person's address if it has one.", metavar="KIND")
+    ] = None,
     category: Annotated[
         list[str] | None, _leads(text="In this category or trade.", metavar="NAME")
     ] = None,
@@ -82,6 +94,9 @@ def export(
     ] = None,
     per_location: Annotated[
         bool, _leads("--per-location", text="Keep each branch, even if they share an email.")
+    ] = False,
+    per_person: Annotated[
+        bool, _leads("--per-person", text="A row for each person, with their own address.")
     ] = False,
     limit: Annotated[int | None, _leads(text="Only this many, best first.")] = None,
 ) -> None:
@@ -105,6 +120,13 @@ def export(
             "has_email": has_email,
             "has_phone": has_phone,
             "has_website": has_website,
+            "has_contact": has_contact,
+            "has_booking": has_booking,
+            "platform": platform,
+            "technology": technology,
+            "language": language,
+            "mail_provider": mail_provider,
+            "per_person": per_person,
             "email_kind": email_kind,
             "categories": category or [],
             "include": [each.replace("-", "_") for each in _split(include)],
@@ -112,7 +134,7 @@ def export(
             "limit": limit,
         }
     )
-    _report(export_campaign(open_store().warehouse, slug, to, request, where=where))
+    report_export(export_campaign(open_store().warehouse, slug, to, request, where=where))
 
 
 @app.command("list")
@@ -138,7 +160,7 @@ def again(slug: Slug, export_id: _ExportId, to: _To) -> None:
     """Write an export's leads again, less any that have been suppressed since."""
     from scrape_assets.service.exports import export_again
 
-    _report(export_again(open_store().warehouse, slug, export_id, to))
+    report_export(export_again(open_store().warehouse, slug, export_id, to))
 
 
 @app.command()
@@ -150,7 +172,7 @@ def undo(slug: Slug, export_id: _ExportId) -> None:
     say(f"Undid export {batch.export_id}: its leads are new, unless another export holds them.")
 
 
-def _report(result: "ExportResult") -> None:
+def report_export(result: "ExportResult") -> None:
     from scrape_assets.pipeline.exports.files import attribution_path
     from scrape_assets.pipeline.exports.selection import describe_left_out
 

@@ -84,11 +84,11 @@ def forget(
     files: _Files = None,
     region: _Region = None,
 ) -> None:
-    """Erase contacts from the data folder for good, and suppress them."""
+    """Erase contacts or people from the data folder for good, and suppress them."""
     from scrape_assets.service import privacy
 
     store = open_store()
-    contacts = _contacts(store, values or [], files or [], region)
+    contacts = _contacts(store, values or [], files or [], region, with_people=True)
     result = privacy.forget(store, contacts)
     erasure = result.erasure
     say(
@@ -102,7 +102,7 @@ def forget(
 
 
 def lookup(
-    value: Annotated[str, typer.Argument(metavar="VALUE", help="An email, a domain or a phone.")],
+    value: Annotated[str, typer.Argument(metavar="VALUE", help="An email, a domain, a phone or a name.")],
     region: _Region = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every row in full.")] = False,
 ) -> None:
@@ -110,7 +110,7 @@ def lookup(
     from scrape_assets.service import privacy
 
     warehouse = open_store().warehouse
-    (contact,) = privacy.read_contacts(warehouse, [value], region=region).contacts
+    contact = privacy.read_contacts(warehouse, [value], region=region, with_people=True).contacts[0]
     (_print_json if as_json else _show_holdings)(privacy.look_up(warehouse, contact))
 
 
@@ -121,13 +121,14 @@ def _contacts(
     region: str | None,
     *,
     only_emails: bool = False,
+    with_people: bool = False,
 ) -> list["Contact"]:
     from scrape_assets.service.privacy import read_contacts
 
     paths = [Path(each) for each in arguments if _names_a_file(each)]
     values = [each for each in arguments if not _names_a_file(each)]
     named = read_contacts(
-        store.warehouse, values, files=[*files, *paths], region=region, only_emails=only_emails
+        store.warehouse, values, files=[*files, *paths], region=region, only_emails=only_emails, with_people=with_people
     )
     for problem in named.problems[:_PROBLEMS_SHOWN]:
         warn(f"Passed over: {problem}")

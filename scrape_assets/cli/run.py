@@ -24,21 +24,28 @@ _search = partial(_option, "Search")
 _recipe = partial(_option, "Recipe")
 _once = partial(_option, "For this run only")
 
+Region = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The country of listings that name none.")
+]
+Columns = Annotated[
+    list[str] | None, _file(text="Read a field from this column.", metavar="FIELD=HEADER")
+]
+Sheet = Annotated[str | None, _file(text="The workbook's sheet.")]
+Encoding = Annotated[str | None, _file(text="Its encoding, such as cp1250.")]
+Offline = Annotated[bool, _once("--offline", text="No crawl and no DNS.")]
+Refresh = Annotated[bool, _once("--refresh", text="Fetch again what is still fresh.")]
+
 
 def run(
     given: Annotated[
         str | None,
-        typer.Argument(metavar="INPUT", help="A listings file, a campaign's .yaml, or its slug."),
+        typer.Argument(metavar="INPUT", help="A listings file, a URL, a campaign's .yaml or slug."),
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="SLUG", help="The campaign's name.")] = None,
-    region: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The country of listings that name none.")
-    ] = None,
-    column: Annotated[
-        list[str] | None, _file(text="Read a field from this column.", metavar="FIELD=HEADER")
-    ] = None,
-    sheet: Annotated[str | None, _file(text="The workbook's sheet.")] = None,
-    encoding: Annotated[str | None, _file(text="Its encoding, such as cp1250.")] = None,
+    region: Region = None,
+    column: Columns = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     find: Annotated[
         list[str] | None, _search(text="A trade, such as dentist.", metavar="TRADE")
     ] = None,
@@ -64,8 +71,8 @@ def run(
         str | None, _recipe(text="The site, in place of the recipe's own.", metavar="URL")
     ] = None,
     limit: Annotated[int | None, _recipe(text="Stop at this many items.", metavar="N")] = None,
-    offline: Annotated[bool, _once("--offline", text="No crawl and no DNS.")] = False,
-    refresh: Annotated[bool, _once("--refresh", text="Fetch again what is still fresh.")] = False,
+    offline: Offline = False,
+    refresh: Refresh = False,
     replace: Annotated[bool, _once("--replace", text="Drop listings not in this input.")] = False,
 ) -> None:
     """Build a campaign's leads, from a file, a search or a recipe; or a catalogue."""
@@ -89,7 +96,7 @@ def run(
         max_requests=max_requests,
         accept_google_terms=accept_google_terms or None,
     )
-    reading = _given(columns=_columns(column or []) or None, sheet=sheet, encoding=encoding)
+    reading = file_options(column, sheet, encoding)
     if (given is not None or reading) and (search or source):
         raise InputError("give either a file with its options or a search, not both")
     harvesting = _given(base_url=base_url, limit=limit)
@@ -115,14 +122,18 @@ def run(
     run_and_show(store, campaign, RunOptions(offline=offline, refresh=refresh, replace=replace))
 
 
-def run_and_show(store: "Store", campaign: "Campaign", options: "RunOptions") -> None:
+def run_and_show(store: "Store", campaign: "Campaign", options: "RunOptions", *, with_files: bool = True) -> None:
     from scrape_assets.cli.progress import live_progress
     from scrape_assets.cli.summary import show_summary
     from scrape_assets.service.runs import run_campaign, summarise
 
     with live_progress(store, campaign.name):
         record = run_campaign(store, campaign, options)
-    show_summary(campaign.name, summarise(store, record))
+    show_summary(campaign.name, summarise(store, record), with_files=with_files)
+
+
+def file_options(column: list[str] | None, sheet: str | None, encoding: str | None) -> dict[str, Any]:
+    return _given(columns=_columns(column or []) or None, sheet=sheet, encoding=encoding)
 
 
 def _given(**options: object) -> dict[str, Any]:

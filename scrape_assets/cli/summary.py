@@ -15,29 +15,33 @@ _FUNNEL = {
     "leads": "Unique leads",
     "leads_with_email": "Leads with an email",
 }
+_OF_THE_CRAWL = ("sites_fetched", "success_rate", "block_rate", "seconds", "errors")
 
 
-def show_summary(slug: str, summary: RunSummary) -> None:
+def show_summary(slug: str, summary: RunSummary, *, with_files: bool = True) -> None:
     if harvest := summary.reports.get("catalog_items"):
         _show_report(harvest, title=f"Catalogue {slug}")
         if not harvest["items"]:
             say("\nThe run succeeded, but it found no items.")
     else:
         _show_leads(slug, summary)
-    say("\nFiles")
-    for path in summary.files:
-        say(str(path))
+    say("\n".join(["", "Files", *map(str, summary.files)]) if with_files else "")
 
 
 def _show_leads(slug: str, summary: RunSummary) -> None:
-    say(f"{slug}: {summary.changes}")
-    crawl = summary.reports.get("contact_pages", {})
-    if crawl.get("sites_fetched"):
-        _show_report(crawl, title="Crawl")
+    funnel, named = summary.funnel, summary.reports["deduplicated_leads"]["with_contact"]
+    say(
+        f"{slug}: {funnel['leads']:,} lead{'s' * (funnel['leads'] != 1)},"
+        f" {funnel['leads_with_email']:,} with an email and {named:,} with a named contact"
+    )
+    say(f"Changes: {summary.changes}")
     steps = [(label, summary.funnel[column]) for column, label in _FUNNEL.items()]
     show_table(("", ""), steps, title=f"Campaign {slug}")
     if summary.blanks:
         show_table(("", ""), summary.blanks.items(), title="Leads without an email")
+    crawl = summary.reports.get("contact_pages", {})
+    if crawl.get("sites_fetched"):
+        _show_report({name: crawl[name] for name in _OF_THE_CRAWL}, title="Crawl")
     if not summary.funnel["leads"]:
         say("\nThe run succeeded, but its input holds no listings, so there are no leads.")
 

@@ -18,6 +18,7 @@ class Preset(StrEnum):
     SALESFORCE = "salesforce"
     PIPEDRIVE = "pipedrive"
     GOOGLE_CONTACTS = "google-contacts"
+    INSTANTLY = "instantly"
 
 
 class HeldBack(StrEnum):

@@ -123,3 +123,5 @@ class ContactKind(StrEnum):
     EMAIL = "email"
     DOMAIN = "domain"
     PHONE = "phone"
+    PERSON = "person"
+    """Only ever forgotten, by name and business."""

@@ -19,11 +19,11 @@ class Uploads:
         # Resolved, as a campaign file's paths are when it is read.
         self._folder = home.folder("uploads").resolve()
 
-    def add(self, filename: str, content: BinaryIO) -> Path:
-        path = self._folder / uuid4().hex / _plain_name(filename)
+    def add(self, filename: str, content: BinaryIO, upload_id: str | None = None) -> Path:
+        path = self._folder / (upload_id or uuid4().hex) / _plain_name(filename)
         try:
-            path.parent.mkdir()
-            with path.open("xb") as file:
+            path.parent.mkdir(exist_ok=True)
+            with path.open("wb") as file:
                 shutil.copyfileobj(content, file)
         except OSError as error:
             self.remove(path)

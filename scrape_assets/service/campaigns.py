@@ -1,6 +1,8 @@
 """Turning what a user names into a campaign, checking it, and saving it."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,10 @@ from scrape_assets.core.campaign.model import (
 from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields, with_absolute_paths
 from scrape_assets.core.errors import InputError, blaming
+from scrape_assets.core.normalise.websites import normalise_url
 from scrape_assets.core.settings import Settings
+from scrape_assets.core.urls import site_of
+from scrape_assets.operations.uploads import Uploads
 from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.pipeline.listings.search import check_search
 from scrape_assets.pipeline.listings.succession import refuse_lost_names, successor
@@ -33,6 +38,8 @@ def campaign_named(
     store: Store, target: str, *, name: str | None, changes: Fields, source_changes: Fields
 ) -> Campaign:
     """The campaign for a listings file, a campaign file or a slug, with the user's changes."""
+    if target.lower().startswith(("http://", "https://")):
+        return campaign_for_sites(store, [target], name=name, changes=changes)
     path = Path(target).expanduser()
     is_slug = bool(SLUG.fullmatch(target))
     if is_slug and store.campaigns.exists(target) and not path.is_file():
@@ -49,6 +56,21 @@ def campaign_named(
     if source_changes and isinstance(sources := fields.get("sources"), list):
         fields["sources"] = [{**source, **source_changes} for source in sources]
     return parse_campaign({**fields, **changes}, origin=target)
+
+
+def campaign_for_sites(
+    store: Store, urls: Sequence[str], *, name: str | None, changes: Fields
+) -> Campaign:
+    """The campaign of some web addresses, which are kept as a file among the uploads."""
+    sites = [normalise_url(url) for url in urls]
+    if None in sites:
+        raise InputError(f"{urls[sites.index(None)][:80]!r} is not a web address")
+    label = site_of(str(sites[0])).replace(".", "-")
+    content = "".join(f"{site}\n" for site in sites).encode()
+    # The same addresses make the same file, so that the same command runs the same campaign.
+    path = Uploads(store.home).add("sites.txt", BytesIO(content), sha256(content).hexdigest()[:32])
+    sources = [{"file": str(path)}]
+    return campaign_for_sources(store, sources, label=label, name=name, changes=changes)
 
 
 def campaign_for_search(

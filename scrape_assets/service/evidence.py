@@ -12,7 +12,7 @@ from scrape_assets.service.lead_records import Evidence, Lead
 from scrape_assets.service.leads import WITHHELD, LeadReader
 from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
-from scrape_assets.suppression.frames import redact_frame
+from scrape_assets.suppression.frames import redact_frame, rows_holding
 from scrape_assets.warehouse.published import browse_published
 
 _DETAILS = ("score_parts", "field_sources", "social_links", "contact_form_url")
@@ -36,6 +36,10 @@ ORDER BY considered.email, considered.chosen DESC, confidence DESC NULLS LAST
 _PHONES = """
 SELECT DISTINCT ON (phone) phone, kind, source_url, method, confidence FROM extracted_phones
 WHERE campaign = $1 AND site IN $2::VARCHAR[] ORDER BY confidence DESC, phone
+"""
+_PEOPLE = """
+SELECT name, title, is_leader, email, phone, source_url, snippet FROM lead_people
+WHERE campaign = $1 AND lead_id = $2 ORDER BY rank
 """
 _PAGES = """
 SELECT url, role, status, reason, http_status, fetched_at FROM contact_pages
@@ -73,8 +77,12 @@ def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
         phones = phones.filter(pl.col("phone").eq_missing(lead.phone))
     emails = _with_users_word(emails, lead, suppressions.bounced(reader.session, reader.slug))
     emails = emails.sort("chosen", "confidence", descending=True, nulls_last=True)
+    people = rows(_PEOPLE, lead.lead_id)
+    if reader.holds_suppressed(*people["email"], *people["phone"]):
+        refusing = rows_holding(people.select("email", "phone"), reader.suppressed)
+        people = people.filter(~refusing).with_columns(snippet=None)
     if lead.suppressed:
-        emails, phones = emails.clear(), phones.clear()
+        emails, phones, people = emails.clear(), phones.clear(), people.clear()
         listings = listings.with_columns(email=None, phone=None)
     elif reader.holds_suppressed(*emails["email"], *phones["phone"]):
         # A neighbour's snippet may show the contact cut short, or in a disguise.
@@ -90,6 +98,7 @@ def _evidence(reader: LeadReader, lead: Lead) -> Evidence:
             "contact_form_url": details["contact_form_url"],
             "emails": [row for row in shown(emails) if row["email"]],
             "phones": [row for row in shown(phones) if row["phone"]],
+            "people": shown(people),
             "pages": shown(rows(_PAGES, sites)),
             "listings": shown(listings),
             "merges": rows(_MERGES, lead.lead_id).to_dicts() if lead.listing_ids[1:] else [],

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +12,27 @@ import duckdb
 import polars as pl
 from pydantic import ValidationError
 
-from scrape_assets.core.campaign.exports import ExportRequest
-from scrape_assets.core.campaign.model import checked_slug, describe_problems
+from scrape_assets.core.campaign.exports import ExportRequest, Format, LeadFilter
+from scrape_assets.core.campaign.model import Campaign, checked_slug, describe_problems
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
 from scrape_assets.core.models import Record
+from scrape_assets.pipeline.enrichment.sheet_export import SheetExport, check_sheet_format
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.delivered import delivered_before, successors
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock, format_of
-from scrape_assets.pipeline.exports.filters import wanted_leads
 from scrape_assets.pipeline.exports.presets import LAYOUTS
 from scrape_assets.pipeline.exports.selection import Facts, LeftOut, choose
-from scrape_assets.pipeline.exports.stage import Export
+from scrape_assets.pipeline.exports.stage import Export, Stock
+from scrape_assets.pipeline.listings.files.grid import check_is_sheet
 from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.batches import Batch, batch_of, expire_downloads, find_batch
 from scrape_assets.service.export_targets import checked_target, move_batch_aside, move_export
+from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.published import read_published
@@ -82,8 +86,12 @@ def export_campaign(
     *,
     where: str | None = None,
     for_download: bool = False,
+    own_file: Path | None = None,
 ) -> ExportResult:
-    """Write a campaign's stored leads to `path`. A file `for_download` is not yet delivered."""
+    """Write a campaign's stored leads to `path`. A file `for_download` is not yet delivered.
+
+    `own_file` is the sheet to give back, where the request asks for that and there are several.
+    """
     options = request.model_dump(mode="json", exclude_defaults=True)
     options |= {} if where is None else {"where": where}
     order = _Order(checked_slug(slug), checked_target(warehouse.home, path), for_download, options)
@@ -94,15 +102,37 @@ def export_campaign(
                 raise InputError("where is for leads: a catalogue takes only fields and limit")
             return _deliver(warehouse, order, CatalogueExport.of(warehouse, slug, request))
         leads = _stored_leads(warehouse, slug)
+        if request.own_sheet:
+            campaign = Campaigns(warehouse.home).load(slug)
+            return _deliver(
+                warehouse, order, SheetExport.of(warehouse, campaign, leads, request, own_file)
+            )
         with warehouse.transaction() as session:
-            wanted = wanted_leads(session, slug, leads, request)
-            suppressed = suppressions.for_export(session, slug)
+            stock = Stock.read(session, slug, leads, request)
         if where is not None:
-            wanted &= _satisfying(warehouse, slug, leads, where)
-        before = _exported_before(warehouse, slug, leads, request)
-        return _deliver(
-            warehouse, order, Export.of(slug, leads, request, suppressed, wanted, before)
-        )
+            wanted = stock.wanted & _satisfying(warehouse, slug, stock.leads, where)
+            stock = replace(stock, wanted=wanted)
+        before = _exported_before(warehouse, slug, stock.leads, request)
+        return _deliver(warehouse, order, Export.of(slug, stock, request, before))
+
+
+def export_to_data_folder(
+    store: Store, slug: str, file_format: Format, request: ExportRequest
+) -> ExportResult:
+    """For a caller that must not choose the path."""
+    store.campaigns.require(checked_slug(slug))
+    name = f"{slug}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.{file_format}"
+    return export_campaign(store.warehouse, slug, store.home.folder("exports", slug) / name, request)
+
+
+def check_own_sheet(warehouse: Warehouse, campaign: Campaign, file: Path, path: Path) -> None:
+    """Refuse, before a run, a sheet that could not be given back at `path`."""
+    if path.expanduser().resolve() == file:
+        raise InputError(f"--to is {file.name} itself: name another file, so that yours stays")
+    check_sheet_format(checked_target(warehouse.home, path))
+    for source in campaign.sources:
+        if isinstance(source, FileSource) and source.file == file:
+            check_is_sheet(source, campaign.region)
 
 
 def export_again(
@@ -126,11 +156,14 @@ def export_again(
         if built_kind(warehouse, slug) == CampaignKind.CATALOGUE:
             return _deliver(warehouse, order, CatalogueExport.of(warehouse, slug, asked))
         leads = _stored_leads(warehouse, slug)
+        if asked.own_sheet:
+            campaign = Campaigns(warehouse.home).load(slug)
+            return _deliver(warehouse, order, SheetExport.of(warehouse, campaign, leads, asked))
         with warehouse.transaction() as session:
+            stock = Stock.read(session, slug, leads, LeadFilter(email_kind=asked.email_kind))
             held = ledger.held_by(session, slug, batch.export_id)
-            own = ledger.fingerprints(leads)
+            own = ledger.fingerprints(stock.leads)
             heirs = successors(session, slug, own, held)
-            suppressed = suppressions.for_export(session, slug)
         include = {*asked.include}
         if in_place:
             sent = heirs.with_columns(held["email_marker"].gather(heirs["entry"]))
@@ -139,10 +172,12 @@ def export_again(
             include |= {*HeldBack} - {HeldBack.NO_SOLICITATION}
         now = heirs["lead_id"]
         request = ExportRequest(
-            fields=asked.fields, preset=asked.preset, include=tuple(include), per_location=True
+            **asked.model_dump(include={"fields", "preset", "per_person"}),
+            include=tuple(include),
+            per_location=True,
         )
         wanted = leads["lead_id"].is_in(now.implode())
-        export = Export.of(slug, leads, request, suppressed, wanted, only_wanted=True)
+        export = Export.of(slug, replace(stock, wanted=wanted), request, only_wanted=True)
         if gone := held.height - now.n_unique():
             export.chosen.left_out[LeftOut.GONE] = gone
         return _deliver(warehouse, order, export)
@@ -151,10 +186,10 @@ def export_again(
 def preview_export(warehouse: Warehouse, slug: str, request: ExportRequest) -> ExportPreview:
     expire_downloads(warehouse)
     with warehouse.transaction() as session:
-        leads = session.read(DEDUPLICATED_LEADS, slug)
-        wanted = wanted_leads(session, slug, leads, request)
-        suppressed = suppressions.for_export(session, slug)
-    _, is_suppressed = suppressed.mask(leads.select("lead_id", *suppressions.DECIDING_CONTACTS))
+        stock = Stock.read(session, slug, session.read(DEDUPLICATED_LEADS, slug), request)
+    leads, wanted = stock.leads, stock.wanted
+    deciding = leads.select("lead_id", *suppressions.DECIDING_CONTACTS)
+    _, is_suppressed = stock.suppressed.mask(deciding)
     facts = Facts(is_suppressed, wanted, _exported_before(warehouse, slug, leads, request))
     chosen = choose(leads, request, facts, only_wanted=True)
     return ExportPreview(
@@ -175,12 +210,12 @@ def import_warnings(batch: Batch) -> list[str]:
     return []
 
 
-def _deliver(warehouse: Warehouse, order: _Order, export: Export | CatalogueExport) -> ExportResult:
+def _deliver(warehouse: Warehouse, order: _Order, export: Export | SheetExport | CatalogueExport) -> ExportResult:
     """Put the file in place within the transaction that records it."""
     slug, path = order.slug, order.path
-    if isinstance(export, Export):
+    if not isinstance(export, CatalogueExport):
         sheet, facts = export.sheet, export.facts
-        written = ledger.fingerprints(export.leads[export.chosen.positions])
+        written = ledger.fingerprints(export.written)
     else:
         sheet, facts = export.sheet(format_of(path)), {}
         written = ledger.fingerprints(DEDUPLICATED_LEADS.frame())
@@ -217,7 +252,9 @@ def _deliver(warehouse: Warehouse, order: _Order, export: Export | CatalogueExpo
                 if aside:
                     move_export(aside, path)
         raise
-    batch, row_name = batch_of(row), "lead" if isinstance(export, Export) else "item"
+    is_leads = isinstance(export, Export) and not export.selection.per_person
+    row_name = "item" if isinstance(export, CatalogueExport) else "lead" if is_leads else "row"
+    batch = batch_of(row)
     result = ExportResult(batch, row_name, aside, import_warnings(batch))
     try:
         warehouse.publish()

@@ -8,6 +8,7 @@ import polars as pl
 
 from scrape_assets.core.choices import Change
 from scrape_assets.pipeline.exports.filters import matches, searchable
+from scrape_assets.pipeline.exports.people import People
 from scrape_assets.service.lead_records import Lead, LeadQuery
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -57,20 +58,24 @@ class LeadIndex:
         return self._orders[column, descending]
 
 
-_kept: dict[tuple[Path, str], LeadIndex] = {}
+_kept: dict[tuple[Path, str, bool], LeadIndex] = {}
 _keeping = threading.Lock()
 
 
-def lead_index(session: Session, root: Path, slug: str) -> LeadIndex:
-    """The campaign's leads as the session's published copy, in the folder `root`, has them."""
+def lead_index(session: Session, root: Path, slug: str, *, named: bool = False) -> LeadIndex:
+    """The campaign's leads as the session's published copy, in the folder `root`, has them.
+
+    With `named`, each has its named address as its email, as in an export of that kind.
+    """
     version = session.query(_VERSION, [slug]).row(0)
     with _keeping:
-        index = _kept.pop((root, slug), None)
+        index = _kept.pop((root, slug, named), None)
         if index is None or index.version != version:
             leads = session.read(DEDUPLICATED_LEADS, slug, _COLUMNS)
+            leads = People.read(session, slug).with_named_addresses(leads) if named else leads
             index = LeadIndex(version, searchable(session, slug, leads).rechunk())
         while sum(each.rows.height for each in _kept.values()) > MAX_KEPT_LEADS:
             del _kept[next(iter(_kept))]
         if index.rows.height:
-            _kept[root, slug] = index
+            _kept[root, slug, named] = index
         return index

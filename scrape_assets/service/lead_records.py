@@ -48,6 +48,18 @@ class Lead(Record):
     no_solicitation: bool | None
     phone: str | None
     phone_source_url: str | None
+    contact_name: str | None
+    contact_title: str | None
+    contact_email: str | None
+    contact_source_url: str | None
+    description: str | None
+    language: str | None
+    legal_name: str | None
+    vat_id: str | None
+    platform: str | None
+    technologies: list[str] | None
+    booking_url: str | None
+    mail_provider: str | None
     rating: float | None
     review_count: int | None
     closed: bool | None
@@ -65,7 +77,7 @@ class Lead(Record):
     changes: list[Change]
     """What the last run changed about it."""
     suppressed: bool
-    """If so, its email and phone are withheld, and it is in no export."""
+    """If so, its email, phone and people are withheld, and it is in no export."""
 
 
 class LeadPage(Record):
@@ -79,6 +91,10 @@ class Facets(Record):
     cities: list[str]
     states: list[str]
     categories: list[str]
+    platforms: list[str]
+    technologies: list[str]
+    languages: list[str]
+    mail_providers: list[str]
 
 
 class EmailEvidence(Record):
@@ -103,6 +119,17 @@ class PhoneEvidence(Record):
     source_url: str
     method: str
     confidence: float
+
+
+class PersonEvidence(Record):
+    name: str
+    title: str | None
+    is_leader: bool
+    email: str | None
+    phone: str | None
+    source_url: str | None
+    """Null if only a file names them."""
+    snippet: str | None
 
 
 class PageEvidence(Record):
@@ -144,6 +171,8 @@ class Evidence(Record):
     """Every address considered, the chosen one first."""
     phones: list[PhoneEvidence]
     """The numbers that its own site publishes; on a host, only the one that it took."""
+    people: list[PersonEvidence]
+    """Its likeliest decision-maker first."""
     pages: list[PageEvidence]
     listings: list[ListingEvidence]
     merges: list[Merge]

@@ -16,12 +16,14 @@ from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.published import browse_published
+from scrape_assets.warehouse.tables.people import CONTACT_PERSON
 
 WITHHELD = "[suppressed]"
-_CONTACTS = [name for name in Lead.model_fields if name.startswith(("email", "phone"))]
+_CONTACTS = [name for name in Lead.model_fields if name.startswith(("email", "phone", "contact"))]
 _FREE_TEXTS = (
     *("name", "category", "address", "city", "state", "postcode"),
     *("email_source_url", "phone_source_url", "site_match_reason", "closed_reason"),
+    *("contact_title", "contact_source_url", "description", "legal_name", "booking_url"),
 )
 _MOST_FACETS = 500
 _OPT_OUTS_VERSION = """
@@ -71,6 +73,8 @@ class LeadReader:
         if is_suppressed:
             reason = NoEmailReason.SUPPRESSED if row["email"] else row["no_email_reason"]
             row = {**row, **dict.fromkeys(_CONTACTS), "no_email_reason": reason}
+        elif self.holds_suppressed(row["contact_email"]):
+            row = {**row, **dict.fromkeys(CONTACT_PERSON)}
         texts = {name: row[name] for name in _FREE_TEXTS if row[name]}
         if is_suppressed or self.holds_suppressed(*texts.values()):
             texts["website"] = row["website"] or ""
@@ -85,8 +89,9 @@ def find_leads(store: Store, slug: str, query: LeadQuery) -> LeadPage:
     store.campaigns.require(slug)
     with browse_published(store.home) as session:
         reader = LeadReader(store, session, slug)
-        positions = reader.index.matching(query)
-        rows = reader.index.rows[positions.slice(query.offset, query.limit)]
+        index = lead_index(session, store.home.root, slug, named=query.email_kind == "named")
+        positions = index.matching(query)
+        rows = index.rows[positions.slice(query.offset, query.limit)]
         return LeadPage(items=[reader.shown(row) for row in rows.to_dicts()], total=len(positions))
 
 
@@ -97,9 +102,10 @@ def lead_facets(store: Store, slug: str) -> Facets:
         rows = reader.index.rows.filter(pl.col("from_old_search").ne_missing(True))
 
         def commonest(column: str) -> list[str]:
-            counts = rows[column].drop_nulls().value_counts(sort=True).head(_MOST_FACETS)
+            values = rows[column].explode() if column == "technologies" else rows[column]
+            counts = values.drop_nulls().value_counts(sort=True).head(_MOST_FACETS)
             return sorted(each for each in counts[column] if not reader.holds_suppressed(each))
 
         return Facets(
-            cities=commonest("city"), states=commonest("state"), categories=commonest("category")
+            cities=commonest("city"), states=commonest("state"), categories=commonest("category"), platforms=commonest("platform"), technologies=commonest("technologies"), languages=commonest("language"), mail_providers=commonest("mail_provider"),
         )

@@ -23,15 +23,18 @@ from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.exports.ledger import exports_holding
 from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
+from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.contacts import (
     Contact,
     blocklist_of,
     is_shared_domain,
     parse_contact,
 )
+from scrape_assets.suppression.known_people import markers_of_people, named_person
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.tables.privacy import leads_of_businesses
 
+_NAME = re.compile(r"[^\d@/:<]+?(?: at \S+)?$")
 _LISTS = "SELECT DISTINCT campaign FROM suppressions"
 _LEADS_WITH = """
     SELECT campaign, list(DISTINCT lead_id) FROM listing_markers
@@ -77,14 +80,21 @@ def read_contacts(
     files: Sequence[Path] = (),
     region: str | None = None,
     only_emails: bool = False,
+    with_people: bool = False,
 ) -> NamedContacts:
     """Without a `region`, a national number is read in the one that all campaigns share.
 
     `only_emails` passes over the rest of a file, as a report of bounces has other columns too.
+    `with_people` lets a value be the name of a stored person, who comes with their addresses.
     """
     region = parse_region(region) if region else _common_region(warehouse)
     lists = [read_suppression_file(path, region, only_emails=only_emails) for path in files]
-    contacts = [parse_contact(value, region) for value in values]
+    contacts = [
+        contact
+        for value in values
+        for contact in (with_people and _NAME.match(value) and named_person(warehouse, value))
+        or [parse_contact(value, region)]
+    ]
     contacts += [contact for each in lists for contact in each.contacts]
     if not contacts:
         raise InputError("name an email address, a domain, a phone number, or a file of them")
@@ -173,7 +183,8 @@ def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
 
 
 def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
-    wanted = blocklist_of([contact])
+    of_person = markers_of_people(warehouse, [contact]).get(contact, [])
+    wanted = Blocklist({contact.kind: frozenset([*contact.markers, *of_person])})
     return Holdings(
         contact=contact,
         suppressed=any(

@@ -60,6 +60,13 @@ def redact_frame(
     return frame.with_columns(changed) if changed else frame
 
 
+def without_columns(rows: pl.DataFrame, names: Collection[str], where: pl.Series) -> pl.DataFrame:
+    """`rows` with some columns blank in some rows, or the same object if there are none."""
+    if not where.any():
+        return rows
+    return rows.with_columns(pl.when(~where).then(name).alias(name) for name in names)
+
+
 def redact_value(value: object, blocklist: Blocklist, replacement: str = REDACTED) -> object:
     """A text, or any nest of lists and mappings, without the listed contacts."""
     if isinstance(value, str):
@@ -126,7 +133,7 @@ def _stretches(
     for offset in range(0, len(columns[0]) if columns and kinds else 0, _SLICE_ROWS):
         texts = pl.concat(_joined(each.slice(offset, _SLICE_ROWS)) for each in columns)
         texts = texts.drop_nulls().unique()
-        for kind in kinds:
+        for kind in STRETCH_PATTERNS.keys() & kinds:
             found = pl.concat(texts.str.extract_all(p).explode() for p in STRETCH_PATTERNS[kind])
             yield from ((kind, stretch) for stretch in found.drop_nulls().unique().to_list())
 

@@ -154,4 +154,6 @@ _FINDERS: dict[ContactKind, Callable[[str], Iterator[Mention]]] = {
     ContactKind.EMAIL: _addresses,
     ContactKind.DOMAIN: _domains,
     ContactKind.PHONE: _phones,
+    # A name is sought only where its person was: see `people`.
+    ContactKind.PERSON: lambda text: iter(()),
 }

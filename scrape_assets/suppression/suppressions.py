@@ -10,8 +10,10 @@ from scrape_assets.core.status import ContactKind
 from scrape_assets.core.urls import unicode_host
 from scrape_assets.suppression.blocklist import FORMAT_1, Blocklist, mailbox_of, marker, markers_of
 from scrape_assets.suppression.contacts import Contact
-from scrape_assets.suppression.frames import redact_frame
+from scrape_assets.suppression.frames import redact_frame, without_columns
+from scrape_assets.suppression.known_people import markers_of_people
 from scrape_assets.warehouse.database import Session, Warehouse
+from scrape_assets.warehouse.tables.people import CONTACT_PERSON
 from scrape_assets.warehouse.tables.privacy import OPTED_OUT_LEADS, SUPPRESSIONS
 
 _MARKERS = "SELECT kind, markers FROM suppressions"
@@ -42,6 +44,9 @@ class ExportFilter:
     def mask(self, leads: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
         """The leads with no mention of a suppressed contact, and which of them are suppressed."""
         masked = redact_frame(leads, self.contacts, "[suppressed]")
+        if "contact_email" in leads.columns:
+            has_refused = leads["contact_email"].ne_missing(masked["contact_email"])
+            masked = without_columns(masked, CONTACT_PERSON, has_refused)
         email, phone, website = (leads[name].ne_missing(masked[name]) for name in DECIDING_CONTACTS)
         return masked, email | phone | website | leads["lead_id"].is_in(list(self.lead_ids))
 
@@ -137,6 +142,9 @@ def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
     spellings = [each for contact in contacts for each in markers_of(contact.kind, contact.value)]
     session.execute(_KEEP_OUT, [spellings])
     add(session, contacts)
+    for contact, markers in markers_of_people(session, contacts).items():
+        sql = "UPDATE suppressions SET markers = list_distinct(markers || ?) WHERE marker = ?"
+        session.execute(f"{sql} AND campaign IS NULL AND NOT bounced", [markers, contact.markers[0]])
     session.execute(
         "UPDATE suppressions SET value = NULL, forgotten_at = now(), erased_at = NULL"
         " WHERE marker IN (SELECT unnest(?))",

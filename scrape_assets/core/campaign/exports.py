@@ -1,9 +1,9 @@
 """What goes into an export: the files that each run writes, and one that the user asks for."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from scrape_assets.core.choices import Change, HeldBack, Preset
 from scrape_assets.core.models import Section
@@ -37,7 +37,15 @@ class LeadFilter(Section):
     has_email: bool | None = None
     has_phone: bool | None = None
     has_website: bool | None = None
+    has_contact: bool | None = None
+    """Whether it has a `contact_name`."""
+    has_booking: bool | None = None
+    platform: _Text | None = None
+    technology: _Text | None = None
+    language: _Text | None = None
+    mail_provider: _Text | None = None
     email_kind: Literal["role", "named"] | None = None
+    """With `named`, a lead that has a named address beside a general one has that as its email."""
     email_status: EmailStatus | None = None
     site_status: SiteStatus | None = None
     no_email_reason: _Text | None = None
@@ -62,8 +70,10 @@ class Selection(LeadFilter):
     include: tuple[HeldBack, ...] = ()
     per_location: bool = False
     """Keep a row for each location even when several share an email."""
+    per_person: bool = False
+    """A row for each of a lead's people, with their own address."""
     limit: int | None = Field(default=None, ge=1, le=10**9)
-    """Only this many of the best rows."""
+    """Only this many of the best leads."""
 
     @field_validator("preset", mode="before")
     @classmethod
@@ -86,3 +96,12 @@ class ExportRequest(Selection):
     """Only leads that the user has not exported from this campaign."""
     any_campaign: bool = False
     """Only leads that the user has not exported from any campaign."""
+    own_sheet: bool = False
+    """The campaign's own file, with its blanks filled and our columns at the right."""
+
+    @model_validator(mode="after")
+    def _own_sheet_is_whole(self) -> Self:
+        others = self.model_dump(exclude_defaults=True, exclude={"own_sheet", "include", "format"})
+        if self.own_sheet and others:
+            raise ValueError(f"own_sheet gives every row back, so {', '.join(others)} cannot apply")
+        return self

@@ -7,6 +7,7 @@ import zstandard
 from pydantic import BaseModel, ConfigDict
 
 from scrape_assets.core.errors import AbortError
+from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.shard import ShardReport
 from scrape_assets.pipeline.crawl.store import PageCopy, SiteRecord
 from scrape_assets.pipeline.crawl.tasks import CrawlShard
@@ -47,7 +48,7 @@ class ReadSite(_Payload):
 
 class ReadingOrder(_Payload):
     tasks: list[ReadingTask]
-    decode_emails: bool
+    options: ReadingOptions
 
 
 class Order(_Payload):

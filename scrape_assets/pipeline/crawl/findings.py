@@ -1,9 +1,11 @@
-"""Reads the contacts in stored pages, and removes forgotten ones before a page is stored."""
+"""Reads the contacts in stored pages."""
 
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, replace
+
+from pydantic import TypeAdapter
 
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ThirdParty
@@ -11,6 +13,7 @@ from scrape_assets.core.urls import ascii_host, company_domain, registered_domai
 from scrape_assets.pages.closing import Closing, closing_sentences
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
+from scrape_assets.pages.profile import Profile
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
 from scrape_assets.pages.self_description import SelfDescription
 from scrape_assets.pipeline.crawl.readings import Findings, ReadingOptions, kept_reading, read_page
@@ -18,7 +21,7 @@ from scrape_assets.pipeline.crawl.store import HOME, PageCopy, Role, SiteRecord,
 from scrape_assets.suppression.blocklist import Blocklist
 
 _PRESENTED = 0.6
-_MAY_HOLD_CONTACT = re.compile(r"@|\w\.\w|\bat\b|(?:\d\D{0,2}){7}", re.IGNORECASE)
+_PROFILE = TypeAdapter(Profile)
 
 
 def document_of(copy: PageCopy, body: bytes) -> Document:
@@ -39,9 +42,10 @@ def findings_of(copy: PageCopy, options: ReadingOptions) -> Findings:
     fields["phones"] = [Phone(**phone) for phone in fields["phones"]]
     fields["business"] = fields["business"] and Business(**fields["business"])
     closings = tuple(Closing(*each) for each in fields.pop("closings", ()))
+    profile = _PROFILE.validate_python(fields.pop("profile", {}))
     found = Contacts(**fields)
     titles = filter(None, (found.title, found.business.name if found.business else None))
-    return found, SelfDescription(titles=tuple(titles), closings=closings)
+    return found, SelfDescription(titles=tuple(titles), closings=closings, profile=profile)
 
 
 def shows_address(emails: Sequence[Email], url: str, role: Role) -> bool:
@@ -63,70 +67,8 @@ def is_at_other_firm(address: str, url: str) -> bool:
 
 
 def with_findings_only(
-    copy: PageCopy, findings: Contacts, closings: Sequence[Closing] = ()
+    copy: PageCopy, findings: Contacts, closings: Sequence[Closing] = (), profile: Profile | None = None
 ) -> PageCopy:
-    packed = pack(json.dumps({**asdict(findings), "closings": closings}).encode())
+    fields = {**asdict(findings), "closings": closings, "profile": asdict(profile or Profile())}
+    packed = pack(json.dumps(fields).encode())
     return PageCopy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)
-
-
-def withhold(record: SiteRecord, copies: dict[str, PageCopy | None], forgotten: Blocklist) -> int:
-    """Take what is forgotten out of a site that is about to be stored; count the pages changed.
-
-    A page that gives a forgotten contact is kept only as its other findings.
-    """
-    changed = 0
-    for key, page in list(record.pages.items()):
-        if forgotten.found_in(record.site) or forgotten.found_in(key):
-            del record.pages[key]
-            changed += 1
-            continue
-        cleaned = page._replace(
-            final_url=_unless_forgotten(page.final_url, forgotten),
-            reason=page.reason and forgotten.redact(page.reason),
-        )
-        record.pages[key] = cleaned
-        copy = copies.get(key)
-        if copy:
-            options = ReadingOptions(record.region, with_closings=key == HOME or not page.rank)
-            copies[key] = _without_forgotten(copy, options, forgotten)
-        changed += cleaned != page or copies.get(key) != copy
-    return changed
-
-
-def _without_forgotten(
-    copy: PageCopy, options: ReadingOptions, forgotten: Blocklist
-) -> PageCopy | None:
-    if forgotten.found_in(copy.url):
-        return None
-    found, about = findings_of(copy, options)
-    body = copy.unpack()
-    evidence = (
-        # The bytes are what is stored, so a wrongly declared charset must not hide a contact.
-        *{decode_page(body, copy.content_type), body.decode(errors="replace")},
-        *(email.address for email in found.emails),
-        *(phone.number for phone in found.phones),
-    )
-    if not any(map(forgotten.found_in, evidence)):
-        return copy
-    # A sentence with a sign of a contact may hold the forgotten one in disguise.
-    said = about.closings or (
-        closing_sentences(document_of(copy, body)) if copy.form == "page" else ()
-    )
-    closings = [each for each in said if not _MAY_HOLD_CONTACT.search(each.sentence)]
-    return with_findings_only(copy, _other_findings(found, forgotten), closings)
-
-
-def _other_findings(found: Contacts, forgotten: Blocklist) -> Contacts:
-    details = " ".join(map(str, astuple(found.business))) if found.business else ""
-    return replace(
-        found,
-        emails=[replace(e, snippet="") for e in found.emails if not forgotten.found_in(e.address)],
-        phones=[phone for phone in found.phones if not forgotten.found_in(phone.number)],
-        social_links=[link for link in found.social_links if not forgotten.found_in(link)],
-        title=_unless_forgotten(found.title, forgotten),
-        business=None if forgotten.found_in(details) else found.business,
-    )
-
-
-def _unless_forgotten(text: str | None, forgotten: Blocklist) -> str | None:
-    return None if text and forgotten.found_in(text) else text

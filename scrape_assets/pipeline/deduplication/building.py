@@ -77,6 +77,25 @@ def build_leads(
     return pl.concat([others, with_scores(corrected, scoring)])
 
 
+def leads_of_single_listings(
+    session: Session, campaign: Campaign, validated: pl.DataFrame
+) -> pl.DataFrame:
+    """Store a lead for each listing, with no search for duplicates."""
+    slug, listings = campaign.name, validated.with_columns(lead_id="listing_id")
+    ranks, overrides = source_ranks(session, slug, campaign), Overrides.read(session, slug)
+    leads = build_leads(listings, listings.select("listing_id", "lead_id"), ranks, overrides, campaign)
+    leads = leads.with_columns(organisation_id="lead_id", duplicate_of=pl.lit(None, pl.String))
+    return _store(session, slug, leads, overrides)
+
+
+def _store(session: Session, slug: str, leads: pl.DataFrame, overrides: Overrides) -> pl.DataFrame:
+    people = ListingsPeople.read(session, slug).of_leads(leads, overrides.bounced)
+    leads = with_contacts(leads, people).with_columns(phone_is_shared=False)
+    session.append(DEDUPLICATED_LEADS, slug, leads)
+    session.append(LEAD_PEOPLE, slug, people)
+    return leads
+
+
 def refresh_leads(
     session: Session, slug: str, campaign: Campaign | None, lead_ids: Collection[str]
 ) -> None:
@@ -87,9 +106,7 @@ def refresh_leads(
     ranks, overrides = source_ranks(session, slug, campaign), Overrides.read(session, slug)
     kept = listings.select("lead_id", "organisation_id", "duplicate_of").unique()
     leads = build_leads(listings, members, ranks, overrides, campaign).join(kept, on="lead_id")
-    people = ListingsPeople.read(session, slug).of_leads(leads, overrides.bounced)
-    leads = with_contacts(leads, people).with_columns(phone_is_shared=False)
-    for table, rows in ((DEDUPLICATED_LEADS, leads), (LEAD_PEOPLE, people)):
+    for table in (DEDUPLICATED_LEADS, LEAD_PEOPLE):
         session.execute(f"DELETE FROM {table.name} WHERE {_WANTED}", wanted)  # noqa: S608
-        session.append(table, slug, rows)
+    _store(session, slug, leads, overrides)
     session.execute(_MARK_SHARED_PHONES, [slug])

@@ -9,9 +9,9 @@ from functools import partial
 import polars as pl
 
 from scrape_assets.core.normalise.text import map_distinct
-from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason, ContactKind
+from scrape_assets.core.status import NOT_ITS_SITE, ContactKind
 from scrape_assets.pipeline.matching.text import fold, normalise_names
-from scrape_assets.pipeline.validation.ownership import TIES
+from scrape_assets.pipeline.validation.ownership import ITS_OWN_ADDRESS
 from scrape_assets.pipeline.validation.phones import is_voice
 from scrape_assets.suppression.blocklist import marker, markers_of
 from scrape_assets.suppression.mentions import mentions
@@ -21,10 +21,6 @@ from scrape_assets.warehouse.tables.privacy import BUSINESS, LISTING_MARKERS
 from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 
 _LISTINGS_AT_A_TIME = 100_000
-_ITS_OWN = (
-    *TIES,
-    *(ChoiceReason.OWN_BRANCH, ChoiceReason.OUTRANKED, ChoiceReason.UNDELIVERABLE),
-)
 _KINDS = {
     "email": (ContactKind.EMAIL, ContactKind.DOMAIN),
     "phone": (ContactKind.PHONE,),
@@ -92,7 +88,7 @@ def remember_listings(warehouse: Warehouse, campaign: str) -> None:
     with warehouse.transaction() as session:
         keep_out_forgotten_sites(session)
         listings = session.read(VALIDATED_LEADS, campaign, ["listing_id"])
-        contacts = session.query(_CONTACTS, [campaign, list(_ITS_OWN)]).drop_nulls()
+        contacts = session.query(_CONTACTS, [campaign, list(ITS_OWN_ADDRESS)]).drop_nulls()
         on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
         businesses = session.query(_BUSINESSES, [campaign])
     contacts = pl.concat([contacts, on_sites.select(contacts.columns)])

@@ -6,14 +6,13 @@ from typing import Self
 import polars as pl
 
 from scrape_assets.core.normalise.text import map_distinct
-from scrape_assets.core.status import USABLE_EMAIL_STATUSES, ChoiceReason
+from scrape_assets.core.status import USABLE_EMAIL_STATUSES
 from scrape_assets.pages.people.names import name_key
-from scrape_assets.pipeline.validation.ownership import TIES
+from scrape_assets.pipeline.validation.ownership import ITS_OWN_ADDRESS
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
 
 # An address that a site shows is a person's only if it is the business's at all.
-_ITS_OWN = (*TIES, ChoiceReason.OWN_BRANCH, ChoiceReason.OUTRANKED, ChoiceReason.UNDELIVERABLE)
 _PEOPLE = """
     SELECT people.* EXCLUDE (campaign, email), email_status,
         if(site IS NULL OR reason IN $2::VARCHAR[], people.email, NULL) AS email
@@ -34,7 +33,7 @@ class ListingsPeople:
 
     @classmethod
     def read(cls, session: Session, campaign: str) -> Self:
-        return cls(session.query(_PEOPLE, [campaign, list(map(str, _ITS_OWN))]))
+        return cls(session.query(_PEOPLE, [campaign, ITS_OWN_ADDRESS]))
 
     def of_leads(self, leads: pl.DataFrame, bounced: list[str]) -> pl.DataFrame:
         """As in lead_people."""

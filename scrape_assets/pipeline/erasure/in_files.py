@@ -15,8 +15,10 @@ import polars as pl
 
 from scrape_assets.core.encoding import detect_encoding
 from scrape_assets.core.files import replacing
+from scrape_assets.pipeline.erasure.names_in_files import row_without_names, without_names
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, redact_json, redact_value
+from scrape_assets.suppression.people import has_people
 
 _BLOCK_CHARACTERS = 1 << 20
 _ZIP, _GZIP, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"PAR1"
@@ -38,9 +40,23 @@ class UnsearchableError(Exception):
 def file_holds(path: Path, contacts: Blocklist) -> bool:
     try:
         with path.open("rb") as file:
-            return any(holding(texts, contacts).any() for texts in _texts(file))
+            return any(holding(texts, contacts).any() for texts in _texts(file)) or (
+                has_people(contacts) and _names_person(file, contacts)
+            )
     except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
         raise UnsearchableError from error
+
+
+def _names_person(file: IO[bytes], contacts: Blocklist) -> bool:
+    file.seek(0)
+    if _head(file).startswith(_PARQUET):
+        rows = pl.read_parquet(file).iter_rows()
+        return any(row_without_names(row, contacts) != list(row) for row in rows)
+    return any(
+        without_names(block, _opening(block[:100].encode()), contacts) != block
+        for texts in _texts(file)
+        for block in texts.drop_nulls()
+    )
 
 
 def erase_in_file(path: Path, contacts: Blocklist) -> None:
@@ -115,7 +131,11 @@ def _copy_parquet(source: IO[bytes], target: IO[bytes], contacts: Blocklist) -> 
     table = ParquetFile(source)
     schema = table.schema_arrow
     with ParquetWriter(target, schema, compression="zstd") as writer:
-        for batch in table.iter_batches():
+        for whole in table.iter_batches():
+            batch = whole
+            if has_people(contacts):
+                rows = (row_without_names(row.values(), contacts) for row in whole.to_pylist())
+                batch = pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=schema)
             columns = [
                 pa.array([redact_value(each, contacts) for each in column.to_pylist()], column.type)
                 if any(holding(texts, contacts).any() for texts in _leaves(pl.Series(column)))
@@ -141,7 +161,7 @@ def _blocks(file: IO[bytes], head: bytes) -> Iterator[str]:
     """The text, cut between lines or before a tag, where no contact can be split."""
     codec, errors = _encoding(head)
     decoder = codecs.getincrementaldecoder(codec)(errors)
-    boundary = "<" if _opening(head) == "<" else "\n"
+    boundary = "<row" if b"<worksheet" in head else "<" if _opening(head) == "<" else "\n"
     pending = io.StringIO(newline="")
     while data := file.read(_BLOCK_CHARACTERS):
         before, found, after = decoder.decode(data).rpartition(boundary)
@@ -164,7 +184,8 @@ def _copy_text(source: IO[bytes], target: IO[bytes], head: bytes, contacts: Bloc
 
     syntax = {"<": (_XML_TEXT, in_xml), "{": (_LINE, in_json), "[": (_LINE, in_json)}
     pattern, redact = syntax.get(_opening(head), (_CELL, in_cell))
-    for block in _blocks(source, head):
+    for whole in _blocks(source, head):
+        block = without_names(whole, _opening(head), contacts) if has_people(contacts) else whole
         if holding(_series([block]), contacts).any():
             block = _redact_pieces(block, pattern, redact, contacts)
             # The syntax was guessed, so a plain-text pass removes any contact that is left.

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.files import replacing
+from scrape_assets.pipeline.deduplication.building import refresh_leads
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, rows_holding
+from scrape_assets.suppression.people import has_people, naming
 from scrape_assets.suppression.scrubbing import scrub_rows
 from scrape_assets.suppression.suppressions import keep_out_forgotten_sites
 from scrape_assets.warehouse.database import Session, Warehouse
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables import ALL_TABLES
+from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
 
 # Nothing is to say whose a forgotten contact was.
 _UNLINK_FORGOTTEN = """
@@ -27,7 +31,10 @@ def rows_with(warehouse: Warehouse, contacts: Blocklist) -> dict[str, pl.DataFra
     found: dict[str, list[pl.DataFrame]] = {}
     with warehouse.transaction() as session:
         for table, campaign, rows in _partitions(session):
-            if not (held := rows.filter(rows_holding(rows, contacts))).is_empty():
+            is_held = rows_holding(rows, contacts)
+            if name := "name" if "is_leader" in rows else "contact_name" * ("contact_name" in rows):
+                is_held |= naming(contacts, rows, name) if has_people(contacts) else False
+            if not (held := rows.filter(is_held)).is_empty():
                 named = held.select(pl.lit(campaign, pl.String).alias("campaign"), pl.all())
                 found.setdefault(table.name, []).append(named)
     return {name: pl.concat(parts) for name, parts in found.items()}
@@ -35,12 +42,17 @@ def rows_with(warehouse: Warehouse, contacts: Blocklist) -> dict[str, pl.DataFra
 
 def erase_rows(warehouse: Warehouse, contacts: Blocklist) -> list[str]:
     """Erase `contacts` from every table at once, and return the tables that held one."""
-    changed = []
+    changed, bereft = [], {}
     with warehouse.transaction() as session:
         for table, campaign, rows in _partitions(session):
             if (scrubbed := scrub_rows(rows, table, contacts)) is not rows:
                 session.replace(table, campaign, scrubbed)
                 changed.append(table.name)
+                if table is LEAD_PEOPLE and campaign:
+                    lost = rows.join(scrubbed, on=table.key, how="anti")["lead_id"]
+                    bereft[campaign] = lost.unique().to_list()
+        for slug, lead_ids in bereft.items():
+            refresh_leads(session, slug, Campaigns(warehouse.home).readable(slug), lead_ids)
         keep_out_forgotten_sites(session)
         session.execute(_UNLINK_FORGOTTEN)
         changed += _erase_in_marts(session, contacts)

@@ -19,6 +19,7 @@ from scrape_assets.warehouse.tables import ALL_TABLES
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES, SITE_MATCHES
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS, LEAD_MERGES, LEAD_REVIEWS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS, SOURCE_ROWS
+from scrape_assets.warehouse.tables.people import LISTING_PEOPLE, SITE_PEOPLE
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
 
 _OLD_LISTINGS = (
@@ -30,10 +31,16 @@ _DROP_ORPHANED_CORRECTIONS = """
         WHERE campaign = $1
     )
 """
+_OLD_PEOPLE = """
+    SELECT lead_id FROM site_people LEFT JOIN lead_listings USING (campaign, listing_id)
+    WHERE campaign = ? AND fetched_at < ?
+"""
 _CRAWLED = {"email": EXTRACTED_EMAILS, "phone": EXTRACTED_PHONES}
 _DESCRIBING_LISTINGS = (
     RAW_LISTINGS,
     SOURCE_ROWS,
+    LISTING_PEOPLE,
+    SITE_PEOPLE,
     SITE_MATCHES,
     VALIDATED_LEADS,
     EMAIL_CANDIDATES,
@@ -52,9 +59,10 @@ def campaigns_due(warehouse: Warehouse, older_than: datetime) -> list[str]:
     sql = (
         f"SELECT campaign FROM ({_OLD_LISTINGS})"  # noqa: S608
         " UNION SELECT campaign FROM extracted_emails WHERE fetched_at < ?"
-        " UNION SELECT campaign FROM extracted_phones WHERE fetched_at < ? ORDER BY 1"
+        " UNION SELECT campaign FROM extracted_phones WHERE fetched_at < ?"
+        " UNION SELECT campaign FROM site_people WHERE fetched_at < ? ORDER BY 1"
     )
-    return warehouse.query(sql, [datetime.now(UTC), *[older_than] * 3])["campaign"].to_list()
+    return warehouse.query(sql, [datetime.now(UTC), *[older_than] * 4])["campaign"].to_list()
 
 
 def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = None) -> Expired:
@@ -66,7 +74,10 @@ def expire(warehouse: Warehouse, campaign: str, older_than: datetime | None = No
             if len(old):
                 _remove_listings(session, warehouse.home, campaign, old)
             session.execute(_DROP_ORPHANED_CORRECTIONS, [campaign, older_than])
-            contacts = _remove_contacts(session, campaign, older_than) if older_than else 0
+            contacts = 0
+            if older_than:
+                contacts += _remove_contacts(session, campaign, older_than)
+                contacts += _remove_people(session, warehouse.home, campaign, older_than)
             if not (len(old) or contacts):
                 return Expired()
             session.audit(campaign, "expire", listings=len(old), contacts=contacts)
@@ -113,6 +124,15 @@ def _remove_contacts(session: Session, campaign: str, older_than: datetime) -> i
             leads = without_contact(leads, contact, where, NoEmailReason.EXPIRED)
             session.replace(leads_table, campaign, leads)
     return removed
+
+
+def _remove_people(session: Session, home: Home, campaign: str, older_than: datetime) -> int:
+    old = session.query(_OLD_PEOPLE, [campaign, older_than])
+    if old.height:
+        _keep(session, SITE_PEOPLE, campaign, pl.col("fetched_at") >= older_than)
+        lead_ids = old["lead_id"].drop_nulls().unique().to_list()
+        refresh_leads(session, campaign, Campaigns(home).readable(campaign), lead_ids)
+    return old.height
 
 
 def _keep(session: Session, table: Table, campaign: str, wanted: pl.Expr) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 from filelock import FileLock
@@ -61,23 +62,35 @@ def write_export(
     attribution: Sequence[str] = (),
     recorder: Recorder = nullcontext,
 ) -> dict[str, object]:
+    def write_to(file: BinaryIO) -> None:
+        if (file_format := format_of(path)) is Format.XLSX:
+            from scrape_assets.pipeline.exports.xlsx import write_xlsx
+
+            write_xlsx(file, sheet, summary, attribution)
+        else:
+            PLAIN_WRITERS[file_format](file, sheet)
+
+    return place_export(path, sheet.row_count, write_to, attribution, recorder)
+
+
+def place_export(
+    path: Path,
+    row_count: int,
+    write_to: Callable[[BinaryIO], None],
+    attribution: Sequence[str],
+    recorder: Recorder,
+) -> dict[str, object]:
     """Write the file atomically, with any attribution beside it. Gives its row of lead_exports."""
-    file_format = format_of(path)
     record: dict[str, object] = {
         "export_id": str(uuid4()),
         "path": str(path),
-        "format": file_format.value,
-        "row_count": sheet.row_count,
+        "format": format_of(path).value,
+        "row_count": row_count,
         "exported_at": datetime.now(UTC),
     }
     with ExitStack() as recorded, replacing(path) as draft:
         with draft.open("wb") as file:
-            if file_format is Format.XLSX:
-                from scrape_assets.pipeline.exports.xlsx import write_xlsx
-
-                write_xlsx(file, sheet, summary, attribution)
-            else:
-                PLAIN_WRITERS[file_format](file, sheet)
+            write_to(file)
         recorded.enter_context(recorder(record))
         if attribution:
             with replacing(attribution_path(path)) as notice:

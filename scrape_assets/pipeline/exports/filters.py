@@ -23,7 +23,7 @@ _MERGED_NAMES = """
     ) USING (listing_id)
     WHERE campaign = $1 GROUP BY lead_id
 """
-_SEARCHED = ("name", "email", "phone", "website", "address", "city", "postcode", "category")
+_SEARCHED = ("name", "email", "phone", "website", "address", "city", "postcode", "category", "contact_name")
 _PHONE_LIKE = re.compile(r"[+(]*\d[\d ()./-]{5,}")
 
 
@@ -56,6 +56,8 @@ def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
             (pl.col("email").is_not_null(), wanted.has_email),
             (pl.col("phone").is_not_null(), wanted.has_phone),
             (has_own_website(), wanted.has_website),
+            (pl.col("contact_name").is_not_null(), wanted.has_contact),
+            (pl.col("booking_url").is_not_null(), wanted.has_booking),
             (pl.col("listed").ne_missing(False), wanted.listed),
         )
         if value is not None
@@ -65,11 +67,16 @@ def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
             tests.append(pl.col(name) == str(code))
     if wanted.min_score is not None:
         tests.append(pl.col("score") >= wanted.min_score)
+    if wanted.technology:
+        tests.append(pl.col("technologies").list.contains("-".join(wanted.technology.lower().split())))
     if wanted.change:
         tests.append(pl.col("changes").list.contains(wanted.change.value))
     for columns, names in (
         (["city"], [wanted.city]),
         (["state"], [wanted.state]),
+        (["platform"], [wanted.platform]),
+        (["language"], [wanted.language]),
+        (["mail_provider"], [wanted.mail_provider]),
         (["category", "trade"], wanted.categories),
     ):
         if given := list(filter(None, names)):

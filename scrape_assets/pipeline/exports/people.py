@@ -58,10 +58,6 @@ class People:
         addresses = found.filter(~is_dead).sort("rank").select("lead_id", *EMAIL_COLUMNS)
         return cls(session.read(LEAD_PEOPLE, campaign), addresses)
 
-    @classmethod
-    def none(cls) -> Self:
-        return cls(LEAD_PEOPLE.frame(), pl.DataFrame(schema={"lead_id": pl.String}))
-
     def without(self, suppressed: Blocklist) -> Self:
         """Whoever's own address or number is suppressed has said no."""
         refusing = holding(self.rows["email"], suppressed) | holding(self.rows["phone"], suppressed)

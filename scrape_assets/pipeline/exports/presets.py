@@ -23,6 +23,28 @@ def _label(text: str, of: str) -> pl.Expr:
     return pl.when(pl.col(of).is_not_null()).then(pl.lit(text))
 
 
+def _place_name(code: str) -> str | None:
+    """The name of a country (`US`) or of a state (`US-TX`)."""
+    import pycountry
+
+    found = (pycountry.subdivisions if "-" in code else pycountry.countries).get(
+        **{"code" if "-" in code else "alpha_2": code}
+    )
+    return str(getattr(found, "common_name", found.name)) if found else None
+
+
+def _named(codes: pl.Expr) -> pl.Expr:
+    return codes.map_batches(partial(map_distinct, convert=_place_name), pl.String)
+
+
+_FIRST_NAME, _LAST_NAME, _TITLE = (
+    pl.col(f"addressee_{name}") for name in ("first_name", "last_name", "title")
+)
+# Salesforce's picklists reject codes in these columns.
+_COUNTRY_NAME = _named(pl.col("country"))
+_STATE_NAME = pl.coalesce(
+    _named(pl.format("{}-{}", "country", pl.col("state").str.replace("^[A-Z]{2}-", ""))), "state"
+)
 # Each importer refuses a row without a name.
 _COMPANY = pl.coalesce("name", "site", "email", "phone", "lead_id")
 # HubSpot merges companies by domain, so a host that many businesses share must stay out.
@@ -64,6 +86,9 @@ LAYOUTS = {
             "Postal code": pl.col("postcode"),
             "Country/Region": pl.col("country"),
             "Description": _NOTE,
+            "First name": _FIRST_NAME,
+            "Last name": _LAST_NAME,
+            "Job title": _TITLE,
         },
         phone_column="Phone number",
     ),
@@ -71,19 +96,21 @@ LAYOUTS = {
         "Salesforce",
         {
             "Company": _COMPANY,
-            # Required, although a lead here is a business and not a person.
-            "Last Name": pl.repeat("[not provided]", pl.len()),
+            # Required, even where nobody is named.
+            "Last Name": _LAST_NAME.fill_null("[not provided]"),
             "Email": pl.col("email"),
             "Phone": pl.col("phone"),
             "Website": pl.col("website"),
             "Street": pl.col("address"),
             "City": pl.col("city"),
-            "State": pl.col("state"),
+            "State": _STATE_NAME,
             "Postal Code": pl.col("postcode"),
-            "Country": pl.col("country"),
+            "Country": _COUNTRY_NAME,
             "Lead Source": pl.repeat("scrape-assets", pl.len()),
             "Email Opt Out": pl.col("no_solicitation").fill_null(False).cast(pl.Int64),
             "Description": _NOTE,
+            "First Name": _FIRST_NAME,
+            "Title": _TITLE,
         },
         phone_column="Phone",
         rows_per_import=50_000,
@@ -94,11 +121,14 @@ LAYOUTS = {
             "Organization - Name": _COMPANY,
             "Organization - Address": _FULL_ADDRESS,
             "Organization - Website": pl.col("website"),
-            "Person - Name": _COMPANY,
+            "Person - Name": pl.coalesce("addressee_name", _COMPANY),
             "Person - Email": pl.col("email"),
             "Person - Phone": pl.col("phone"),
             "Lead - Title": _COMPANY,
             "Note - Content": _NOTE,
+            "Person - First name": _FIRST_NAME,
+            "Person - Last name": _LAST_NAME,
+            "Person - Job title": _TITLE,
         },
         phone_column="Person - Phone",
     ),
@@ -120,8 +150,26 @@ LAYOUTS = {
             "Address 1 - Country": pl.col("country"),
             "Website 1 - Label": _label("Work", of="website"),
             "Website 1 - Value": pl.col("website"),
+            "First Name": _FIRST_NAME,
+            "Last Name": _LAST_NAME,
+            "Organization Title": _TITLE,
         },
         phone_column="Phone 1 - Value",
         rows_per_import=3_000,
+    ),
+    Preset.INSTANTLY: CrmLayout(
+        "Instantly",
+        {
+            "Email": pl.col("email"),
+            "First Name": _FIRST_NAME,
+            "Last Name": _LAST_NAME,
+            "Job Title": _TITLE,
+            "Company Name": _COMPANY,
+            "Website": pl.col("website"),
+            "Phone": pl.col("phone"),
+            "Location": pl.concat_str("city", "state", separator=", ", ignore_nulls=True),
+            "Description": pl.col("description"),
+        },
+        phone_column="Phone",
     ),
 }

@@ -7,7 +7,7 @@ from enum import StrEnum
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
-from scrape_assets.core.choices import HeldBack
+from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.status import NOT_ITS_SITE
 
 
@@ -65,15 +65,15 @@ def choose(
     leads: pl.DataFrame, selection: Selection, facts: Facts, *, only_wanted: bool = False
 ) -> Chosen:
     """With `only_wanted`, the leads that fail the filters are not even counted."""
-    # An address is refused wherever it is used, although only one page may say so.
-    refusing = leads.filter("no_solicitation")["email"].drop_nulls().implode()
+    # Instantly refuses a row without an address.
+    is_useless = pl.col("email").is_null() & (selection.preset is Preset.INSTANTLY)
     tests = {
         LeftOut.SUPPRESSED: pl.lit(facts.suppressed),
         LeftOut.CLOSED: pl.col("closed"),
-        LeftOut.NO_SOLICITATION: pl.col("no_solicitation") | pl.col("email").is_in(refusing),
+        LeftOut.NO_SOLICITATION: is_refusing(leads),
         LeftOut.DUPLICATES: pl.col("duplicate_of").is_not_null(),
         LeftOut.OLD_SEARCH: pl.col("from_old_search"),
-        LeftOut.FILTERED: pl.lit(~facts.wanted),
+        LeftOut.FILTERED: pl.lit(~facts.wanted) | is_useless,
         LeftOut.EXPORTED_BEFORE: pl.lit(
             False if facts.exported_before is None else facts.exported_before
         ),
@@ -93,6 +93,12 @@ def choose(
     best = kept["index"].slice(0, selection.limit)
     counts[LeftOut.PAST_LIMIT] = kept.height - len(best)
     return Chosen(best, {why: counts[why] for why in LeftOut if counts.get(why)})
+
+
+def is_refusing(leads: pl.DataFrame) -> pl.Expr:
+    """An address is refused wherever it is used, although only one page may say so."""
+    refusing = leads.filter("no_solicitation")["email"].drop_nulls().implode()
+    return pl.col("no_solicitation") | pl.col("email").is_in(refusing)
 
 
 def describe_left_out(left_out: Mapping[str, int] | Mapping[LeftOut, int]) -> str:

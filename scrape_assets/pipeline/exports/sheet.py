@@ -9,8 +9,12 @@ from difflib import get_close_matches
 import polars as pl
 
 from scrape_assets.core.campaign.exports import Selection
+from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.errors import InputError
+from scrape_assets.pipeline.exports.people import People
 from scrape_assets.pipeline.exports.presets import LAYOUTS
+from scrape_assets.warehouse.tables.contacts import FACTS
+from scrape_assets.warehouse.tables.people import CONTACT_PERSON
 
 _BATCH_CELLS = 200_000
 _CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff"
@@ -22,7 +26,10 @@ _FIRST_FIELDS = (
 )
 _LAST_FIELDS = ("first_seen", "last_seen", "lead_id", "organisation_id", "listing_ids")
 # After the user's own columns too, so that no column of an earlier release changes its place.
-_ADDED_FIELDS = ("site_match", "site_match_reason", "closed_reason", "listed", "corrected")
+_ADDED_FIELDS = (
+    *("site_match", "site_match_reason", "closed_reason", "listed", "corrected"),
+    *(*CONTACT_PERSON, *FACTS, "mail_provider"),
+)
 _ONLY_ON_REQUEST = ("site", "extra", "score_parts", "field_sources", "from_old_search")
 
 
@@ -41,24 +48,41 @@ class Sheet:
     """Columns of JSON text, which the JSON formats write as nested values."""
 
 
-def lead_sheet(leads: pl.DataFrame, positions: pl.Series, selection: Selection) -> Sheet:
-    """The leads at `positions`, in the columns that `selection` asks for."""
+def lead_sheet(
+    leads: pl.DataFrame, positions: pl.Series, selection: Selection, people: People
+) -> Sheet:
+    """The leads at `positions`, or their people, in the columns that `selection` asks for."""
     layout = LAYOUTS[selection.preset] if selection.preset else None
     crm_columns = layout.columns if layout else {}
     own = [name for name in leads.columns if name != "extra"]
     # From every lead, so that a filter does not change the columns.
-    extras = _extra_columns(leads["extra"], taken=[*leads.columns, *crm_columns])
+    every_extra = pl.concat([people.rows["extra"], leads["extra"]])
+    extras = _extra_columns(every_extra, taken=[*leads.columns, *crm_columns])
     if selection.fields:
         fields = known_fields(selection.fields, [*own, *extras])
     else:
         fields = [] if layout else [*_default_fields(own), *extras, *_ADDED_FIELDS]
     extras = {name: key for name, key in extras.items() if name in fields}
     size = max(1, _BATCH_CELLS // (len(own) + len(extras)))
+    if selection.per_person:
+        with_refusing = HeldBack.NO_SOLICITATION in selection.include
+        leads = people.each_of(leads[positions], with_refusing=with_refusing)
+        positions = pl.int_range(leads.height, eager=True)
+        if selection.preset is Preset.INSTANTLY:
+            positions = positions.filter(leads["email"].is_not_null())
+    else:
+        leads = people.addressed(leads)
 
     def batches() -> Iterator[pl.DataFrame]:
         for offset in range(0, max(len(positions), 1), size):
             rows = leads[positions.slice(offset, size)]
             unpacked = _unpacked(rows["extra"], extras)
+            if rows["addressee_extra"].count():
+                own_row = _unpacked(rows["addressee_extra"], extras)
+                unpacked = {
+                    name: own_row[name].zip_with(own_row[name].is_not_null(), column)
+                    for name, column in unpacked.items()
+                }
             columns = [
                 *rows.select(**crm_columns).iter_columns(),
                 *(unpacked[name] if name in unpacked else rows[name] for name in fields),

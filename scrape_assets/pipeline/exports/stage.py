@@ -5,10 +5,11 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
-from scrape_assets.core.campaign.exports import Selection
+from scrape_assets.core.campaign.exports import LeadFilter, Selection
 from scrape_assets.pipeline.exports.files import (
     Recorder,
     attribution,
@@ -17,6 +18,7 @@ from scrape_assets.pipeline.exports.files import (
     write_run_files,
 )
 from scrape_assets.pipeline.exports.filters import wanted_leads
+from scrape_assets.pipeline.exports.people import People
 from scrape_assets.pipeline.exports.selection import (
     Chosen,
     Facts,
@@ -29,6 +31,7 @@ from scrape_assets.pipeline.exports.xlsx_summary import summarise
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.suppressions import ExportFilter
+from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
 
@@ -39,9 +42,8 @@ def export_leads(run: RunContext, leads: pl.DataFrame) -> StageOutput:
     records = []
     with exports_lock(run.home):
         with run.warehouse.transaction() as session:
-            wanted = wanted_leads(session, slug, leads, options)
-            suppressed = suppressions.for_export(session, slug)
-        export = Export.of(slug, leads, options, suppressed, wanted)
+            stock = Stock.read(session, slug, leads, options)
+        export = Export.of(slug, stock, options)
         for record in write_run_files(run, formats, export.write):
             records.append(record)
             run.progress(len(records), len(formats))
@@ -53,6 +55,25 @@ def export_leads(run: RunContext, leads: pl.DataFrame) -> StageOutput:
         **{why.value: left_out.get(why, 0) for why in LeftOut},
     }
     return StageOutput(LEAD_EXPORTS.frame(records), report=report)
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    """What an export chooses from."""
+
+    leads: pl.DataFrame
+    people: People
+    suppressed: ExportFilter
+    wanted: pl.Series
+    """For each lead, whether the filters hold."""
+
+    @classmethod
+    def read(cls, session: Session, slug: str, leads: pl.DataFrame, wanted: LeadFilter) -> Self:
+        people = People.read(session, slug)
+        if wanted.email_kind == "named":
+            leads = people.with_named_addresses(leads)
+        suppressed = suppressions.for_export(session, slug)
+        return cls(leads, people, suppressed, wanted_leads(session, slug, leads, wanted))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,18 +90,22 @@ class Export:
     def of(
         cls,
         slug: str,
-        leads: pl.DataFrame,
+        stock: Stock,
         selection: Selection,
-        suppressed: ExportFilter,
-        wanted: pl.Series,
         exported_before: pl.Series | None = None,
         *,
         only_wanted: bool = False,
     ) -> "Export":
-        masked, is_suppressed = suppressed.mask(leads)
-        facts = Facts(is_suppressed, wanted, exported_before)
+        masked, is_suppressed = stock.suppressed.mask(stock.leads)
+        facts = Facts(is_suppressed, stock.wanted, exported_before)
         chosen = choose(masked, selection, facts, only_wanted=only_wanted)
-        return cls(slug, masked, selection, chosen, lead_sheet(masked, chosen.positions, selection))
+        people = stock.people.without(stock.suppressed.contacts)
+        sheet = lead_sheet(masked, chosen.positions, selection, people)
+        return cls(slug, masked, selection, chosen, sheet)
+
+    @property
+    def written(self) -> pl.DataFrame:
+        return self.leads[self.chosen.positions]
 
     @property
     def attribution(self) -> list[str]:

@@ -39,7 +39,7 @@ LISTING_MARKERS = Table(
             Kind.TEXT,
             "A business is its name with its phone, its email, or its town and house or site.",
             required=True,
-            choices=(*ContactKind, BUSINESS),
+            choices=(ContactKind.EMAIL, ContactKind.DOMAIN, ContactKind.PHONE, BUSINESS),
         ),
         Column("marker", Kind.TEXT, "Its hash.", required=True),
     ),
@@ -73,21 +73,20 @@ def leads_of_businesses(listings: str) -> str:
     """  # noqa: S608
 
 
+OPTED_OUT_LISTINGS = """
+    SELECT scope, campaign, listing_id FROM listing_markers JOIN (
+        SELECT campaign AS scope, unnest(markers) AS marker FROM suppressions
+        WHERE (forgotten_at IS NULL OR erased_at IS NULL) AND NOT bounced
+    ) USING (marker)
+    UNION ALL
+    SELECT kept_out.campaign, known.campaign, listing_id
+    FROM suppressed_listings AS kept_out JOIN lead_listings AS known USING (listing_id)
+"""
 OPTED_OUT_LEADS = Table(
     "opted_out_leads",
     "lead whose business has opted out, by any contact that it has or had",
     (Column("lead_id", Kind.TEXT, "The lead."),),
-    view=leads_of_businesses(
-        """
-        SELECT scope, campaign, listing_id FROM listing_markers JOIN (
-            SELECT campaign AS scope, unnest(markers) AS marker FROM suppressions
-            WHERE (forgotten_at IS NULL OR erased_at IS NULL) AND NOT bounced
-        ) USING (marker)
-        UNION ALL
-        SELECT kept_out.campaign, known.campaign, listing_id
-        FROM suppressed_listings AS kept_out JOIN lead_listings AS known USING (listing_id)
-        """
-    ),
+    view=leads_of_businesses(OPTED_OUT_LISTINGS),
 )
 
 AUDIT_LOG = Table(

@@ -34,41 +34,52 @@ _NO_DELIMITER = "\x1f"
 _REREAD_ALLOWANCE = 200_000
 
 
+class TextTable:
+    """A text file whose delimiter and header have been found."""
+
+    def __init__(self, file: TextIO, overrides: Mapping[str, str]) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARS))
+        self._file = file
+        declared = _SEP_LINE.match(file.readline(100).lstrip("\ufeff"))
+        self.lines_skipped = 1 if declared else 0
+        delimiters = [declared[1]] if declared else _FORMATS
+        tops = {each: _first_rows(self._split_at(each)) for each in delimiters}
+        if not any(cell.strip(" ,;\t|") for top in tops.values() for _, row in top for cell in row):
+            raise table.no_header([])
+        headers = {each: table.find_header(top, overrides) for each, top in tops.items()}
+        delimiter = max(tops, key=lambda each: _delimiter_score(headers[each], tops[each]))
+        if (header := headers[delimiter]) is None:
+            raise table.no_header(tops[delimiter])
+        self.header, self.format = header, _FORMATS.get(delimiter, "CSV")
+        # With one column, a comma can only be part of the value.
+        self.delimiter = delimiter if len(header.cells) > 1 else _NO_DELIMITER
+
+    def rows(self) -> Iterator[Row | RejectedRow]:
+        """From the top of the file."""
+        return self._split_at(self.delimiter, len(self.header.cells))
+
+    def _split_at(self, delimiter: str, width: int | None = None) -> Iterator[Row | RejectedRow]:
+        self._file.seek(0)
+        lines = islice(numbered_lines(self._file), self.lines_skipped, None)
+        return _unwrapped(_rows(lines, delimiter), delimiter, width)
+
+
 def read_delimited(
     path: Path, file: TextIO, overrides: Mapping[str, str]
 ) -> tuple[str, Iterator[Batch], LengthCheck]:
     """The name of the format, its rows, and the check of their number."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARS))
-    declared = _SEP_LINE.match(file.readline(100).lstrip("\ufeff"))
-
-    def rows(delimiter: str, width: int | None = None) -> Iterator[Row | RejectedRow]:
-        file.seek(0)
-        lines = islice(numbered_lines(file), 1 if declared else 0, None)
-        return _unwrapped(_rows(lines, delimiter), delimiter, width)
-
-    tops = {each: _first_rows(rows(each)) for each in ([declared[1]] if declared else _FORMATS)}
-    if not any(cell.strip(" ,;\t|") for top in tops.values() for _, row in top for cell in row):
-        raise table.no_header([])
-    headers = {each: table.find_header(top, overrides) for each, top in tops.items()}
-    delimiter = max(tops, key=lambda each: _delimiter_score(headers[each], tops[each]))
-    header = headers[delimiter]
-    if header is None:
-        raise table.no_header(tops[delimiter])
+    text = TextTable(file, overrides)
+    header = text.header
     if header.is_address_list:
-        file.seek(0)
-        batches = table.batches(["website"], _addresses(file))
         return (
             "list of web addresses",
-            batches,
+            table.batches(["website"], listed_addresses(file)),
             partial(_has_too_many_addresses, path, file.encoding),
         )
-    # With one column, a comma can only be part of the value.
-    used = delimiter if len(header.cells) > 1 else _NO_DELIMITER
-    body = dropwhile(lambda row: _line_of(row) <= header.line, rows(used, len(header.cells)))
+    body = dropwhile(lambda row: _line_of(row) <= header.line, text.rows())
     batches = map(_without_text_marks, table.batches(header.cells, body))
-    above = max(header.line, 1 if declared else 0)
-    is_too_long = partial(_has_too_many_rows, path, file.encoding, used, above)
-    return _FORMATS.get(delimiter, "CSV"), batches, is_too_long
+    above = max(header.line, text.lines_skipped)
+    return text.format, batches, partial(_has_too_many_rows, path, file.encoding, text.delimiter, above)
 
 
 def _has_too_many_rows(path: Path, encoding: str, delimiter: str, lines_above: int) -> bool:
@@ -134,7 +145,8 @@ def _first_rows(rows: Iterator[Row | RejectedRow]) -> list[Row]:
     return top
 
 
-def _addresses(file: TextIO) -> Iterator[Row]:
+def listed_addresses(file: TextIO) -> Iterator[Row]:
+    file.seek(0)
     for number, line in numbered_lines(file):
         for entry in _entries(line):
             yield number, [entry]

@@ -135,10 +135,12 @@ def _booking_url(cells: _Cells, batch: Batch, wanted: str) -> pl.Expr:
 
 
 def _people(cells: _Cells, columns: ColumnMap, personal: set[str]) -> pl.Expr:
+    # In our own export, a person's columns are all read, and made anew.
+    is_ours = columns.layout is layouts.OWN_EXPORT
     people = [
         pl.struct(
             **{name: blank_to_null(cells[person.fields.get(name, "")]) for name in _PERSON_FIELDS},
-            extra=_extra(cells, columns, leaving=personal - {*person.own}),
+            extra=_extra(cells, columns, leaving=personal if is_ours else personal - {*person.own}),
         ).struct.json_encode()
         for person in columns.people
     ]

@@ -21,7 +21,9 @@ _HEADERS = {
 _FIELDS = {key: field for field, keys in _HEADERS.items() for key in keys.split()}
 _NAMES = ("name", "first_name", "last_name")
 _PREFIX = re.compile(r"email\d+|contact|person")
-_ABOUT_A_PERSON = re.compile(r"person|contact|email|apollocontact|seniority|departments|salutation")
+_ABOUT_A_PERSON = re.compile(
+    r"(?i)(?:person|(?:apollo.)?contact|e-?mail)(?![a-z])|seniority|departments|salutation|anrede"
+)
 _OF_THE_COMPANY = re.compile(r"company|organi[sz]ation|account|corporate|firmen")
 PLACE_FIELDS = ("address", "city", "state", "postcode", "country")
 
@@ -83,6 +85,6 @@ def _own_headers(prefix: str, fields: dict[str, str], headers: Sequence[str]) ->
         header
         for header in headers
         if header in fields.values()
-        or _ABOUT_A_PERSON.match(header_key(header))
+        or _ABOUT_A_PERSON.match(header)
         or is_persons_place(header)
     ]

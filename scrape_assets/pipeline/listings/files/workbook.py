@@ -26,6 +26,14 @@ class _List:
 def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[Batch], LengthCheck]:
     """The name of the format, the rows of the list's sheet, and the check of their number."""
     book = stack.enter_context(open_xlsx(source.file))
+    lists = find_lists(book, source)
+    batches = (batch for each in lists for batch in _batches(book, each))
+    above = sum(line <= each.header.line for each in lists for line, _ in each.top)
+    is_too_long = partial(book.has_too_many_rows, [each.sheet for each in lists], skipped=above)
+    return f"XLSX, sheet {lists[0].sheet.name!r}", batches, is_too_long
+
+
+def find_lists(book: Xlsx, source: FileSource) -> list[_List]:
     with blaming("sheet"):
         sheets = _candidates(book.sheets, source.sheet)
     tops = {sheet: table.top_rows(book.rows(sheet)) for sheet in sheets}
@@ -36,11 +44,7 @@ def read_workbook(source: FileSource, stack: ExitStack) -> tuple[str, Iterator[B
     ]
     if not found:
         raise table.no_header(next(filter(None, tops.values()), []))
-    lists = _chosen(found)
-    batches = (batch for each in lists for batch in _batches(book, each))
-    above = sum(line <= each.header.line for each in lists for line, _ in each.top)
-    is_too_long = partial(book.has_too_many_rows, [each.sheet for each in lists], skipped=above)
-    return f"XLSX, sheet {lists[0].sheet.name!r}", batches, is_too_long
+    return _chosen(found)
 
 
 def _candidates(sheets: list[Worksheet], wanted: str | None) -> list[Worksheet]:

@@ -1,0 +1,1 @@
+"""Tools for an AI assistant, over the Model Context Protocol."""
