@@ -21,7 +21,8 @@ _LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jso
 _PROBLEMS_SHOWN = 10
 _ROWS_SHOWN = 20
 _LOOKUP_COLUMNS = (
-    *("campaign", "name", "email", "phone", "email_status", "source", "method", "source_url"),
+    *("campaign", "name", "title", "email", "phone", "contact_name", "contact_email"),
+    *("email_status", "source", "method", "source_url"),
     *("email_source_url", "url", "snippet", "reason", "fetched_at", "last_seen", "value"),
 )
 

@@ -36,6 +36,7 @@ class Firm:
     contact_path: str = "/contact"
     on_contact_page: str = ""
     in_footer: str = ""
+    in_head: str = ""
     routes: Mapping[str, Route] = field(default_factory=dict)
     """Served instead of the usual pages."""
     moved_to: str | None = None
@@ -88,17 +89,23 @@ def _no_email(reason: str, site_status: str = "ok") -> ExpectedLead:
 # fmt: off
 _WAYS_OF_PUBLISHING = (
     Firm("Alderwick Law", "Law firm", "alderwicklaw.example", "clerks", via.plain,
-         contact_path="/Get-In-Touch", listed_again_as="Alderwick Law LLP"),
+         contact_path="/Get-In-Touch", listed_again_as="Alderwick Law LLP",
+         on_contact_page=pages.team(("Harriet Alderwick", "Managing Partner", ""),
+                                    ("Tomas Quillfeather", "Paralegal", ""))),
     Firm("Juniper Hall Events", "Event venue", "juniperhall.example", "weddings", via.button,
          in_footer=_PROFILES.format("juniperhall")),
-    Firm("Copperbeam Electric", "Electrician", "copperbeam.example", "office", via.entities),
+    Firm("Copperbeam Electric", "Electrician", "copperbeam.example", "office", via.entities,
+         in_head=pages.WORDPRESS, on_contact_page=pages.PRAISE),
     Firm("Otterburn Vets", "Veterinarian", "otterburnvets.example", "front.desk",
          via.bracketed, in_footer=_PROFILES.format("otterburnvets")),
     Firm("Bäckerei Morgentau", "Bakery", "morgentau.example", "kontakt", via.parenthesised,
-         contact_path="/impressum"),
+         contact_path="/impressum", in_head=pages.WORDPRESS,
+         on_contact_page="<p>Bäckerei Morgentau GmbH</p><p>Geschäftsführerin: Greta Morgentau</p>"),
     Firm("Heron Quay Marine", "Boatyard", "heronquay.example", "berths", via.cloudflare),
     Firm("Larkspur Dental", "Dentist", "larkspurdental.example", "reception", via.concatenated,
-         listed_again_as="LARKSPUR DENTAL, INC."),
+         listed_again_as="LARKSPUR DENTAL, INC.", in_head=pages.WORDPRESS,
+         on_contact_page='<p><a href="/book">Book online</a></p>'
+                         "<p>The practice is owned and run by Dr. Nadia Fernleigh.</p>"),
     Firm("Tinderbox Records", "Record shop", "tinderbox.example", "shop", via.character_codes),
     Firm("Quillon Accounting", "Accountant", "quillon.example", "hello", via.base_64),
     Firm("Bramblegate Cycles", "Bicycle shop", "bramblegate.example", "repairs", via.rot13),
@@ -120,15 +127,16 @@ _ORDINARY = (
     Firm("Café Étourneau", "Cafe", "etourneau.example", "bonjour",
          listed_again_as="Cafe Etourneau", in_footer=_PROFILES.format("etourneau")),
     Firm("Pennywhistle Toys", "Toy shop", "pennywhistle.example", "hello", contact_path="/"),
-    Firm("Oxbow Plumbing", "Plumber", "oxbowplumbing.example", "service",
+    Firm("Oxbow Plumbing", "Plumber", "oxbowplumbing.example", "service", in_head=pages.WIX,
+         on_contact_page=pages.team(("Owen Oxbury", "Owner", "")),
          listed={"Phone": ""}),
     Firm("Thistledown Inn", "Hotel", "thistledown.example", "reservations",
          contact_path="/contact-us", in_footer=_PROFILES.format("thistledown")),
     Firm("Marlowe Finch Architects", "Architect", "marlowefinch.example", "ines.marlowe",
-         contact_path="/about"),
+         contact_path="/about", on_contact_page=pages.team(("Ines Marlowe", "Founder", ""))),
     Firm("Gannet & Gull Fishmongers", "Fishmonger", "gannetandgull.example", "orders"),
     Firm("Ironbark Fitness", "Gym", "ironbark.example", "members", listed={"Phone": ""}),
-    Firm("Lanternfish Print", "Print shop", "lanternfish.example", "sales"),
+    Firm("Lanternfish Print", "Print shop", "lanternfish.example", "sales", in_head=pages.WORDPRESS),
     Firm("Hollyhock Montessori", "Preschool", "hollyhock.example", "admissions"),
     Firm("Redstart Auto Repair", "Car repair shop", "redstartauto.example", "garage"),
 )

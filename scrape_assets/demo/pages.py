@@ -25,16 +25,28 @@ APP_SHELL = (
     '<!doctype html><title>Loading</title><div id="root"></div><script src="/app.js"></script>'
 )
 KEEP_OUT = CannedReply("User-agent: *\nDisallow: /\n", content_type="text/plain")
+WORDPRESS = '<link rel="stylesheet" href="/wp-content/themes/harbour/style.css">'
+WIX = '<meta name="generator" content="Wix.com Website Builder">'
+PRAISE = (
+    '<div class="testimonial"><p>They were quick, tidy and fair.</p>'
+    "<p>Gordon Ashby</p><p>CEO</p></div>"
+)
 
 
-def page(name: str, heading: str, main: str, *, links: dict[str, str], footer: str = "") -> str:
+def team(*people: tuple[str, str, str]) -> str:
+    """Each person's name, title and address, which may be empty."""
+    cards = (f"<div><h3>{name}</h3><p>{title}</p><p>{email}</p></div>" for name, title, email in people)
+    return f"<h2>Our team</h2>{''.join(cards)}"
+
+
+def page(name: str, heading: str, main: str, *, links: dict[str, str], footer: str = "", head: str = "") -> str:
     menu = "".join(f'<a href="{path}">{label}</a> ' for path, label in links.items())
     return f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <title>{escape(heading)} | {escape(name)}</title>
-<style>{_STYLE}</style>
+<style>{_STYLE}</style>{head}
 </head>
 <body>
 <header><img src="/img/logo@2x.png" alt="{escape(name)}"><nav>{menu}</nav></header>

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 
 from scrape_assets.demo import pages
@@ -114,6 +115,7 @@ def _site(business: Firm, listing: dict[str, str]) -> dict[str, Route]:
     links = {"/": "Home"} if business.branch else {details_path: "Contact", "/": "Home"}
     contents = {"/": pages.welcome(name, business.category, listing["City"])}
     contents[details_path] = contents.get(details_path, "") + details + business.on_contact_page
+    about = f"{business.category} in {listing['City']}."
     routes = {
         path: pages.page(
             name,
@@ -121,6 +123,7 @@ def _site(business: Firm, listing: dict[str, str]) -> dict[str, Route]:
             main,
             links=links,
             footer=business.in_footer,
+            head=f'<meta name="description" content="{escape(about)}">{business.in_head}',
         )
         for path, main in contents.items()
     }

@@ -12,6 +12,7 @@ import scrape_assets
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
+from scrape_assets.pages.structured import StructuredData
 from scrape_assets.pages.records import Business
 from scrape_assets_tests.pages.emails.test_decoders import WAYS
 from scrape_assets_tests.pages.pages import URL, addresses, json_ld, read, script
@@ -148,7 +149,8 @@ def test_a_page_may_be_cut_off_anywhere():
 def test_links_can_be_left_out():
     html = '<a href="/contact">jo@acme.example</a> +44 20 7946 0018'
     assert read(html).links
-    found = contacts_without_links(Document(html, URL), None, decode=True)
+    document = Document(html, URL)
+    found = contacts_without_links(document, StructuredData(document), None, decode=True)
     assert found == replace(read(html), links=[])
 
 

@@ -6,8 +6,7 @@ import { Notice } from "../ui/Notice";
 import { describeOptions } from "./choices";
 
 export function ExportCount({ name, body }: { name: string; body: NewExport }) {
-  // Neither changes which leads it holds.
-  const { format: _, preset: __, ...selection } = body;
+  const { format: _, ...selection } = body;
   const { data, isError } = useExportPreview(name, selection);
   if (isError) return null;
   const leftOut = data && describeLeftOut(data.left_out);
@@ -22,7 +21,7 @@ export function ExportCount({ name, body }: { name: string; body: NewExport }) {
                 " ",
               )}
         </b>
-        <p>{describeOptions(selection)}</p>
+        <p>{describeOptions({ ...selection, preset: null })}</p>
         {leftOut && <p>Left out: {leftOut}</p>}
       </div>
     </Notice>

@@ -6,12 +6,15 @@ import type { CampaignDetail, NewExport } from "../api/schema";
 
 import { useLeadQuery } from "../leads/leadQuery";
 import { ROW_NOUNS } from "../text/words";
+import { Check } from "../ui/fields/Check";
 import { NumberField } from "../ui/fields/NumberField";
 import { SelectField } from "../ui/fields/SelectField";
 import { FormDialog } from "../ui/FormDialog";
 import { FORMATS } from "./choices";
 import { ExportCount } from "./ExportCount";
 import { LeadSelection } from "./LeadSelection";
+
+const SHEET_FORMATS = { xlsx: FORMATS.xlsx, csv: FORMATS.csv };
 
 interface Props {
   campaign: CampaignDetail;
@@ -31,8 +34,12 @@ export function ExportDialog({ campaign: { name, kind, config }, onClose }: Prop
     format: kind === "leads" ? "xlsx" : "json",
   });
   const set = (changes: NewExport) => setBody({ ...body, ...changes });
+  const [isOwnSheet, setOwnSheet] = useState(false);
+  const hasSheet = config?.sources.some((source) => "file" in source);
+  const sheet: NewExport = { own_sheet: true, format: body.format === "csv" ? "csv" : "xlsx" };
+  const asked = isOwnSheet ? sheet : body;
   const create = useChange(
-    () => answer(api.POST("/api/campaigns/{name}/exports", { ...named(name), body })),
+    () => answer(api.POST("/api/campaigns/{name}/exports", { ...named(name), body: asked })),
     () => {
       onClose();
       navigate(`/campaigns/${name}/exports`);
@@ -45,24 +52,33 @@ export function ExportDialog({ campaign: { name, kind, config }, onClose }: Prop
       change={create}
       onClose={onClose}
     >
-      {kind === "leads" && <ExportCount name={name} body={body} />}
+      {hasSheet && (
+        <Check
+          label="My own sheet back, filled in"
+          hint="Every row as you gave it, with its blanks filled and new columns at the right."
+          checked={isOwnSheet}
+          onChange={setOwnSheet}
+        />
+      )}
+      {kind === "leads" && !isOwnSheet && <ExportCount name={name} body={body} />}
       <div className="fields">
         <SelectField
           label="Format"
           name="format"
-          options={FORMATS}
-          value={body.format}
+          options={isOwnSheet ? SHEET_FORMATS : FORMATS}
+          value={asked.format}
           onChange={(format) => set({ format })}
         />
+        {!isOwnSheet && (
         <NumberField
           label="Most rows"
           name="limit"
           placeholder="All"
           initial={body.limit}
           onChange={(limit) => set({ limit })}
-        />
+        />)}
       </div>
-      {kind === "leads" && <LeadSelection body={body} set={set} />}
+      {kind === "leads" && !isOwnSheet && <LeadSelection body={body} set={set} />}
     </FormDialog>
   );
 }

@@ -49,6 +49,19 @@ export function LeadSelection({ body, set }: Props) {
         ))}
       </div>
       <fieldset>
+        <legend>People</legend>
+        <Check
+          label="A row for each person, with their own address"
+          checked={body.per_person}
+          onChange={(per_person) => set({ per_person })}
+        />
+        <Check
+          label="Only leads with a named address, and that as their email"
+          checked={body.email_kind === "named"}
+          onChange={(on) => set({ email_kind: on ? "named" : null })}
+        />
+      </fieldset>
+      <fieldset>
         <legend>Only leads</legend>
         <Check
           label="Not yet exported from this campaign"

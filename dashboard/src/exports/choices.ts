@@ -14,6 +14,7 @@ export const PRESETS: Record<Preset, string> = {
   salesforce: "Salesforce",
   pipedrive: "Pipedrive",
   "google-contacts": "Google Contacts",
+  instantly: "Instantly",
 };
 
 export const HELD_BACK: [HeldBack, string][] = [
@@ -34,8 +35,10 @@ const OPTION_NAMES: Record<string, string> = {
   new_only: "Only new leads",
   any_campaign: "New to every campaign",
   per_location: "Every location",
+  per_person: "A row a person",
+  own_sheet: "Your own sheet, filled in",
 };
-const HAVING = ["has_email", "has_phone", "has_website", "listed"];
+const HAVING = ["has_email", "has_phone", "has_website", "has_contact", "has_booking", "listed"];
 
 /** The options that are set, in words. */
 export function describeOptions(options: object) {

@@ -47,6 +47,12 @@ export function TuningCards({ draft, onChange }: Props) {
           onChange={(render) => onChange({ crawl: { ...crawl, render } })}
         />
         <Check
+          label="Take people's names from sites and files"
+          hint="Names are personal data."
+          checked={draft.people}
+          onChange={(people) => onChange({ people })}
+        />
+        <Check
           label="Ask mail servers whether each mailbox exists"
           hint="No mail is sent. It needs outgoing port 25."
           checked={validation?.mailbox_check}

@@ -9,8 +9,10 @@ import { CorrectionCard } from "./evidence/CorrectionCard";
 import { EmailCard } from "./evidence/EmailCard";
 import { ListingCard } from "./evidence/ListingCard";
 import { PageCard } from "./evidence/PageCard";
+import { PeopleCard } from "./evidence/PeopleCard";
 import { PhoneCard } from "./evidence/PhoneCard";
 import { ScoreCard } from "./evidence/ScoreCard";
+import { SiteCard } from "./evidence/SiteCard";
 import { LeadFacts } from "./LeadFacts";
 import { LeadFlags } from "./LeadFlags";
 import { Score } from "./Score";
@@ -53,6 +55,8 @@ export function EvidenceDrawer({ name, leadId, onClose }: Props) {
               </div>
               <LeadFacts lead={lead} />
               {lead.corrected && <CorrectionCard name={name} lead={lead} />}
+              {evidence.people.length > 0 && <PeopleCard people={evidence.people} />}
+              <SiteCard lead={lead} />
               {evidence.emails.length > 0 && <EmailCard name={name} evidence={evidence} />}
               {evidence.phones.length > 0 && <PhoneCard phones={evidence.phones} />}
               <PageCard evidence={evidence} />

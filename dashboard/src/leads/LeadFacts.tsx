@@ -9,6 +9,7 @@ export function LeadFacts({ lead }: { lead: Lead }) {
   return (
     <Facts
       facts={{
+        Contact: joined([lead.contact_name, lead.contact_title], ", "),
         Email: lead.email ?? (
           <span className="muted">{noEmailReason(lead.no_email_reason ?? "none")}</span>
         ),

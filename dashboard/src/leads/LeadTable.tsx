@@ -1,4 +1,5 @@
 import type { Lead } from "../api/schema";
+import { joined } from "../text/format";
 import { EMAIL_STATUSES, noEmailReason, siteStatus } from "../text/words";
 import { Table, type Column } from "../ui/Table";
 import { useUrlState } from "../ui/urlState";
@@ -30,7 +31,7 @@ export function LeadTable({ leads, stale }: { leads: Lead[]; stale: boolean }) {
             {lead.name ?? "Unnamed"}
           </button>
           <LeadFlags lead={lead} />
-          <p className="hint clipped">{lead.category}</p>
+          <p className="hint clipped">{joined([lead.category, lead.contact_name])}</p>
         </>
       ),
     },

@@ -9,12 +9,12 @@ export function LeadToolbar({ name }: { name: string }) {
   const url = useUrlState();
   const { isFiltered, clear } = useLeadQuery();
   const facets = useFacets(name).data;
-  function facet(param: string, label: string, values: string[] = []) {
+  function facet(param: string, label: string, values: string[] = [], fewest = 2) {
     // A value from the address filters the list even if it is not among the commonest.
     const given = url.get(param);
     const options = Object.fromEntries([...values, ...(given ? [given] : [])].map((v) => [v, v]));
     return (
-      (given || values.length > 1) && (
+      (given || values.length >= fewest) && (
         <Filter param={param} label={label} any={label} options={options} />
       )
     );
@@ -28,6 +28,12 @@ export function LeadToolbar({ name }: { name: string }) {
       {facet("category", "Category", facets?.categories)}
       <Filter param="email" label="Email" any="Email" options={FILTERS.email} />
       <Filter param="phone" label="Phone" any="Phone" options={FILTERS.phone} />
+      <Filter param="contact" label="Contact" any="Contact" options={FILTERS.contact} />
+      {facet("platform", "Platform", facets?.platforms, 1)}
+      {facet("technology", "Technology", facets?.technologies, 1)}
+      <Filter param="booking" label="Booking" any="Booking" options={FILTERS.booking} />
+      {facet("language", "Language", facets?.languages)}
+      {facet("mail", "Mail provider", facets?.mail_providers, 1)}
       <Filter param="score" label="Score" any="Score" options={FILTERS.score} />
       <Filter param="tier" label="Tier" any="Tier" options={FILTERS.tier} />
       <Filter param="site" label="Site" any="Site" options={FILTERS.site} />

@@ -15,13 +15,15 @@ export const FILTERS = {
     ...Object.fromEntries(verdicts.map((verdict) => [verdict, EMAIL_STATUSES[verdict][0]])),
   },
   phone: { yes: "With a phone", no: "Without a phone" },
+  contact: { yes: "With a named contact", no: "Without a named contact" },
+  booking: { yes: "With online booking", no: "Without online booking" },
   tier: { A: "Tier A", B: "Tier B", C: "Tier C", D: "Tier D" },
   site: SITE_STATUSES,
   reason: NO_EMAIL_REASONS,
   change: Object.fromEntries(Object.entries(CHANGES).map(([key, [label]]) => [key, label])),
   score: { 25: "Score 25 or more", 50: "Score 50 or more", 75: "Score 75 or more" },
 };
-const OPEN_FILTERS = ["q", "town", "state", "category"];
+const OPEN_FILTERS = ["q", "town", "state", "category", "platform", "technology", "language", "mail"];
 
 export const SORTS = {
   name: "Name",
@@ -53,6 +55,12 @@ export function useLeadQuery() {
     has_email: yesOrNo("email"),
     email_status: url.choice("email", EMAIL_STATUSES),
     has_phone: yesOrNo("phone"),
+    has_contact: yesOrNo("contact"),
+    has_booking: yesOrNo("booking"),
+    platform: url.get("platform"),
+    technology: url.get("technology"),
+    language: url.get("language"),
+    mail_provider: url.get("mail"),
     tier: url.choice("tier", FILTERS.tier),
     site_status: url.choice("site", SITE_STATUSES),
     no_email_reason: url.get("reason"),

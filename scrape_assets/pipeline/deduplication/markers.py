@@ -88,7 +88,7 @@ def remember_listings(warehouse: Warehouse, campaign: str) -> None:
     with warehouse.transaction() as session:
         keep_out_forgotten_sites(session)
         listings = session.read(VALIDATED_LEADS, campaign, ["listing_id"])
-        contacts = session.query(_CONTACTS, [campaign, list(ITS_OWN_ADDRESS)]).drop_nulls()
+        contacts = session.query(_CONTACTS, [campaign, ITS_OWN_ADDRESS]).drop_nulls()
         on_sites = session.query(_SITES_PHONES, [campaign, list(NOT_ITS_SITE)]).filter(is_voice())
         businesses = session.query(_BUSINESSES, [campaign])
     contacts = pl.concat([contacts, on_sites.select(contacts.columns)])

@@ -22,6 +22,11 @@ TIES = (
     ChoiceReason.FREE_MAIL.value,
     ChoiceReason.GIVEN_AS_CONTACT.value,
 )
+ITS_OWN_ADDRESS = [
+    *TIES,
+    *map(str, (ChoiceReason.OWN_BRANCH, ChoiceReason.OUTRANKED, ChoiceReason.UNDELIVERABLE)),
+]
+"""The reasons of the candidates that are the business's, whether chosen or not."""
 
 _PRESENTED = 0.5
 _PRESENTED_AS_CONTACT = 0.7
