@@ -93,7 +93,7 @@ def list_leads(campaign: str, query: LeadQuery | None = None) -> LeadPage:
 
 def export_leads(
     campaign: str,
-    format: Format = Format.CSV,
+    file_format: Format = Format.CSV,
     filters: LeadFilter | None = None,
     preset: Preset | None = None,
     per_person: bool = False,
@@ -103,12 +103,14 @@ def export_leads(
     with _explained():
         wanted = filters.model_dump() if filters else {}
         request = ExportRequest(**wanted, preset=preset, per_person=per_person, new_only=new_only)
-        batch = exports.export_to_data_folder(Store(), campaign, format, request).batch
+        batch = exports.export_to_data_folder(Store(), campaign, file_format, request).batch
         return Exported(path=str(batch.path), row_count=batch.row_count, left_out=batch.left_out)
 
 
 def serve() -> None:
-    server = MCPServer("scrape-assets", instructions=_INSTRUCTIONS, version=version("scrape-assets"))
+    server = MCPServer(
+        "scrape-assets", instructions=_INSTRUCTIONS, version=version("scrape-assets")
+    )
     server.add_tool(look_up, name="look_up_site", annotations=_READS)
     server.add_tool(start_campaign)
     server.add_tool(campaign_status, annotations=_READS)

@@ -53,9 +53,13 @@ def enrich(
 
 def site(
     url: Annotated[str, typer.Argument(metavar="URL", help="A business's website.")],
-    name: Annotated[str | None, typer.Option(help="The business, to check the site against.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The business, to check the site against.")
+    ] = None,
     region: Region = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object of lead columns.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one object of lead columns.")
+    ] = False,
 ) -> None:
     """Show one site's contacts, decision-maker and facts, now. Nothing is stored."""
     with without_collection():
@@ -65,7 +69,9 @@ def site(
     if as_json:
         print(json.dumps(lead, indent=2))
         return
-    shown = {key: ", ".join(value) if isinstance(value, list) else value for key, value in lead.items()}
+    shown = {
+        key: ", ".join(value) if isinstance(value, list) else value for key, value in lead.items()
+    }
     show_table(("", ""), [(key, value) for key, value in shown.items() if value])
 
 

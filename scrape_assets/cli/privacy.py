@@ -103,7 +103,9 @@ def forget(
 
 
 def lookup(
-    value: Annotated[str, typer.Argument(metavar="VALUE", help="An email, a domain, a phone or a name.")],
+    value: Annotated[
+        str, typer.Argument(metavar="VALUE", help="An email, a domain, a phone or a name.")
+    ],
     region: _Region = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every row in full.")] = False,
 ) -> None:
@@ -129,7 +131,12 @@ def _contacts(
     paths = [Path(each) for each in arguments if _names_a_file(each)]
     values = [each for each in arguments if not _names_a_file(each)]
     named = read_contacts(
-        store.warehouse, values, files=[*files, *paths], region=region, only_emails=only_emails, with_people=with_people
+        store.warehouse,
+        values,
+        files=[*files, *paths],
+        region=region,
+        only_emails=only_emails,
+        with_people=with_people,
     )
     for problem in named.problems[:_PROBLEMS_SHOWN]:
         warn(f"Passed over: {problem}")

@@ -122,7 +122,9 @@ def run(
     run_and_show(store, campaign, RunOptions(offline=offline, refresh=refresh, replace=replace))
 
 
-def run_and_show(store: "Store", campaign: "Campaign", options: "RunOptions", *, with_files: bool = True) -> None:
+def run_and_show(
+    store: "Store", campaign: "Campaign", options: "RunOptions", *, with_files: bool = True
+) -> None:
     from scrape_assets.cli.progress import live_progress
     from scrape_assets.cli.summary import show_summary
     from scrape_assets.service.runs import run_campaign, summarise
@@ -132,7 +134,9 @@ def run_and_show(store: "Store", campaign: "Campaign", options: "RunOptions", *,
     show_summary(campaign.name, summarise(store, record), with_files=with_files)
 
 
-def file_options(column: list[str] | None, sheet: str | None, encoding: str | None) -> dict[str, Any]:
+def file_options(
+    column: list[str] | None, sheet: str | None, encoding: str | None
+) -> dict[str, Any]:
     return _given(columns=_columns(column or []) or None, sheet=sheet, encoding=encoding)
 
 

@@ -35,11 +35,15 @@ PRAISE = (
 
 def team(*people: tuple[str, str, str]) -> str:
     """Each person's name, title and address, which may be empty."""
-    cards = (f"<div><h3>{name}</h3><p>{title}</p><p>{email}</p></div>" for name, title, email in people)
+    cards = (
+        f"<div><h3>{name}</h3><p>{title}</p><p>{email}</p></div>" for name, title, email in people
+    )
     return f"<h2>Our team</h2>{''.join(cards)}"
 
 
-def page(name: str, heading: str, main: str, *, links: dict[str, str], footer: str = "", head: str = "") -> str:
+def page(
+    name: str, heading: str, main: str, *, links: dict[str, str], footer: str = "", head: str = ""
+) -> str:
     menu = "".join(f'<a href="{path}">{label}</a> ' for path, label in links.items())
     return f"""<!doctype html>
 <html lang="en">

@@ -36,6 +36,7 @@ _NAMES = {
     Topic("about", 0.6): """
         about aboutus aboutme who_we_are our_story our_company über_uns ueber_uns überuns ueberuns
         über_mich ueber_mich wir_über_uns unternehmen à_propos apropos qui_sommes_nous
+        qui_suis_je chi_sono sobre_mí sobre_mim quién_soy quem_sou wie_ben_ik nosotras
         notre_histoire quiénes_somos nosotros sobre_nós quem_somos empresa chi_siamo chisiamo
         azienda over_ons overons over_mij wie_zijn_wij om_oss om_os um_okkur meistä meist o_nas
         o_firmie o_nama apie_mus par_mums rólunk despre_noi hakkımızda tentang giới_thiệu
@@ -43,6 +44,7 @@ _NAMES = {
         關於 회사소개 เกี่ยวกับ
     """,
     Topic("team", 0.5): """
+        owner founder meet_the_doctor our_attorney our_lawyers geschäftsführung inhaber
         team ourteam staff our_people leadership attorneys our_doctors ansprechpartner mitarbeiter
         praxisteam équipe equipo equipa medewerkers medarbetare medarbejdere ansatte henkilökunta
         zespół tým csapat munkatársak echipa ekibimiz команда сотрудники ομάδα スタッフ 团队 團隊

@@ -58,12 +58,14 @@ def read_profile(
     topic = "home" if is_front else topic_of(document.url, found.title)
     source, page = Searchable(body), PageText(document)
     technologies = technologies_of(source)
-    offers = list(bookings(document, page.searchable))
+    offers = list(bookings(document, page.searchable if topic in ("home", "contact") else None))
     if not technologies.isdisjoint(TABLE["technologies"]["booking"]):
         offers.append(Booking(1, document.url))
     technologies.update(each.service for each in offers if each.service)
     path = urlsplit(document.url).path.lower()
-    may_hold_people = with_people and (topic not in (None, "legal") or not _ABOUT_OTHERS.search(path))
+    may_hold_people = with_people and (
+        topic not in (None, "legal") or not _ABOUT_OTHERS.search(path)
+    )
     stated = data.business_text("vatID")
     names = [data.business_text("legalName"), *legal_names(document, is_imprint=topic == "imprint")]
     return Profile(

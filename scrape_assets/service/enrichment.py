@@ -19,7 +19,9 @@ def enrich(rows: Iterable[Mapping[str, Any]], *, region: str | None = None) -> l
     """
     rows = list(rows)
     if not all(isinstance(row, Mapping) for row in rows):
-        raise InputError('enrich takes rows such as [{"name": "Okapi", "website": "okapi.example"}]')
+        raise InputError(
+            'enrich takes rows such as [{"name": "Okapi", "website": "okapi.example"}]'
+        )
     if not rows:
         return []
     settings = load_settings()
@@ -46,5 +48,5 @@ def _warehouse(settings: Settings) -> Warehouse | None:
 
 
 def _is_blank(value: object) -> bool:
-    is_nan = isinstance(value, float) and value != value  # noqa: PLR0124
+    is_nan = isinstance(value, float) and value != value
     return value is None or is_nan or (isinstance(value, str) and not value.strip())

@@ -122,7 +122,9 @@ def export_to_data_folder(
     """For a caller that must not choose the path."""
     store.campaigns.require(checked_slug(slug))
     name = f"{slug}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.{file_format}"
-    return export_campaign(store.warehouse, slug, store.home.folder("exports", slug) / name, request)
+    return export_campaign(
+        store.warehouse, slug, store.home.folder("exports", slug) / name, request
+    )
 
 
 def check_own_sheet(warehouse: Warehouse, campaign: Campaign, file: Path, path: Path) -> None:
@@ -210,7 +212,9 @@ def import_warnings(batch: Batch) -> list[str]:
     return []
 
 
-def _deliver(warehouse: Warehouse, order: _Order, export: Export | SheetExport | CatalogueExport) -> ExportResult:
+def _deliver(
+    warehouse: Warehouse, order: _Order, export: Export | SheetExport | CatalogueExport
+) -> ExportResult:
     """Put the file in place within the transaction that records it."""
     slug, path = order.slug, order.path
     if not isinstance(export, CatalogueExport):

@@ -107,5 +107,11 @@ def lead_facets(store: Store, slug: str) -> Facets:
             return sorted(each for each in counts[column] if not reader.holds_suppressed(each))
 
         return Facets(
-            cities=commonest("city"), states=commonest("state"), categories=commonest("category"), platforms=commonest("platform"), technologies=commonest("technologies"), languages=commonest("language"), mail_providers=commonest("mail_provider"),
+            cities=commonest("city"),
+            states=commonest("state"),
+            categories=commonest("category"),
+            platforms=commonest("platform"),
+            technologies=commonest("technologies"),
+            languages=commonest("language"),
+            mail_providers=commonest("mail_provider"),
         )

@@ -53,7 +53,11 @@ def markers_of_people(
         if contact.kind is ContactKind.PERSON:
             people = _called(everybody, contact.value)
         else:
-            people = held.filter(holding(held["email"], blocklist_of([contact]))) if held.height else held
+            people = (
+                held.filter(holding(held["email"], blocklist_of([contact])))
+                if held.height
+                else held
+            )
         markers = (
             person_markers(name, [*places, *filter(None, [email])])
             for name, email, places in people["name", "email", "places"].iter_rows()

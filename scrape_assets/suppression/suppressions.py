@@ -144,7 +144,9 @@ def mark_forgotten(session: Session, contacts: Sequence[Contact]) -> None:
     add(session, contacts)
     for contact, markers in markers_of_people(session, contacts).items():
         sql = "UPDATE suppressions SET markers = list_distinct(markers || ?) WHERE marker = ?"
-        session.execute(f"{sql} AND campaign IS NULL AND NOT bounced", [markers, contact.markers[0]])
+        session.execute(
+            f"{sql} AND campaign IS NULL AND NOT bounced", [markers, contact.markers[0]]
+        )
     session.execute(
         "UPDATE suppressions SET value = NULL, forgotten_at = now(), erased_at = NULL"
         " WHERE marker IN (SELECT unnest(?))",

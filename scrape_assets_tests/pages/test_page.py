@@ -12,8 +12,8 @@ import scrape_assets
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.page import contacts_without_links
-from scrape_assets.pages.structured import StructuredData
 from scrape_assets.pages.records import Business
+from scrape_assets.pages.structured import StructuredData
 from scrape_assets_tests.pages.emails.test_decoders import WAYS
 from scrape_assets_tests.pages.pages import URL, addresses, json_ld, read, script
 

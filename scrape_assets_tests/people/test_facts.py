@@ -14,7 +14,10 @@ def link(href, label):
         ('<link href="/wp-content/themes/a/style.css">', "wordpress"),
         ('<meta name="generator" content="Wix.com Website Builder">', "wix"),
         ("<!-- This is Squarespace. -->", "squarespace"),
-        ('<div class="shopify-section wp-image-1"></div><script>Shopify.theme={}</script>', "shopify"),
+        (
+            '<div class="shopify-section wp-image-1"></div><script>Shopify.theme={}</script>',
+            "shopify",
+        ),
         ('<img src="https://old.example/wp-content/uploads/a.jpg"> We build WordPress sites', None),
     ],
 )
@@ -45,9 +48,13 @@ def test_booking_url(html, url):
 @pytest.mark.parametrize(
     ("text", "region", "vat_id"),
     [
-        ("Umsatzsteuer-Identifikationsnummer gemäß § 27 a UStG:<br>DE 123 456 788", "DE", "DE123456788"),
+        (
+            "Umsatzsteuer-Identifikationsnummer gemäß § 27 a UStG:<br>DE 123 456 788",
+            "DE",
+            "DE123456788",
+        ),
         ("USt-IdNr.: DE123456789", "DE", None),
-        ("P.IVA 12345678903 REA 12", None, "IT12345678903"),
+        ("P.IVA 12345670017 REA 12", None, "IT12345670017"),
         ("VAT No. 123 4567 82", "GB", "GB123456782"),
         ("Order 123 4567 82", "GB", None),
         ("Hébergeur : Nuage<br>TVA DE123456788", "FR", None),
@@ -60,7 +67,11 @@ def test_a_vat_id_is_labelled_checked_and_the_businesss(text, region, vat_id):
 @pytest.mark.parametrize(
     ("path", "text", "name"),
     [
-        ("impressum", "Hallwig &amp; Söhne GmbH &amp; Co. KG<br>Lindenweg 4", "Hallwig & Söhne GmbH & Co. KG"),
+        (
+            "impressum",
+            "Hallwig &amp; Söhne GmbH &amp; Co. KG<br>Lindenweg 4",
+            "Hallwig & Söhne GmbH & Co. KG",
+        ),
         ("", "© 2024 Okapi Books, LLC. All rights reserved.", "Okapi Books, LLC"),
         ("", "© 2024 Pixelforge Ltd", None),
         ("impressum", "Realisierung: Pixelforge GmbH", None),
@@ -81,7 +92,11 @@ def test_description_language_and_technologies():
 
 @pytest.mark.parametrize(
     ("host", "provider"),
-    [("ASPMX.L.GOOGLE.COM.", "google"), ("a.mail.protection.outlook.com", "microsoft"), ("notgoogle.com", None)],
+    [
+        ("ASPMX.L.GOOGLE.COM.", "google"),
+        ("a.mail.protection.outlook.com", "microsoft"),
+        ("notgoogle.com", None),
+    ],
 )
 def test_mail_provider(host, provider):
     assert mail_provider([host]) == provider

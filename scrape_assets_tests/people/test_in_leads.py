@@ -16,7 +16,9 @@ ZEPHYR = {"name": "Zephyr Shoes", "city": "Westmere", "address": "9 Ridge Ave"}
 
 
 def rows(user, *columns, **request):
-    return [tuple(row[name] for name in columns) for row in read_rows(user.export(**request).batch.path)]
+    return [
+        tuple(row[name] for name in columns) for row in read_rows(user.export(**request).batch.path)
+    ]
 
 
 def people(user):
@@ -52,16 +54,34 @@ def test_a_strangers_site_gives_no_people_and_no_facts(user, okapi, web):
     moved = web.add("zephyrshoes.example", {"/": redirect(okapi["website"])})
     (lead,) = user.run({**ZEPHYR, "website": moved})
 
-    assert (lead["site_status"], lead["contact_name"], lead["platform"]) == ("unrelated", None, None)
+    assert (lead["site_status"], lead["contact_name"], lead["platform"]) == (
+        "unrelated",
+        None,
+        None,
+    )
     assert people(user) == []
 
 
 def test_a_row_for_each_person_has_their_own_address(user, okapi):
     user.run(okapi, ZEPHYR)
 
-    assert rows(user, "name", "contact_name", "email", "contact_email", "phone", per_person=True) == [
-        ("Okapi Books", "Marta Velloso", "marta@okapi.example", "marta@okapi.example", "+12025550101"),
-        ("Okapi Books", "Ben Tarrow", "b.tarrow@okapi.example", "b.tarrow@okapi.example", "+12025550142"),
+    assert rows(
+        user, "name", "contact_name", "email", "contact_email", "phone", per_person=True
+    ) == [
+        (
+            "Okapi Books",
+            "Marta Velloso",
+            "marta@okapi.example",
+            "marta@okapi.example",
+            "+12025550101",
+        ),
+        (
+            "Okapi Books",
+            "Ben Tarrow",
+            "b.tarrow@okapi.example",
+            "b.tarrow@okapi.example",
+            "+12025550142",
+        ),
         ("Okapi Books", "Clara Wexmoor", "info@okapi.example", "", "+12025550101"),
         ("Zephyr Shoes", "", "", "", ""),
     ]
@@ -77,7 +97,9 @@ def test_named_takes_the_contacts_address_and_after_a_bounce_the_next(user, okap
     assert [lead.email for lead in page.items] == ["marta@okapi.example"]
 
     privacy.suppress(user.warehouse, [parse_contact("marta@okapi.example")], bounced=True)
-    assert rows(user, *columns, **asked) == [("b.tarrow@okapi.example", "Ben", "Tarrow", "Sales Manager")]
+    assert rows(user, *columns, **asked) == [
+        ("b.tarrow@okapi.example", "Ben", "Tarrow", "Sales Manager")
+    ]
     assert user.lead("Okapi Books")["contact_email"] is None
 
 
@@ -97,7 +119,11 @@ def test_presets_name_the_contact(user, okapi, preset, columns):
 
 
 def test_salesforce_gets_names_of_states_and_countries(user):
-    user.run({**ZEPHYR, "state": "TX"}, {"name": "Alpen", "state": "Tirol", "country": "AT"}, offline=True)
+    user.run(
+        {**ZEPHYR, "state": "TX"},
+        {"name": "Alpen", "state": "Tirol", "country": "AT"},
+        offline=True,
+    )
 
     found = rows(user, "State", "Country", preset="salesforce")
     assert sorted(found) == [("Texas", "United States"), ("Tirol", "Austria")]
@@ -115,12 +141,16 @@ def test_facts_are_filters_of_the_list_and_the_export(user, okapi):
         ({"q": "velloso"}, ["Okapi Books"]),
     ):
         assert [name for name, _ in user.exported(**wanted)] == names
-        assert [lead.name for lead in find_leads(user.store, "co", LeadQuery(**wanted)).items] == names
+        assert [
+            lead.name for lead in find_leads(user.store, "co", LeadQuery(**wanted)).items
+        ] == names
 
 
 def test_a_campaign_can_switch_people_off(user, okapi):
     user.run({**okapi, "First name": "Sam", "Last name": "Orrin"})
-    (lead,) = user.run_campaign(user.store.campaigns.load("co").model_copy(update={"people": False}))
+    (lead,) = user.run_campaign(
+        user.store.campaigns.load("co").model_copy(update={"people": False})
+    )
 
     assert (lead["contact_name"], lead["extra"], lead["platform"]) == (None, None, "wordpress")
     for table in ("listing_people", "site_people", "lead_people"):
@@ -154,17 +184,22 @@ def test_a_files_contacts_each_keep_their_own_address_and_verdict(user):
 
 def test_a_row_may_hold_several_people(user):
     row = {**ZEPHYR, "email_1": "sam@zephyr.example", "email_1_full_name": "Sam Orrin"}
-    user.run({**row, "email_2": "ida@zephyr.example", "email_2_full_name": "Ida Rennick"}, offline=True)
+    user.run(
+        {**row, "email_2": "ida@zephyr.example", "email_2_full_name": "Ida Rennick"}, offline=True
+    )
 
-    assert people(user) == [("Sam Orrin", "sam@zephyr.example"), ("Ida Rennick", "ida@zephyr.example")]
+    assert people(user) == [
+        ("Sam Orrin", "sam@zephyr.example"),
+        ("Ida Rennick", "ida@zephyr.example"),
+    ]
 
 
 def test_in_apollos_layout_the_companys_place_wins(user):
     row = {
-        **{"First Name": "Sam", "Last Name": "Orrin", "Title": "CEO", "Company": "Zephyr Shoes"},
-        **{"Email": "sam@zephyr.example", "Mobile Phone": "+1 202 555 0177", "City": "Lisbon"},
-        **{"State": "Lisboa", "Country": "Portugal", "Company City": "Westmere"},
-        **{"Company Country": "United States", "Company Phone": "+1 202 555 0102"},
+        "First Name": "Sam", "Last Name": "Orrin", "Title": "CEO", "Company": "Zephyr Shoes",
+        "Email": "sam@zephyr.example", "Mobile Phone": "+1 202 555 0177", "City": "Lisbon",
+        "State": "Lisboa", "Country": "Portugal", "Company City": "Westmere",
+        "Company Country": "United States", "Company Phone": "+1 202 555 0102",
     }
     (lead,) = user.run(row, offline=True)
 
@@ -189,6 +224,8 @@ def test_our_own_export_keeps_its_contact(user, okapi):
 
 def test_a_sources_booking_link_is_kept(user):
     links = [{"link": "https://www.google.com/maps/reserve/x"}, {"link": "https://slots.example/z"}]
-    (lead,) = user.run({"input_id": "1", "title": "Zephyr", "reservations": json.dumps(links)}, offline=True)
+    (lead,) = user.run(
+        {"input_id": "1", "title": "Zephyr", "reservations": json.dumps(links)}, offline=True
+    )
 
     assert lead["booking_url"] == "https://slots.example/z"

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from scrape_assets.pages.people.names import split_name
 from scrape_assets_tests.people.conftest import OKAPI_TEAM, card, people_on
 
-QUOTE = "<p>“From the first call to the last box it all went just as we had been told it would.”</p>"
+QUOTE = (
+    "<p>“From the first call to the last box it all went just as we had been told it would.”</p>"
+)
 
 
 def leaders(pages, name="Okapi Books"):
@@ -23,24 +25,64 @@ def data(**node):
     [
         ("team", card("Marta Velloso", "Founder & CEO"), "Marta Velloso", "Founder & CEO"),
         ("team", card("Dr. Marta Velloso, DDS", "Owner"), "Marta Velloso", "Owner"),
-        ("team", card("Ozumba Tekwane", "Managing Director"), "Ozumba Tekwane", "Managing Director"),
+        (
+            "team",
+            card("Ozumba Tekwane", "Managing Director"),
+            "Ozumba Tekwane",
+            "Managing Director",
+        ),
         ("team", "<p><b>Marta Velloso</b><i>Founder</i></p>", "Marta Velloso", "Founder"),
-        ("about", "<p>Marta Velloso is the owner of Okapi Books.</p>", "Marta Velloso", "owner of Okapi Books"),
+        (
+            "about",
+            "<p>Marta Velloso is the owner of Okapi Books.</p>",
+            "Marta Velloso",
+            "owner of Okapi Books",
+        ),
         ("about", "<p>Meet our founder, Marta Velloso.</p>", "Marta Velloso", "founder"),
         ("", "<p>We are owned and run by Marta Velloso.</p>", "Marta Velloso", None),
         ("", "<p>The shop was founded in 2009 by Marta Velloso.</p>", "Marta Velloso", None),
-        ("impressum", "<p>Geschäftsführer: Dipl.-Ing. Jörg Hallwig</p>", "Jörg Hallwig", "Geschäftsführer"),
-        ("impressum", "<p>Vertreten durch:<br>Herrn Jörg Hallwig</p>", "Jörg Hallwig", "Vertreten durch"),
+        (
+            "impressum",
+            "<p>Geschäftsführer: Dipl.-Ing. Jörg Hallwig</p>",
+            "Jörg Hallwig",
+            "Geschäftsführer",
+        ),
+        (
+            "impressum",
+            "<p>Vertreten durch:<br>Herrn Jörg Hallwig</p>",
+            "Jörg Hallwig",
+            "Vertreten durch",
+        ),
         ("impressum", "<p>Inh. Jörg von Hallwig</p>", "Jörg von Hallwig", "Inh"),
         ("impressum", "<p>Jörg Hallwig<br>Lindenweg 4<br>01234 Ostmer</p>", "Jörg Hallwig", None),
         ("mentions-legales", "<p>Gérante : VALLOIRE Camille</p>", "Camille Valloire", "Gérante"),
-        ("nosotros", card("Lucía Brañas Otero", "Propietaria"), "Lucía Brañas Otero", "Propietaria"),
+        (
+            "nosotros",
+            card("Lucía Brañas Otero", "Propietaria"),
+            "Lucía Brañas Otero",
+            "Propietaria",
+        ),
         ("chi-siamo", "<p>Titolare: Tessarotti Giulia</p>", "Giulia Tessarotti", "Titolare"),
-        ("over-ons", "<p>Ik ben Joost van der Wekken, eigenaar.</p>", "Joost van der Wekken", "eigenaar"),
+        (
+            "over-ons",
+            "<p>Ik ben Joost van der Wekken, eigenaar.</p>",
+            "Joost van der Wekken",
+            "eigenaar",
+        ),
         ("quem-somos", card("Rui Carvalhais", "Sócio-gerente"), "Rui Carvalhais", "Sócio-gerente"),
-        ("about", "<p>Hello, my name is Marta Velloso and I bind books.</p>", "Marta Velloso", None),
+        (
+            "about",
+            "<p>Hello, my name is Marta Velloso and I bind books.</p>",
+            "Marta Velloso",
+            None,
+        ),
         ("", card("Camille Valloire", "Ostéopathe"), "Camille Valloire", "Ostéopathe"),
-        ("", data(**{"@type": "Store", "founder": {"name": "Marta Velloso"}}), "Marta Velloso", None),
+        (
+            "",
+            data(**{"@type": "Store", "founder": {"name": "Marta Velloso"}}),
+            "Marta Velloso",
+            None,
+        ),
     ],
 )
 def test_the_leader_is_found_with_title_and_page(path, html, name, title):
@@ -55,13 +97,18 @@ def test_the_leader_is_found_with_title_and_page(path, html, name, title):
     "html",
     [
         pytest.param(QUOTE + card("Gordon Ashby", "CEO"), id="signed quote"),
-        pytest.param(f'<div class="testimonial-item"><p>Fine.</p>{card("Gordon Ashby", "CEO")}</div><p>We sell books of every kind.</p>', id="testimonial box"),
+        pytest.param(
+            f'<div class="testimonial-item"><p>Fine.</p>{card("Gordon Ashby", "CEO")}</div><p>We sell books of every kind.</p>',
+            id="testimonial box",
+        ),
         pytest.param("<h2>What our clients say</h2>" + card("Gordon Ashby", "Owner"), id="heading"),
         pytest.param("<p>Gordon Ashby, CEO of Zephyr Shoes, came by.</p>", id="client's director"),
         pytest.param(card("Gordon Ashby", "Founder, Zephyr Shoes"), id="title elsewhere"),
         pytest.param("<p>We met Zephyr CEO Gordon Ashby.</p>", id="firm first"),
         pytest.param("<p>Webdesign: Pixelforge</p><p>Inhaber: Gordon Ashby</p>", id="designer"),
-        pytest.param("<p>Datenschutzbeauftragter:</p><p>Rechtsanwalt Gordon Ashby</p>", id="officer"),
+        pytest.param(
+            "<p>Datenschutzbeauftragter:</p><p>Rechtsanwalt Gordon Ashby</p>", id="officer"
+        ),
         pytest.param("<p>It was founded by Gordon Ashby in 1923.</p>", id="long ago"),
         pytest.param("<p>Our late founder Gordon Ashby loved maps.</p>", id="dead"),
         pytest.param(card("Gordon Ashby", "Former President"), id="former"),
@@ -70,10 +117,33 @@ def test_the_leader_is_found_with_title_and_page(path, html, name, title):
         pytest.param(card("Gordon Ashby", "Director of Marketing"), id="department after"),
         pytest.param(card("Gordon Ashby", "Vice President"), id="deputy"),
         pytest.param(card("Gordon Ashby", "Assistant to the CEO"), id="assistant"),
-        pytest.param(card("Rare Editions", "Owner") + "<p>We buy rare editions here.</p>", id="no name"),
-        pytest.param(data(**{"@type": "Person", "@id": "/#/schema/person/1", "name": "Gordon Ashby", "jobTitle": "CEO"}), id="blog author"),
-        pytest.param(data(**{"@type": "Article", "author": {"@type": "Person", "name": "Gordon Ashby", "jobTitle": "CEO"}}), id="article's author"),
-        pytest.param(card("Dr. Gordon Ashby", "Dentist") + card("Dr. Ida Rennick", "Dentist"), id="one of two"),
+        pytest.param(
+            card("Rare Editions", "Owner") + "<p>We buy rare editions here.</p>", id="no name"
+        ),
+        pytest.param(
+            data(
+                **{
+                    "@type": "Person",
+                    "@id": "/#/schema/person/1",
+                    "name": "Gordon Ashby",
+                    "jobTitle": "CEO",
+                }
+            ),
+            id="blog author",
+        ),
+        pytest.param(
+            data(
+                **{
+                    "@type": "Article",
+                    "author": {"@type": "Person", "name": "Gordon Ashby", "jobTitle": "CEO"},
+                }
+            ),
+            id="article's author",
+        ),
+        pytest.param(
+            card("Dr. Gordon Ashby", "Dentist") + card("Dr. Ida Rennick", "Dentist"),
+            id="one of two",
+        ),
     ],
 )
 @pytest.mark.parametrize("path", ["", "about"])
@@ -89,8 +159,12 @@ def test_a_business_named_after_somebody_must_also_present_them():
     heading = "<h1>Clara Wexmoor</h1>"
 
     assert leaders({"": heading}, "Clara Wexmoor Pharmacy") == []
-    assert leaders({"": heading + "<a href='/me'>About me</a>"}, "Clara Wexmoor") == ["Clara Wexmoor"]
-    assert leaders({"about": "<p>Clara Wexmoor trained in York.</p>"}, "Wexmoor Law") == ["Clara Wexmoor"]
+    assert leaders({"": heading + "<a href='/me'>About me</a>"}, "Clara Wexmoor") == [
+        "Clara Wexmoor"
+    ]
+    assert leaders({"about": "<p>Clara Wexmoor trained in York.</p>"}, "Wexmoor Law") == [
+        "Clara Wexmoor"
+    ]
 
 
 def test_a_doctors_own_listing_is_for_that_doctor():
@@ -144,7 +218,27 @@ def test_a_name_is_split_into_its_parts(written, parts):
     assert split_name(written) == parts
 
 
-_PIECES = ["Marta", "Velloso", "Dr.", "Owner", "CEO", "of", "&", "und", "van", "<p>", "<b>", ",", ":", "(", "-", "é", "İ", "\ud800", "J."]
+_PIECES = [
+    "Marta",
+    "Velloso",
+    "Dr.",
+    "Owner",
+    "CEO",
+    "of",
+    "&",
+    "und",
+    "van",
+    "<p>",
+    "<b>",
+    ",",
+    ":",
+    "(",
+    "-",
+    "é",
+    "İ",
+    "\ud800",
+    "J.",
+]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

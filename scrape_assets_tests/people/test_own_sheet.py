@@ -44,7 +44,9 @@ def test_every_row_comes_back_in_order_with_its_values(user, okapi):
 
 
 def test_a_person_gets_their_own_address(user, okapi):
-    user.write(*({**okapi, "Full name": name, "Email": ""} for name in ("Ben Tarrow", "Ida Rennick")))
+    user.write(
+        *({**okapi, "Full name": name, "Email": ""} for name in ("Ben Tarrow", "Ida Rennick"))
+    )
 
     found = [row["Email"] for row in read_rows(enriched(user, "co.csv"))]
 
@@ -62,7 +64,11 @@ def test_a_workbook_keeps_its_types_formulas_and_other_sheets(user, okapi):
     found = openpyxl.load_workbook(enriched(user, "mine.xlsx", "out.xlsx"))
 
     row = found.worksheets[0][2]
-    assert (row[2].value, row[3].value.date(), row[4].value) == ("info@okapi.example", date(2024, 5, 1), "=1+1")
+    assert (row[2].value, row[3].value.date(), row[4].value) == (
+        "info@okapi.example",
+        date(2024, 5, 1),
+        "=1+1",
+    )
     assert row[0].font.bold
     assert found["Notes"]["A1"].value == "Call on Mondays"
 
@@ -106,7 +112,10 @@ def test_a_business_that_has_opted_out_gets_nothing_but_its_reason(user, okapi):
 
     (row,) = read_rows(enriched(user, "co.csv"))
 
-    assert {name: value for name, value in row.items() if value} == {**okapi, "no_email_reason": "suppressed"}
+    assert {name: value for name, value in row.items() if value} == {
+        **okapi,
+        "no_email_reason": "suppressed",
+    }
 
 
 def test_a_file_that_has_changed_since_its_run_is_refused(user):

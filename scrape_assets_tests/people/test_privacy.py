@@ -25,7 +25,9 @@ def named(user, value):
 def holders(user, word):
     """The tables, stored pages and files of the data folder that hold a word."""
     root = user.store.home.root
-    texts = {each.name: user.warehouse.query(f"FROM {each.name}").write_json() for each in ALL_TABLES}
+    texts = {
+        each.name: user.warehouse.query(f"FROM {each.name}").write_json() for each in ALL_TABLES
+    }
     for path in (root / "crawl" / "pages").glob("*.sqlite"):
         with connect(path) as pages:
             for url, packed, reading in pages.execute("SELECT url, packed, reading FROM copies"):

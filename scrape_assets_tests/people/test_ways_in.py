@@ -46,7 +46,9 @@ def test_site_answers_without_dagster_or_a_data_folder(okapi, tmp_path, monkeypa
     monkeypatch.setenv("SCRAPE_ASSETS_HOME", str(tmp_path / "none"))
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "site", okapi["website"], "--json"],
-        capture_output=True, text=True, check=True,
+        capture_output=True,
+        text=True,
+        check=True,
     )
 
     lead = json.loads(done.stdout)
@@ -56,7 +58,12 @@ def test_site_answers_without_dagster_or_a_data_folder(okapi, tmp_path, monkeypa
 
 
 def test_python_gives_a_dict_for_each_row_in_order(okapi):
-    rows = [{"Company": "Zephyr", "id": 7}, {}, {**okapi, "email": "sam@okapi.example"}, {**okapi, "email": float("nan")}]
+    rows = [
+        {"Company": "Zephyr", "id": 7},
+        {},
+        {**okapi, "email": "sam@okapi.example"},
+        {**okapi, "email": float("nan")},
+    ]
 
     found = enrich(rows)
 
@@ -64,7 +71,11 @@ def test_python_gives_a_dict_for_each_row_in_order(okapi):
         *((None, "no_website"), (None, "not_a_listing")),
         *(("sam@okapi.example", None), ("info@okapi.example", None)),
     ]
-    assert (found[0]["Company"], found[0]["id"], found[2]["other_email"]) == ("Zephyr", 7, "info@okapi.example")
+    assert (found[0]["Company"], found[0]["id"], found[2]["other_email"]) == (
+        "Zephyr",
+        7,
+        "info@okapi.example",
+    )
 
 
 def test_robots_txt_is_obeyed(web):
@@ -83,7 +94,10 @@ def test_the_data_folders_opt_outs_hold(user, okapi, value):
 
     (row,) = enrich([okapi])
 
-    assert {name: value for name, value in row.items() if value} == {**okapi, "no_email_reason": "suppressed"}
+    assert {name: value for name, value in row.items() if value} == {
+        **okapi,
+        "no_email_reason": "suppressed",
+    }
 
 
 def test_a_forgotten_person_is_not_given(user, okapi):
@@ -109,7 +123,9 @@ def test_the_same_url_names_the_same_campaign(user, okapi):
     from scrape_assets.service.campaigns import campaign_named
 
     for _ in range(2):
-        campaign = campaign_named(user.store, okapi["website"], name=None, changes={}, source_changes={})
+        campaign = campaign_named(
+            user.store, okapi["website"], name=None, changes={}, source_changes={}
+        )
         (lead,) = user.run_campaign(campaign)
 
     assert campaign.name.startswith("okapi-example")
@@ -121,7 +137,9 @@ def test_an_assistant_looks_up_runs_lists_and_exports(user, okapi):
     privacy.suppress(user.warehouse, [parse_contact("hello@zephyr.example")])
 
     async def session():
-        server = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=dict(os.environ))
+        server = StdioServerParameters(
+            command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=dict(os.environ)
+        )
         async with Client(server) as client:
 
             async def call(tool, **arguments):
@@ -131,15 +149,21 @@ def test_an_assistant_looks_up_runs_lists_and_exports(user, okapi):
 
             schemas = json.dumps([tool.input_schema for tool in (await client.list_tools()).tools])
             assert not any(f'"{word}"' in schemas for word in ("path", "file", "to"))
-            assert (await call("look_up_site", url=okapi["website"]))["contact_name"] == "Marta Velloso"
-            refused = await client.call_tool("start_campaign", {"name": "x", "websites": ["/etc/hosts"]})
+            assert (await call("look_up_site", url=okapi["website"]))[
+                "contact_name"
+            ] == "Marta Velloso"
+            refused = await client.call_tool(
+                "start_campaign", {"name": "x", "websites": ["/etc/hosts"]}
+            )
             assert "is not a web address" in refused.content[0].text
             state = await call("start_campaign", name="shops", websites=[okapi["website"], zephyr])
             while state["status"] in ("queued", "starting", "running"):
                 await asyncio.sleep(0.5)
                 (state,) = (await call("campaign_status", name="shops"))["result"]
             assert state["status"] == "succeeded"
-            return await call("list_leads", campaign="shops"), await call("export_leads", campaign="shops")
+            return await call("list_leads", campaign="shops"), await call(
+                "export_leads", campaign="shops"
+            )
 
     page, exported = in_thread(asyncio.run, session())
 

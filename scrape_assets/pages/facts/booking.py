@@ -29,7 +29,7 @@ _NOT_A_BUSINESS = re.compile(
 )
 _SHOP_HOSTS = ("shop", "store", "webshop", "tienda", "boutique", "loja", "order", "booking", "book")
 _FORMS_AND_CHATS = re.compile(
-    r"forms\.|/forms?/|typeform\.|jotform\.|wa\.me|whatsapp\.|amazon\.|calendar/render"
+    r"forms\.|/forms?/|typeform\.|jotform\.|wa\.me|whatsapp\.|amazon\.|calendar/render|archive\.org"
 )
 _LONGEST_LABEL = 40
 _MAX_FRAMES = 10
@@ -42,8 +42,8 @@ class Booking(NamedTuple):
     service: str | None = None
 
 
-def bookings(document: Document, letters: Searchable) -> Iterator[Booking]:
-    """`letters` is the page's text, as `latin_letters` gives it."""
+def bookings(document: Document, letters: Searchable | None) -> Iterator[Booking]:
+    """With the page's text as `latin_letters` gives it, links' labels are read too."""
     frames = islice(document.tags_with("<iframe"), _MAX_FRAMES)
     widgets = islice(document.tags_with("data-url="), _MAX_FRAMES)
     embedded = (value for tag in (*frames, *widgets) for value in tag.attributes.values())
@@ -54,7 +54,7 @@ def bookings(document: Document, letters: Searchable) -> Iterator[Booking]:
             yield Booking(0, url, _SERVICES[found[2]])
         elif href.partition(":")[2].startswith(own_shops) and (url := absolute(href, document.url)):
             yield Booking(2, url)
-    if letters.found(_LABELS):
+    if letters and letters.found(_LABELS):
         yield from _labelled(document)
 
 
@@ -77,6 +77,9 @@ def _labelled(document: Document) -> Iterator[Booking]:
         parts = urlsplit(url)
         if registered_domain(parts.hostname or "") != document.domain:
             yield Booking(1, url)
-        elif is_online and page_key(url) != page_key(document.url) and parts.path.strip("/"):
-            if not topic_of(url, None):
-                yield Booking(1, url)
+        elif is_online and parts.path.strip("/") and _is_its_own_page(url, document):
+            yield Booking(1, url)
+
+
+def _is_its_own_page(url: str, document: Document) -> bool:
+    return page_key(url) != page_key(document.url) and not topic_of(url, None)

@@ -32,7 +32,9 @@ _NAME_BEFORE = re.compile(
     r"(?:[^\W_a-zß-ÿ][\w'’&.-]*,? (?:(?:&|\+|and|und|et|y|e|en|de|of|für) )?){0,6}"
     r"[^\W_][\w'’&.-]*,?$"
 )
-_OPENING = re.compile(r"^(?:(?:copyright|\d{4}[\d-]*|die|der|by|impressum|firma)\W+)+", re.IGNORECASE)
+_OPENING = re.compile(
+    r"^(?:(?:copyright|\d{4}[\d-]*|die|der|by|impressum|firma)\W+)+", re.IGNORECASE
+)
 _CREDIT = phrase("credit")
 _CREDIT_REACH = 250
 _MOST_NAMES = 4
@@ -52,9 +54,9 @@ def vat_id(document: Document, region: str | None) -> str | None:
             starts.add((found.start(), found.lastgroup) if found else (-1, None))
     for start, country in sorted(each for each in starts if each[0] >= 0):
         text = readable(document.text[start : start + _VAT_REACH])
-        if (number := _VAT_NUMBER.search(text)) and not _is_credited(document, start):
-            if valid := checked_vat_id(number[0], country, region):
-                return valid
+        number = None if _is_credited(document, start) else _VAT_NUMBER.search(text)
+        if number and (valid := checked_vat_id(number[0], country, region)):
+            return valid
     return None
 
 

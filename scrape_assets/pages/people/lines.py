@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from scrape_assets.pages.markup import BREAK, INLINE, readable
 from scrape_assets.pages.people.names import Candidate
-from scrape_assets.pages.people.vocabulary import listed, plain
+from scrape_assets.pages.people.vocabulary import listed, phrase, plain
 
 _REACH = 300
 _LINES_REACH = 4_000
 _DEGREES = listed("names", "degrees")
 _DEGREE = re.compile(r"[ ,]*(\(?[A-Z][A-Za-z.]{1,7}\)?)(?![\w])|\s*\([^()]*\d[^()]*\)")
+_LICENCE = re.compile(r",? ?\(?(?:D\.?D\.?S|D\.?M\.?D|D\.?V\.?M|M\.?D|CPA|Esq|BDS)\b")
+_INTRODUCTION = phrase("introduction", "$")
 _SENTENCE_END = re.compile(r"(?<=\w{4})[.!?] ")
 
 
@@ -25,18 +27,23 @@ class Place:
         self.line_start = text.rfind(BREAK, 0, candidate.start) + 1
         self.line_end = end if (end := text.find(BREAK, candidate.end)) >= 0 else len(text)
         self.before = _shown(text[max(self.line_start, candidate.start - _REACH) : candidate.start])
+        self.plain_before = plain(self.before)
+        self.opens_line = not self.plain_before
         after = _shown(text[candidate.end : min(self.line_end, candidate.end + _REACH)])
+        self.is_practising = candidate.is_practising or bool(_LICENCE.match(after))
         while (found := _DEGREE.match(after)) and (
             not found[1] or plain(found[1]).replace(" ", "") in _DEGREES
         ):
             after = after[found.end() :]
         self.after = after.strip()
+        self.is_set_apart = self.opens_line and INLINE in text[candidate.end : candidate.end + 2]
+        """Whether it opens its line in an element of its own."""
 
     @property
-    def opens_line(self) -> bool:
-        return not plain(self.before)
+    def is_introduced(self) -> bool:
+        return bool(_INTRODUCTION.search(self.plain_before[-20:]))
 
-    @property
+    @cached_property
     def is_alone(self) -> bool:
         is_aside = self.after.startswith("(") and self.after.endswith(")")
         return self.opens_line and (is_aside or not plain(self.after))
@@ -55,8 +62,12 @@ class Place:
         return f"{start} {self.candidate.name.full}{' ' * (end[:1] not in ',.:')}{end}".strip()
 
     def lines_above(self) -> Iterator[str]:
-        above = self._text[max(self.line_start - _LINES_REACH, 0) : self.line_start]
-        return filter(None, map(_shown, reversed(above.split(BREAK))))
+        end, least = self.line_start - 1, max(self.line_start - _LINES_REACH, 0)
+        while end > least:
+            start = max(self._text.rfind(BREAK, least, end), least - 1)
+            if line := _shown(self._text[start + 1 : end]):
+                yield line
+            end = start
 
     def lines_below(self, until: int | None = None, most: int = 6) -> Iterator[str]:
         end = min(self.line_end + 3 * _REACH, until or len(self._text))
@@ -64,5 +75,7 @@ class Place:
         return islice(filter(None, map(_shown, lines)), most)
 
 
+@lru_cache(maxsize=256)
 def _shown(text: str) -> str:
-    return readable(text.replace(INLINE, " ")).replace(" ,", ",").replace(" :", ":")
+    text = " ".join(text.replace(INLINE, " ").split()).replace(" ,", ",").replace(" :", ":")
+    return text if text.isprintable() else readable(text)

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scrape_assets.pages.keywords import any_of, latin_letters
 from scrape_assets.pages.markup import INLINE
@@ -24,14 +24,15 @@ _OTHER_WORDS = listed("names", "other_words").union(
 ) - {*_SURNAMES, *_PARTICLES}
 _LOCALES = ("en", "de", "de-at", "de-ch", "fr", "es", "es-mx", "it", "nl", "pt", "pl", "sv", "tr")
 _CAPITALS = "".join(each for each in map(chr, range(0x41, 0x21C)) if each.isupper())
-_WORD = rf"[{_CAPITALS}][\w'’-]*+\.?"
+_WORD = rf"[{_CAPITALS}][\w'’-]*+\.?(?:-[{_CAPITALS}]\w*+\.?)?"
 _SMALL = rf"(?:{any_of(_PARTICLES | {'e', 'en', 'und', 'et', 'and'})}|&|(?:med|dent|vet|ssa)\.?) "
 CAPITALISED = re.compile(rf"{_WORD}(?:[ {INLINE}]{{0,4}}+(?:{_SMALL}){{0,2}}{_WORD}){{1,12}}+")
-_TOKEN = re.compile(rf"[\w'’&-]++\.?|{INLINE}")
+_TOKEN = re.compile(rf"[\w'’&-]++\.?(?:-\w++\.?)?|{INLINE}")
 _JOINING = ("e", "en", "und", "et", "and", "")
 _NOUN = re.compile(
     r"(?:\w{3}ing|ment|tion|ness|ship|ices|ity|ung|ungen|keit|schaft|stra?s+e|straat|laan|zione|cion)$"
 )
+_ITALIAN_ENDINGS = ("elli", "etti", "otti", "ucci", "acci", "aldi", "oni")
 _MOST_WORDS = 5
 
 
@@ -52,14 +53,35 @@ class Candidate(NamedTuple):
 
 
 @cache
-def given_names() -> frozenset[bytes]:
-    """As `latin_letters` spells them. Importing mimesis would take longer than reading them."""
+def _dataset(file: str) -> list[dict[str, Any]]:
+    """One of mimesis's files for each language. Importing mimesis would take longer."""
     spec = find_spec("mimesis")
     folder = Path(str(spec and spec.origin)).with_name("datasets")
-    lists = (json.loads((folder / each / "person.json").read_bytes())["names"] for each in _LOCALES)
-    names = "\0".join(name for each in lists for group in each.values() for name in group)
-    others = {word.encode() for word in _OTHER_WORDS | _PARTICLES}
-    return frozenset(latin_letters(names).split(b"\0")) - others
+    return [json.loads((folder / locale / file).read_bytes()) for locale in _LOCALES]
+
+
+def _spelt(file: str, key: str) -> frozenset[bytes]:
+    """A list's words, as `latin_letters` spells them."""
+    lists = (each.get(key, []) for each in _dataset(file))
+    groups = (group for each in lists for group in (each.values() if isinstance(each, dict) else [each]))
+    return frozenset(latin_letters("\0".join(map("\0".join, groups))).split(b"\0"))
+
+
+@cache
+def given_names() -> frozenset[bytes]:
+    return _spelt("person.json", "names") - {word.encode() for word in _OTHER_WORDS | _PARTICLES}
+
+
+@cache
+def _surnames() -> frozenset[bytes]:
+    return _spelt("person.json", "surnames")
+
+
+@cache
+def _everyday_words() -> frozenset[bytes]:
+    names = given_names() | _surnames()
+    particles = {word.encode() for word in _PARTICLES | _SURNAMES}
+    return frozenset(word for word in _spelt("text.json", "words") - names - particles if word[2:])
 
 
 @cache
@@ -68,23 +90,38 @@ def name_signs() -> frozenset[bytes]:
     return given_names() | {word.encode() for word in _TITLES if len(word) > 1}
 
 
+@cache
+def _no_names() -> frozenset[bytes]:
+    return _everyday_words() | {word.encode() for word in _OTHER_WORDS | _PARTICLES}
+
+
+def may_hold_name(words: list[bytes]) -> bool:
+    """A quick test of capitalised words, which most of a page's headings fail."""
+    unusual = [word for word in words if word not in _no_names()]
+    return len(unusual) > 1 or (len(unusual) == 1 and unusual[0] in given_names())
+
+
 def is_given(word: str) -> bool:
     return plain(word).partition(" ")[0].encode() in given_names()
 
 
 def name_key(name: str) -> str:
     """The same for a name with its middle names and without, and with its surname first."""
-    parts = [plain(word).replace(" ", "") for word in name.split()]
-    parts = [word for word in parts if word.strip("?")] or name.casefold().split()
+    parts = [word for word in plain(name).split() if word.strip("?")] or name.casefold().split()
     return " ".join(sorted({*parts[:1], *parts[-1:]}))
 
 
-def candidates(run: re.Match[str]) -> Iterator[Candidate]:
-    """The names in a match of `CAPITALISED`."""
+@lru_cache(maxsize=2_048)  # A site's pages repeat their menu and their footer.
+def candidates(run: str) -> tuple[Candidate, ...]:
+    """The names in a match of `CAPITALISED`, with their offsets in it."""
+    return tuple(_candidates(run))
+
+
+def _candidates(run: str) -> Iterator[Candidate]:
     titles: list[re.Match[str]] = []
     words: list[re.Match[str]] = []
     partner: re.Match[str] | None = None
-    for token in [*_TOKEN.finditer(run.string, *run.span()), None]:
+    for token in [*_TOKEN.finditer(run), None]:
         text = token[0] if token else ""
         key = plain(text)
         if text == INLINE and len(words) < 2:
@@ -96,7 +133,7 @@ def candidates(run: re.Match[str]) -> Iterator[Candidate]:
         is_word = key not in _OTHER_WORDS and key not in _JOINING and key not in _TITLES
         if token and (is_initial or is_word) and not any(map(str.isdigit, text)):
             words.append(token)
-            if is_initial or text[-1] != ".":
+            if is_initial or not text.endswith((".", "'s", "’s")):
                 continue
         if found := _candidate(titles, words):
             if partner:  # "Ann and Bo Lind"
@@ -118,10 +155,15 @@ def _candidate(titles: list[re.Match[str]], words: list[re.Match[str]]) -> Candi
     if not 1 < sum(not text.islower() for text in texts) <= _MOST_WORDS:
         return None
     texts[-1] = re.sub(r"(?:['’]s)?[.'’-]*$", "", texts[-1])
-    is_known = bool(titles) or is_given(texts[0]) or (len(texts) == 2 and is_given(texts[1]))
-    nouns = texts[1:-1] if is_known else texts
-    if plain(texts[0]) in _PARTICLES or any(_NOUN.search(plain(text)) for text in nouns):
+    is_french = texts[0].isupper() and not texts[-1].isupper() and is_given(texts[-1])
+    is_known = bool(titles) or is_given(texts[0]) or is_french
+    keys = [plain(text) for text in texts]
+    is_noun = any(map(_NOUN.search, keys[1:-1] if is_known else keys))
+    everyday = 0 if titles else sum(key.encode() in _everyday_words() for key in keys)
+    if keys[0] in _PARTICLES or is_noun or everyday > is_known:
         return None
+    # "Tom Cable" is a name only with a title beside it.
+    is_known = is_known and not everyday
     is_practising = any(plain(title[0]).partition(" ")[0] in _PRACTISING for title in titles)
     end = words[-1].start() + len(texts[-1])
     name = split_name(" ".join(texts))
@@ -159,4 +201,7 @@ def _is_surname_first(words: list[str]) -> bool:
     first, last = words[0], words[-1]
     if len(plain(first)) < 2 or not is_given(last):
         return False
-    return (first.isupper() and not last.isupper()) or (len(words) == 2 and not is_given(first))
+    # A word that is merely unknown is more often a rare given name.
+    is_surname = plain(first).encode() in _surnames() or first.lower().endswith(_ITALIAN_ENDINGS)
+    is_in_capitals = first.isupper() and not last.isupper()
+    return is_in_capitals or (len(words) == 2 and is_surname and not is_given(first))

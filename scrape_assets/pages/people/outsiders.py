@@ -1,7 +1,6 @@
 """Tells the people that a page merely quotes, credits or remembers from those who work there."""
 
 import re
-from functools import cached_property
 from itertools import islice
 
 from parsel import Selector
@@ -15,6 +14,10 @@ _PAST, _CREDIT, _OUTSIDERS, _INSIDERS, _PRAISE = map(
     phrase, ("past", "credit", "outsiders", "insiders", "praise")
 )
 _SAMPLES = listed("names", "samples")
+_BYLINE = re.compile(
+    r"(?:^|\b(?:built|made|crafted|designed|developed|coded|erstellt|réalisé|hecho|gemaakt)\b.{0,25} )"
+    r"(?:by|von|par|por|di|door)$"
+)
 _HEADING_LENGTH = 60
 _LINES_TO_A_HEADING = 25
 _CREDIT_LINES = 3
@@ -24,51 +27,44 @@ _LIFE = re.compile(r"†|✝|\(\s*1\d{3}\s*[-–]\s*\d{4}\s*\)")
 _QUOTED = re.compile(r"""^["“„«].{30,}|.{30}["”“»]\W?$|[★⭐]""")
 _BOX_WORDS = ("testimon", "review", "comment-", "byline", "post-author", "author-", "kundenstimm")
 _BOXES = re.compile(r"testimon|(?<![a-z])review|comment-(?:body|author)|byline|author-|kundenstimm")
-_LARGEST_BOX = 0.8
+_BOX_REACH = 4_000
+_MOST_LOOKS = 4
 
 
-class Outsiders:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-
-    def includes(self, place: Place) -> bool:
-        name = place.candidate.name.full
-        return (
-            plain(name) in _SAMPLES
-            or _is_credited(place)
-            or _signs_praise(place)
-            or self._is_only_in_boxes(name)
-        )
-
-    def _is_only_in_boxes(self, name: str) -> bool:
-        count = self._boxed.count(_squashed(name))
-        return bool(count) and count >= self._whole.count(_squashed(name))
-
-    @cached_property
-    def _whole(self) -> str:
-        return _squashed(self._document.text)
-
-    @cached_property
-    def _boxed(self) -> str:
-        """The text of testimonials, comments and bylines. Only a tree shows where those end."""
-        markup = self._document.markup
-        if not self._document.searchable_markup.holds(*_BOX_WORDS):
-            return ""
-        marks = [at for word in _BOX_WORDS if (at := markup.find(word, markup.find("<body"))) > 0]
-        rest = markup[max(markup.rfind("<", 0, min(marks, default=0)), 0) :]
-        root = Selector(text=rest.encode(errors="replace").decode(), type="html").root
-        texts, inside = [], set()
-        for box in root.iter("div", "section", "article", "li", "span", "p", "blockquote"):
-            if box not in inside and _BOXES.search(f"{box.get('class')} {box.get('id')}"):
-                text = _squashed("".join(box.itertext()))
-                if len(text) < _LARGEST_BOX * len(self._whole):
-                    texts.append(text)
-                    inside.update(box.iter())
-        return "\n".join(texts)
+def is_outsider(place: Place, document: Document) -> bool:
+    name = place.candidate.name
+    return (
+        plain(name.full) in _SAMPLES
+        or _is_credited(place)
+        or _signs_praise(place)
+        or _is_only_in_boxes(name.last or name.full, document)
+    )
 
 
-def _squashed(text: str) -> str:
-    return plain(text).replace(" ", "")
+def _is_only_in_boxes(surname: str, document: Document) -> bool:
+    """Whether the page has the name only in testimonials, comments and bylines."""
+    markup, is_boxed = document.markup, False
+    at = markup.find(surname) if document.searchable_markup.holds(*_BOX_WORDS) else -1
+    for _ in range(_MOST_LOOKS):
+        if at < 0:
+            break
+        if markup.rfind("<", 0, at) < markup.rfind(">", 0, at):
+            if not _ends_in_a_box(markup[max(at - _BOX_REACH, 0) : at]):
+                return False
+            is_boxed = True
+        at = markup.find(surname, at + 1)
+    return is_boxed
+
+
+def _ends_in_a_box(markup: str) -> bool:
+    """Only a tree shows whether an element is still open, and it is built from the first box on."""
+    marks = [at for word in _BOX_WORDS if (at := markup.find(word)) >= 0]
+    if not marks:
+        return False
+    rest = markup[max(markup.rfind("<", 0, min(marks)), 0) :].encode(errors="replace").decode()
+    ends = list(Selector(text=f"{rest}<wbr>", type="html").root.iter("wbr"))
+    boxes = (each for end in ends[-1:] for each in end.iterancestors() if each.tag != "body")
+    return any(_BOXES.search(f"{box.get('class')} {box.get('id')}") for box in boxes)
 
 
 def is_past(place: Place) -> bool:
@@ -81,7 +77,7 @@ def is_past(place: Place) -> bool:
 def _is_credited(place: Place) -> bool:
     above = islice(place.lines_above(), _CREDIT_LINES) if len(place.before) < 30 else ()
     labels = [line for line in above if len(line) < _HEADING_LENGTH]
-    is_byline = plain(place.before) in ("by", "von", "par", "por", "di", "door")
+    is_byline = bool(_BYLINE.search(place.plain_before[-_HEADING_LENGTH:]))
     near = [place.before[-_HEADING_LENGTH:], place.after[:30], *labels]
     near += [place.following[:_HEADING_LENGTH]] if place.is_alone else []
     is_holder = place.before.endswith("©")
@@ -89,6 +85,8 @@ def _is_credited(place: Place) -> bool:
 
 
 def _signs_praise(place: Place) -> bool:
+    if place.after[:1].islower() and len(place.after) > _HEADING_LENGTH // 2:
+        return bool(_QUOTED.search(place.before + place.after))
     if place.opens_line:
         is_prose = len(place.previous) > _HEADING_LENGTH
         if _QUOTED.search(place.previous) or (is_prose and _PRAISE.search(plain(place.previous))):

@@ -13,13 +13,14 @@ from scrape_assets.pages.people.names import (
     CAPITALISED,
     Candidate,
     candidates,
+    may_hold_name,
     name_signs,
     split_name,
 )
-from scrape_assets.pages.people.outsiders import Outsiders, is_past
+from scrape_assets.pages.people.outsiders import is_outsider, is_past
 from scrape_assets.pages.people.roles import MAX_TITLE, ROLE_PHRASES, Role, read_role
 from scrape_assets.pages.people.titles import roles_of
-from scrape_assets.pages.people.vocabulary import listed, phrase, plain
+from scrape_assets.pages.people.vocabulary import listed
 from scrape_assets.pages.records import Mention, Phone, Standing
 from scrape_assets.pages.structured import BUSINESS_TYPE, Node
 from scrape_assets.pages.word_search import Searchable
@@ -31,11 +32,12 @@ _NEAR = 45
 _SNIPPET = 200
 _SIGNS = tuple(
     f" {each} "
-    for each in sorted({*ROLE_PHRASES}.union(listed("phrases", "run_by"), listed("phrases", "founded")))
+    for each in sorted(
+        {*ROLE_PHRASES}.union(listed("phrases", "run_by"), listed("phrases", "founded"))
+    )
 )
 _PERSONAL = tuple(f" {each} " for each in sorted(listed("phrases", "personal")))
-_INTRODUCTION = phrase("introduction", "$")
-_ADDRESS_LINE = re.compile(r"\d|@")
+_ADDRESS_LINE = re.compile(r"(?:\d[ ./()-]{0,2}){5}|@|\d{4} ?[A-Z]|[a-z.] \d{1,3} ?[a-z]?$")
 _RELATIONS = {"founder": Standing.FOUNDER, "founders": Standing.FOUNDER, "employee": Standing.NONE}
 _PHONE_DIGITS = 7
 
@@ -61,11 +63,14 @@ def read_people(
     document: Document, page: PageText, nodes: Sequence[Node], phones: Sequence[Phone]
 ) -> tuple[Mention, ...]:
     places = [Place(page.text, each) for each in islice(_candidates(page), MAX_MENTIONS)]
-    outsiders, found = Outsiders(document), {}
+    found: dict[object, Mention] = {}
     for place, role, later in zip_longest(places, roles_of(places), places[1:]):
-        if (mention := _mention(place, role, later, phones)) and mention not in found:
-            found[mention] = not outsiders.includes(place)
-    return (*filter(found.get, found), *islice(_in_data(nodes), MAX_MENTIONS))
+        # One mention of each kind is enough.
+        kind = place.candidate.name, role, place.is_alone and place.following, place.is_introduced
+        mention = None if kind in found else _mention(place, role, later, phones)
+        if mention and not is_outsider(place, document):
+            found[kind] = mention
+    return (*found.values(), *islice(_in_data(nodes), MAX_MENTIONS))
 
 
 def _candidates(page: PageText) -> Iterator[Candidate]:
@@ -73,11 +78,16 @@ def _candidates(page: PageText) -> Iterator[Candidate]:
     titles: list[int] | None = None
     for run in CAPITALISED.finditer(page.text):
         start, end = run.span()
-        if name_signs().isdisjoint(page.letters[start:end].split()):
+        words = page.letters[start:end].split()
+        if not may_hold_name(words):
+            continue
+        if name_signs().isdisjoint(words):
             titles = page.searchable.offsets(_SIGNS) if titles is None else titles
             if bisect(titles, start - _NEAR) == bisect(titles, end + _NEAR // 2):
                 continue
-        yield from (each for each in candidates(run) if not _is_ordinary(each, page.text))
+        for each in candidates(run[0]):
+            if not _is_ordinary(each, page.text):
+                yield each._replace(start=start + each.start, end=start + each.end)
 
 
 def _is_ordinary(candidate: Candidate, text: str) -> bool:
@@ -90,14 +100,15 @@ def _mention(
     place: Place, role: Role | None, later: Place | None, phones: Sequence[Phone]
 ) -> Mention | None:
     candidate = place.candidate
-    is_introduced = bool(_INTRODUCTION.search(plain(place.before)))
-    if not (candidate.is_known or role or is_introduced):
+    if not (candidate.is_known or role or place.is_introduced or place.is_practising):
         return None
     standing = role.standing if role else Standing.NONE
-    if candidate.is_practising:
+    if place.is_practising:
         standing = max(standing, Standing.PRACTITIONER)
     title, form, snippet = role.title if role else None, "prose", place.sentence
-    if place.is_alone:
+    if title and place.opens_line and not place.is_alone:
+        form = "line"
+    elif place.is_alone:
         below = list(place.lines_below(most=3))
         is_address = not role and any(len(x) < 60 and _ADDRESS_LINE.search(x) for x in below[:2])
         form = "address" if is_address else "line"
@@ -110,7 +121,7 @@ def _mention(
         title=title or None,
         standing=standing,
         firm=role.firm if role else None,
-        form="introduction" if is_introduced else form,  # type: ignore[arg-type]
+        form="introduction" if place.is_introduced else form,  # type: ignore[arg-type]
         is_known=candidate.is_known,
         is_past=is_past(place),
         phone=_phone_on_card(place, later, phones) if title and place.opens_line else None,
@@ -154,7 +165,7 @@ def _in_data(nodes: Sequence[Node]) -> Iterator[Mention]:
 def _person(node: Node, standing: Standing, key: str) -> Mention | None:
     written, title = node.text("name") or "", node.text("jobTitle")
     run = CAPITALISED.search(written)
-    candidate = next(candidates(run), None) if run else None
+    candidate = next(iter(candidates(run[0])), None) if run else None
     if not candidate or candidate.name != split_name(written):
         return None
     role = read_role(title) if title else None

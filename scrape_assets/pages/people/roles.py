@@ -17,7 +17,7 @@ _STANDINGS = {
     for role in listed("roles", standing.name.lower())
 }
 ROLE_PHRASES = tuple(sorted(_STANDINGS))
-_ROLE = re.compile(rf"\b{any_of(_STANDINGS)}\b")
+_ROLE = re.compile(rf"\b(?:{any_of(_STANDINGS)}|\w+{any_of(listed('around_roles', 'endings'))})\b")
 _HARMLESS, _LIMITING, _DEPARTMENTS, _OF, _AND = (
     listed("around_roles", name) for name in ("harmless", "limiting", "departments", "of", "and")
 )
@@ -62,9 +62,9 @@ def _part_role(part: str) -> Role | None:
     text = plain(part)
     if not (roles := list(_ROLE.finditer(text))):
         return None
-    best = max(roles, key=lambda role: _STANDINGS[role[0]])
+    best = max(roles, key=lambda role: _STANDINGS.get(role[0], Standing.STAFF))
     before = [word for word in text[: best.start()].split() if word not in _HARMLESS]
-    after, standing = text[best.end() :].split(), _STANDINGS[best[0]]
+    after, standing = text[best.end() :].split(), _STANDINGS.get(best[0], Standing.STAFF)
     if len(before) > _MOST_BEFORE or len(after) > 2 * _MOST_BEFORE or after[:1] == ["s"]:
         return None
     is_in_department = not _DEPARTMENTS.isdisjoint(after[:2])

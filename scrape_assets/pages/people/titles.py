@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scrape_assets.pages.keywords import any_of
 from scrape_assets.pages.people.lines import Place
+from scrape_assets.pages.people.names import is_given
 from scrape_assets.pages.people.roles import MAX_TITLE, Role, read_role, role_ending
 from scrape_assets.pages.people.vocabulary import listed, phrase, plain
 from scrape_assets.pages.records import Standing
@@ -23,7 +24,7 @@ _WORDS_OF_A_TITLE = 9
 
 def roles_of(places: Sequence[Place]) -> Iterator[Role | None]:
     """Each place's role. They are in the page's order, since a label may cover several names."""
-    cards = [(_card_role(p.previous), _card_role(p.following)) for p in places if p.is_alone]
+    cards = [(_card_role(p.previous), _card_role(p.following)) for p in places if p.is_alone and p.candidate.is_known]
     # A title between two names is the one's or the other's, the same way throughout a page.
     is_title_first = sum(bool(above) - bool(below) for above, below in cards) > 0
     last: tuple[Place, Role] | None = None
@@ -38,7 +39,9 @@ def roles_of(places: Sequence[Place]) -> Iterator[Role | None]:
 
 def _label(place: Place) -> Role | None:
     if not place.opens_line:
-        return role_ending(place.before)
+        # Any words may follow a job in a heading.
+        is_sure = place.candidate.is_known or place.before.endswith((":", ",", "."))
+        return role_ending(place.before) if is_sure or is_given(place.candidate.name.full) else None
     return role_ending(place.previous) if place.previous.endswith(":") else None
 
 
@@ -54,13 +57,13 @@ def _continues(earlier: Place, place: Place) -> bool:
 def _apposition(place: Place) -> Role | None:
     link = _LINK.match(place.after)
     # Without a comma or the like, what follows in a sentence is its verb.
-    if not link or not (link[0] or place.opens_line):
+    if not link or not (link[0] or place.is_set_apart):
         return None
     return read_role(re.split(r"(?<=\w{3})[.!?;](?: |$)", place.after[link.end() :])[0])
 
 
 def _by_verb(place: Place) -> Role | None:
-    before = plain(place.before)
+    before = place.plain_before[-60:]
     if _FOUNDED_BY.search(before):
         return Role("", Standing.FOUNDER)
     return Role("", Standing.SENIOR) if _RUN_BY.search(before) else None

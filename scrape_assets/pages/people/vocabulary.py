@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 
 from scrape_assets.pages.keywords import any_of, latin_letters
@@ -9,6 +10,7 @@ from scrape_assets.pages.keywords import any_of, latin_letters
 _LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
 
+@lru_cache(maxsize=4_096)
 def plain(text: str) -> str:
     """Its words, in lower case and without accents, digits or punctuation."""
     return " ".join(latin_letters(text.replace("\0", " ")).decode().split())

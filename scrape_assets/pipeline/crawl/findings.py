@@ -1,24 +1,22 @@
 """Reads the contacts in stored pages."""
 
 import json
-import re
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict
 
 from pydantic import TypeAdapter
 
 from scrape_assets.core.free_mail import is_freemail
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
-from scrape_assets.pages.closing import Closing, closing_sentences
+from scrape_assets.pages.closing import Closing
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.profile import Profile
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
 from scrape_assets.pages.self_description import SelfDescription
 from scrape_assets.pipeline.crawl.readings import Findings, ReadingOptions, kept_reading, read_page
-from scrape_assets.pipeline.crawl.store import HOME, PageCopy, Role, SiteRecord, pack
-from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.pipeline.crawl.store import PageCopy, Role, pack
 
 _PRESENTED = 0.6
 _PROFILE = TypeAdapter(Profile)
@@ -67,7 +65,10 @@ def is_at_other_firm(address: str, url: str) -> bool:
 
 
 def with_findings_only(
-    copy: PageCopy, findings: Contacts, closings: Sequence[Closing] = (), profile: Profile | None = None
+    copy: PageCopy,
+    findings: Contacts,
+    closings: Sequence[Closing] = (),
+    profile: Profile | None = None,
 ) -> PageCopy:
     fields = {**asdict(findings), "closings": closings, "profile": asdict(profile or Profile())}
     packed = pack(json.dumps(fields).encode())

@@ -20,12 +20,12 @@ from scrape_assets.net.replies import FetchError
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.traffic import Traffic
 from scrape_assets.pipeline.crawl.blocks import BlockWatch
-from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.crawl.portals import PortalWatch
 from scrape_assets.pipeline.crawl.site import SiteVisit, Visited
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteRecord, SiteStore, StoredSites
 from scrape_assets.pipeline.crawl.tasks import CrawlShard, SiteTask
 from scrape_assets.pipeline.crawl.visit import visit
+from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.workers import Tick
 
 _TICK_SECONDS = 0.25

@@ -124,7 +124,9 @@ class SiteVisit:
 
     def _reading_options(self, key: str) -> ReadingOptions:
         is_listed = key == HOME or key in self._task.listed
-        return ReadingOptions(self._task.region, self.rules.decodes, is_listed, self.rules.seeks_people)
+        return ReadingOptions(
+            self._task.region, self.rules.decodes, is_listed, self.rules.seeks_people
+        )
 
     async def read(self, key: str, url: str | None = None, *, may_be_route: bool = False) -> None:
         """Fetch and keep a page, unless its stored outcome is still fresh."""

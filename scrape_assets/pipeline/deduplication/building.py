@@ -83,7 +83,9 @@ def leads_of_single_listings(
     """Store a lead for each listing, with no search for duplicates."""
     slug, listings = campaign.name, validated.with_columns(lead_id="listing_id")
     ranks, overrides = source_ranks(session, slug, campaign), Overrides.read(session, slug)
-    leads = build_leads(listings, listings.select("listing_id", "lead_id"), ranks, overrides, campaign)
+    leads = build_leads(
+        listings, listings.select("listing_id", "lead_id"), ranks, overrides, campaign
+    )
     leads = leads.with_columns(organisation_id="lead_id", duplicate_of=pl.lit(None, pl.String))
     return _store(session, slug, leads, overrides)
 

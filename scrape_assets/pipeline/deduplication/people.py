@@ -37,7 +37,9 @@ class ListingsPeople:
 
     def of_leads(self, leads: pl.DataFrame, bounced: list[str]) -> pl.DataFrame:
         """As in lead_people."""
-        members = leads.select("lead_id", own_site="site", listing_id="listing_ids").explode("listing_id")
+        members = leads.select("lead_id", own_site="site", listing_id="listing_ids").explode(
+            "listing_id"
+        )
         rows = (
             self.rows.join(members, on="listing_id", maintain_order="left")
             # The user may have said that its site is another.
@@ -47,7 +49,16 @@ class ListingsPeople:
         rows = rows.with_columns(key=map_distinct(rows["name"], name_key))
         is_reachable = pl.col("email_status").is_in(list(USABLE_EMAIL_STATUSES)).fill_null(False)
         with_address = pl.col("email").is_not_null()
-        known = ("name", "first_name", "last_name", "title", "phone", "source_url", "snippet", "extra")
+        known = (
+            "name",
+            "first_name",
+            "last_name",
+            "title",
+            "phone",
+            "source_url",
+            "snippet",
+            "extra",
+        )
         return (
             rows.group_by("lead_id", "key", maintain_order=True)
             .agg(

@@ -51,7 +51,8 @@ class Answers:
         status = pl.when(is_dead).then(pl.lit(EmailStatus.NO_MAIL.value)).otherwise("email_status")
         checked = session.query(_CHECKED, [campaign]).with_columns(email_status=status)
         named = people.rows.select("lead_id", "name", "email").join(
-            people.addresses.filter(pl.col("no_solicitation").ne_missing(True)), on=["lead_id", "email"]
+            people.addresses.filter(pl.col("no_solicitation").ne_missing(True)),
+            on=["lead_id", "email"],
         )
         return cls(
             {listing: lead for lead in leads.to_dicts() for listing in lead["listing_ids"]},

@@ -49,11 +49,17 @@ _OF_A_CAMPAIGN = {
     *("last_seen", "phone_is_shared", "sources", "licences", "field_sources", "duplicate_of"),
     *("listed", "from_old_search", "corrected", "score_parts"),
 }
-COLUMNS = (*(name for name in DEDUPLICATED_LEADS.schema if name not in _OF_A_CAMPAIGN), "other_email")
+COLUMNS = (
+    *(name for name in DEDUPLICATED_LEADS.schema if name not in _OF_A_CAMPAIGN),
+    "other_email",
+)
 
 
 def answer_rows(
-    rows: Sequence[Mapping[str, object]], region: str | None, settings: Settings, kept: Warehouse | None
+    rows: Sequence[Mapping[str, object]],
+    region: str | None,
+    settings: Settings,
+    kept: Warehouse | None,
 ) -> list[Answer]:
     """`COLUMNS` for each row. `kept` is the data folder's warehouse, if there is one."""
     texts = [{str(key): _text(value) for key, value in row.items()} for row in rows]
@@ -87,7 +93,9 @@ def _answers(run: RunContext, opt_outs: OptOuts, pacing: Home) -> tuple[Answers,
     def store(table: Table, output: StageOutput) -> pl.DataFrame:
         with run.warehouse.transaction() as session:
             for each, rows in {table: output.rows, **output.side_tables}.items():
-                tables[each] = scrub_rows(rows, each, opt_outs.forgotten) if opt_outs.forgotten else rows
+                tables[each] = (
+                    scrub_rows(rows, each, opt_outs.forgotten) if opt_outs.forgotten else rows
+                )
                 session.append(each, _CAMPAIGN, tables[each])
         return tables[table]
 

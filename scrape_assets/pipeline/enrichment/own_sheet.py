@@ -39,7 +39,9 @@ class RowReader:
         self.columns: ColumnMap = map_columns(headers, layout_of(headers), overrides)
 
     def given(self, row: Mapping[str, str], field: str) -> str:
-        return " ".join(row.get(header, "") for header in self.columns.fields.get(field, ())).strip()
+        return " ".join(
+            row.get(header, "") for header in self.columns.fields.get(field, ())
+        ).strip()
 
     def answer(self, answers: Answers, listing_id: str | None, row: Mapping[str, str]) -> Answer:
         person = None
@@ -47,7 +49,9 @@ class RowReader:
         for columns in self.columns.people[:1] if "contact_source_url" not in row else ():
             parts = ("name", "first_name", "last_name")
             person = name_of({part: row.get(columns.fields.get(part, "")) for part in parts})
-        return answers.for_row(listing_id, self.given(row, "email"), person.full if person else None)
+        return answers.for_row(
+            listing_id, self.given(row, "email"), person.full if person else None
+        )
 
 
 def additions(

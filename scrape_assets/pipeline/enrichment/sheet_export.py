@@ -25,7 +25,9 @@ from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Warehouse
 
 _ORIGINS = "SELECT line, listing_id FROM source_rows WHERE campaign = ? AND file = ? ORDER BY rowid"
-_READ_AT = "SELECT max(built_at) FROM partition_builds WHERE campaign = ? AND asset = 'raw_listings'"
+_READ_AT = (
+    "SELECT max(built_at) FROM partition_builds WHERE campaign = ? AND asset = 'raw_listings'"
+)
 
 
 def check_sheet_format(path: Path) -> None:
@@ -63,13 +65,21 @@ class SheetExport:
             origins = session.query(_ORIGINS, [slug, source.label])
             is_changed = not read_at or source.file.stat().st_mtime > read_at.timestamp()
             if is_changed or (origins.is_empty() and len(grid.rows) > grid.header_line):
-                raise InputError(f"{source.file.name} has changed since it was read: run {slug} again")
+                raise InputError(
+                    f"{source.file.name} has changed since it was read: run {slug} again"
+                )
             suppressed = suppressions.for_export(session, slug)
             leads, is_suppressed = suppressed.mask(leads)
             refuses = is_refusing(leads) & (HeldBack.NO_SOLICITATION not in request.include)
             reasons = {LeftOut.SUPPRESSED: pl.lit(is_suppressed), LeftOut.NO_SOLICITATION: refuses}
-            why = pl.coalesce(pl.when(test).then(pl.lit(key.value)) for key, test in reasons.items())
-            is_here = pl.col("listing_ids").list.eval(pl.element().is_in(origins["listing_id"].implode())).list.any()
+            why = pl.coalesce(
+                pl.when(test).then(pl.lit(key.value)) for key, test in reasons.items()
+            )
+            is_here = (
+                pl.col("listing_ids")
+                .list.eval(pl.element().is_in(origins["listing_id"].implode()))
+                .list.any()
+            )
             leads = leads.with_columns(why=why).filter(is_here)
             withheld = dict(leads.drop_nulls("why")["lead_id", "why"].iter_rows())
             people = People.read(session, slug).without(suppressed.contacts)
@@ -87,8 +97,12 @@ class SheetExport:
     def sheet(self) -> Sheet:
         """All its values in one column, for the record of which contacts it holds."""
         own = (cell for _, cells in self.grid.rows for cell in cells)
-        values = pl.Series([*own, *(each for row in self.added.cells for each in row.values())], dtype=pl.String)
-        return Sheet(["value"], sum(map(bool, self.added.cells)), lambda: iter([values.to_frame("value")]))
+        values = pl.Series(
+            [*own, *(each for row in self.added.cells for each in row.values())], dtype=pl.String
+        )
+        return Sheet(
+            ["value"], sum(map(bool, self.added.cells)), lambda: iter([values.to_frame("value")])
+        )
 
     @property
     def facts(self) -> dict[str, object]:
@@ -103,5 +117,5 @@ class SheetExport:
             else:
                 writing.write_workbook(file, self.grid, self.added, self.source)
 
-        credits = attribution(self.written["licences"].explode().drop_nulls().unique())
-        return place_export(path, sum(map(bool, self.added.cells)), write_to, credits, recorder)
+        notices = attribution(self.written["licences"].explode().drop_nulls().unique())
+        return place_export(path, sum(map(bool, self.added.cells)), write_to, notices, recorder)

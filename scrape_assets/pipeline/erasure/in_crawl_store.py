@@ -4,8 +4,8 @@ from datetime import datetime
 
 from scrape_assets.core.home import Home
 from scrape_assets.net.pace_store import SqlitePace, pace_path
-from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.crawl.store import BUCKETS, CrawlStore, pages_folder
+from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.suppression.blocklist import Blocklist
 
 

@@ -29,7 +29,9 @@ def without_names(block: str, opening: str, forgotten: Blocklist) -> str:
 
         def in_value(value: re.Match[str]) -> str:
             text = html.unescape(value[0])
-            return erased if is_name_at(forgotten, places, text, needs_surname=is_shared) else value[0]
+            return (
+                erased if is_name_at(forgotten, places, text, needs_surname=is_shared) else value[0]
+            )
 
         return values.sub(in_value, record[0])
 

@@ -23,7 +23,17 @@ _MERGED_NAMES = """
     ) USING (listing_id)
     WHERE campaign = $1 GROUP BY lead_id
 """
-_SEARCHED = ("name", "email", "phone", "website", "address", "city", "postcode", "category", "contact_name")
+_SEARCHED = (
+    "name",
+    "email",
+    "phone",
+    "website",
+    "address",
+    "city",
+    "postcode",
+    "category",
+    "contact_name",
+)
 _PHONE_LIKE = re.compile(r"[+(]*\d[\d ()./-]{5,}")
 
 
@@ -68,7 +78,9 @@ def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
     if wanted.min_score is not None:
         tests.append(pl.col("score") >= wanted.min_score)
     if wanted.technology:
-        tests.append(pl.col("technologies").list.contains("-".join(wanted.technology.lower().split())))
+        tests.append(
+            pl.col("technologies").list.contains("-".join(wanted.technology.lower().split()))
+        )
     if wanted.change:
         tests.append(pl.col("changes").list.contains(wanted.change.value))
     for columns, names in (

@@ -38,7 +38,9 @@ def contact_columns() -> dict[str, pl.Expr]:
 def with_contacts(leads: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     """`leads` with their best leader, or else with the first person that the user's file gives."""
     fitting = people.filter(pl.col("is_leader") | pl.col("source_url").is_null())
-    best = fitting.sort("rank").unique("lead_id", keep="first").select("lead_id", **contact_columns())
+    best = (
+        fitting.sort("rank").unique("lead_id", keep="first").select("lead_id", **contact_columns())
+    )
     found = leads.select("lead_id").join(best, on="lead_id", how="left", maintain_order="left")
     return leads.with_columns(found.drop("lead_id").iter_columns())
 
@@ -71,7 +73,11 @@ class People:
         is_users = pl.col("corrected").list.contains("email").fill_null(False)
         best = (
             self.addresses.filter(email_kind="named")
-            .join(leads.filter(~is_users).select("lead_id", "contact_email"), on="lead_id", maintain_order="left")
+            .join(
+                leads.filter(~is_users).select("lead_id", "contact_email"),
+                on="lead_id",
+                maintain_order="left",
+            )
             .sort(
                 pl.col("no_solicitation").fill_null(False),
                 pl.col("email").ne_missing(pl.col("contact_email")),
@@ -83,7 +89,11 @@ class People:
         has_one = named["email"].is_not_null()
         return leads.with_columns(
             pl.when(~has_one).then("no_email_reason"),
-            *(named[name].zip_with(has_one, leads[name]) for name in EMAIL_COLUMNS if name in leads),
+            *(
+                named[name].zip_with(has_one, leads[name])
+                for name in EMAIL_COLUMNS
+                if name in leads
+            ),
         )
 
     def addressed(self, leads: pl.DataFrame) -> pl.DataFrame:
@@ -102,7 +112,10 @@ class People:
         # The file's other columns may describe the contact's address, which is not this row's.
         contacts = keys.join(
             rows.unique(["lead_id", "name"], keep="first").select(
-                "lead_id", *taken, contact_name="name", extra=pl.when(pl.col("email").is_null()).then("extra")
+                "lead_id",
+                *taken,
+                contact_name="name",
+                extra=pl.when(pl.col("email").is_null()).then("extra"),
             ),
             on=["lead_id", "contact_name"],
             how="left",
@@ -111,7 +124,11 @@ class People:
         is_owned = owners["name"].is_not_null()
         is_general = keys["email_kind"].ne_missing("named")
         return leads.with_columns(
-            pl.when(is_owned).then(owners[name]).when(is_general).then(contacts[name]).alias(f"addressee_{name}")
+            pl.when(is_owned)
+            .then(owners[name])
+            .when(is_general)
+            .then(contacts[name])
+            .alias(f"addressee_{name}")
             for name in (*taken, "extra")
         )
 
@@ -134,15 +151,26 @@ class People:
             **{name: pl.col(name.removeprefix("addressee_")) for name in ADDRESSEE},
             **{f"own_{name}": value for name, value in contact_columns().items()},
             **{f"own_{name}": own[name] for name in EMAIL_COLUMNS},
-        ).with_columns(own_email=pl.when(pl.col("own_email_status").is_not_null()).then("own_email"))
+        ).with_columns(
+            own_email=pl.when(pl.col("own_email_status").is_not_null()).then("own_email")
+        )
         if not with_refusing:
             people = people.filter(pl.col("own_no_solicitation").ne_missing(True))
         is_person, has_own = pl.col("rank").is_not_null(), pl.col("own_email").is_not_null()
-        is_free = (pl.col("email_kind") == "role") & ~(pl.col("email") == pl.col("own_email")).any().over("lead_id")
-        keeps = ~is_person | (~has_own & ((~has_own).cum_sum().over("lead_id") == 1) & is_free.fill_null(False))
-        rows = leads.join(people.sort("rank"), on="lead_id", how="left", maintain_order="left_right")
+        is_free = (pl.col("email_kind") == "role") & ~(
+            pl.col("email") == pl.col("own_email")
+        ).any().over("lead_id")
+        keeps = ~is_person | (
+            ~has_own & ((~has_own).cum_sum().over("lead_id") == 1) & is_free.fill_null(False)
+        )
+        rows = leads.join(
+            people.sort("rank"), on="lead_id", how="left", maintain_order="left_right"
+        )
         rows = rows.with_columns(
-            *(pl.when(keeps).then(name).otherwise(f"own_{name}").alias(name) for name in EMAIL_COLUMNS),
+            *(
+                pl.when(keeps).then(name).otherwise(f"own_{name}").alias(name)
+                for name in EMAIL_COLUMNS
+            ),
             *(pl.col(f"own_{name}").alias(name) for name in CONTACT_PERSON),
             phone=pl.coalesce("own_phone", "phone"),
             phone_source_url=pl.when(pl.col("own_phone").is_null())

@@ -46,7 +46,9 @@ def people_rows(
     pages: Sequence[ReadPage], judged: Sequence[tuple[Listing, Judgement]]
 ) -> Iterator[Row]:
     """As in `site_people`."""
-    listings = [listing for listing, judgement in judged if judgement.site_match not in NOT_ITS_SITE]
+    listings = [
+        listing for listing, judgement in judged if judgement.site_match not in NOT_ITS_SITE
+    ]
     if len(listings) > _MOST_LISTINGS_WITH_PEOPLE:
         return
     deep_links = {listing.website for listing in listings} - {page.url for page in pages[:1]}

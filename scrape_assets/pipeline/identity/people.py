@@ -24,7 +24,9 @@ class Member:
     is_leader: bool
 
 
-def members(listing: Listing, people: Sequence[Person], pages: Sequence[NamingPage]) -> list[Member]:
+def members(
+    listing: Listing, people: Sequence[Person], pages: Sequence[NamingPage]
+) -> list[Member]:
     """The business's people, its likeliest decision-maker first."""
     firm = _Firm(listing, is_personal=any(page.profile.is_personal for page in pages))
     current = list(filter(None, map(firm.as_its_own, people)))
@@ -47,10 +49,10 @@ def _standing(person: Person) -> Standing:
 
 def _works_there(person: Person) -> bool:
     return bool(person.email) or any(
-        each.mention.is_known
-        and (each.mention.form != "prose" or bool(each.mention.title))
-        and (bool(each.mention.standing) or each.page.profile.topic == "team")
-        for each in person.sightings
+        (mention.form != "prose" or page.profile.topic in ("team", "about"))
+        and (mention.is_known or page.profile.topic == "team")
+        and (bool(mention.standing) or (mention.form, page.profile.topic) == ("line", "team"))
+        for mention, page in person.sightings
     )
 
 
@@ -67,7 +69,9 @@ class _Firm:
         name = words(mentions[0].name)
         is_a_word = not COMMON_WORDS.isdisjoint(name[mentions[0].is_known :])
         is_place = name == words(self._listing.city)
-        is_brand = not mentions[0].is_known and self._words.issuperset(name) and not mentions[0].title
+        is_brand = (
+            not mentions[0].is_known and self._words.issuperset(name) and not mentions[0].title
+        )
         if is_a_word or is_place or is_brand or (person.email and person.email.third_party):
             return None
         if any(each.is_past for each in mentions) and not any(map(_is_in_office, mentions)):
@@ -81,7 +85,7 @@ class _Firm:
         if not firm:
             return True
         named = set(main_words(words(firm))) - {"our", "firm", "company", "practice", "business"}
-        is_domain = len(squashed(firm)) >= _SHORTEST_SURNAME and squashed(firm) in self._label
+        is_domain = len(squashed(firm)) >= _SHORTEST_SURNAME and self._label.startswith(squashed(firm))
         telling = named - COMMON_WORDS or named
         return not named or is_domain or not self._words.isdisjoint(telling)
 
@@ -97,6 +101,9 @@ class _Firm:
         )
         return is_in_name and is_presented
 
+    def _is_own_name(self, person: Person) -> bool:
+        return self._words.issuperset(words(person.best.mention.name))
+
     def bears_surname(self, person: Person) -> bool:
         surnames = words(person.best.mention.last_name)
         return any(
@@ -107,6 +114,7 @@ class _Firm:
     def without_titles(self, people: list[Person]) -> Iterator[list[Person]]:
         """Those who may run a business that calls nobody its head, by the surest rule first."""
         people = [each for each in people if each.is_on(*_MAIN_PAGES) or _standing(each)]
+        people = [each for each in people if not self._is_own_name(each)]
         presented = [each for each in people if _is_presented(each)]
 
         def only(test: Callable[[Person], object], most: int = 1) -> list[Person]:
@@ -120,6 +128,7 @@ class _Firm:
 
         yield only(lambda each: is_family(each) and each in presented, _MOST_PARTNERS)
         yield only(is_family)
+        yield only(lambda each: each in presented and _is_in_site_title(each))
         yield only(lambda each: _has_form(each, "address", on=("imprint",)), 2)
         if len(presented) <= 2 and len({each.best.mention.last_name for each in presented}) == 1:
             yield only(lambda each: _has_form(each, "introduction", on=("home", "about")), 2)
@@ -139,4 +148,11 @@ def _has_form(person: Person, *forms: str, on: tuple[str, ...] = _MAIN_PAGES) ->
 
 
 def _is_presented(person: Person) -> bool:
+    if not person.best.mention.is_known:
+        return _standing(person) > Standing.STAFF or _has_form(person, "introduction")
     return bool(_standing(person)) or _has_form(person, "line", "address", "introduction")
+
+
+def _is_in_site_title(person: Person) -> bool:
+    fronts = (each for each in person.sightings if each.page.profile.topic == "home")
+    return any(each.mention.name in (each.page.found.title or "") for each in fronts)

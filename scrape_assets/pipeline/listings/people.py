@@ -66,7 +66,9 @@ def _rows(given: pl.DataFrame) -> Iterator[dict[str, object]]:
 def name_of(person: dict[str, str | None]) -> Name | None:
     whole, first, last = (
         "" if text.lower() in _NOBODY or len(text) > _LONGEST_NAME or "@" in text else text
-        for text in (" ".join((person[key] or "").split()) for key in ("name", "first_name", "last_name"))
+        for text in (
+            " ".join((person[key] or "").split()) for key in ("name", "first_name", "last_name")
+        )
     )
     if first and last:
         first = split_name(first).full or first

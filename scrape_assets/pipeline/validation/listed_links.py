@@ -12,7 +12,9 @@ _URL = r"""(?:https?://|www\.)[^\s",;\\]+"""
 
 def listed_profiles(listings: pl.DataFrame) -> pl.Series:
     """From the columns that are headed as a network, and from further websites. Null if none."""
-    cells = pl.concat_list(pl.col("extra").str.extract_all(_SOCIAL_CELL).fill_null([]), "other_websites")
+    cells = pl.concat_list(
+        pl.col("extra").str.extract_all(_SOCIAL_CELL).fill_null([]), "other_websites"
+    )
     urls = cells.list.join(" ").str.extract_all(_URL).list.join(" ").replace("", None)
     return map_distinct(listings.select(urls).to_series(), _profiles).str.split(" ")
 

@@ -18,7 +18,9 @@ def with_site_facts(
     is_social = status == SiteStatus.SOCIAL.value
     # Joined apart from the listings, whose many columns would be copied.
     facts = (
-        listings.select("listing_id", "site", "website", "name", "closed", listed_booking="booking_url")
+        listings.select(
+            "listing_id", "site", "website", "name", "closed", listed_booking="booking_url"
+        )
         .join(matches, on=["site", "listing_id"], how="left", maintain_order="left")
         .join(_sites(pages), on="site", how="left", maintain_order="left")
         .join(_listed_pages(pages), on=["site", "website"], how="left", maintain_order="left")

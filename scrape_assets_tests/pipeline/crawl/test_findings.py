@@ -4,9 +4,9 @@ import pytest
 
 from scrape_assets.core.status import ThirdParty
 from scrape_assets.pipeline.crawl.findings import findings_of, with_findings_only
-from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, PageCopy, PageOutcome, SiteRecord, pack
+from scrape_assets.pipeline.crawl.withholding import withhold
 from scrape_assets.suppression.contacts import blocklist_of, parse_contact
 
 # As format 1 of the data folder stores them.

@@ -2,12 +2,12 @@ import pytest
 
 from scrape_assets.core.campaign.exports import Selection
 from scrape_assets.pipeline.exports.filters import matches
-from scrape_assets.pipeline.exports.stage import Export, Stock
 from scrape_assets.pipeline.exports.people import People
-from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
-from scrape_assets.warehouse.tables.validated import EMAIL_COLUMNS
+from scrape_assets.pipeline.exports.stage import Export, Stock
 from scrape_assets.suppression.suppressions import ExportFilter
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
+from scrape_assets.warehouse.tables.people import LEAD_PEOPLE
+from scrape_assets.warehouse.tables.validated import EMAIL_COLUMNS
 
 
 @pytest.fixture

@@ -79,7 +79,11 @@ def read_delimited(
     body = dropwhile(lambda row: _line_of(row) <= header.line, text.rows())
     batches = map(_without_text_marks, table.batches(header.cells, body))
     above = max(header.line, text.lines_skipped)
-    return text.format, batches, partial(_has_too_many_rows, path, file.encoding, text.delimiter, above)
+    return (
+        text.format,
+        batches,
+        partial(_has_too_many_rows, path, file.encoding, text.delimiter, above),
+    )
 
 
 def _has_too_many_rows(path: Path, encoding: str, delimiter: str, lines_above: int) -> bool:

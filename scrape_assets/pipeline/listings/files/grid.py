@@ -45,7 +45,9 @@ def read_grid(source: FileSource, region: str | None) -> Grid:
             if more:
                 raise UnreadableError("runs on over several sheets: choose one with --sheet")
             rows, header = list(book.rows(found.sheet)), found.header
-            return Grid(rows=rows, header=header.cells, header_line=header.line, sheet=found.sheet.name)
+            return Grid(
+                rows=rows, header=header.cells, header_line=header.line, sheet=found.sheet.name
+            )
         file = stack.enter_context(open_text(source.file, region, source.encoding))
         table = TextTable(file, source.columns)
         if table.header.is_address_list:

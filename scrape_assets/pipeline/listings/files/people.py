@@ -84,7 +84,5 @@ def _own_headers(prefix: str, fields: dict[str, str], headers: Sequence[str]) ->
     return [
         header
         for header in headers
-        if header in fields.values()
-        or _ABOUT_A_PERSON.match(header)
-        or is_persons_place(header)
+        if header in fields.values() or _ABOUT_A_PERSON.match(header) or is_persons_place(header)
     ]
