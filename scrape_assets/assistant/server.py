@@ -1,4 +1,4 @@
-"""The MCP server. No tool takes a path, and suppressed contacts are withheld as in the dashboard."""
+"""The MCP server. No tool takes a path, and suppressed contacts are withheld."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -100,7 +100,8 @@ _WAYS_OF_PUBLISHING = (
          via.bracketed, in_footer=_PROFILES.format("otterburnvets")),
     Firm("Bäckerei Morgentau", "Bakery", "morgentau.example", "kontakt", via.parenthesised,
          contact_path="/impressum", in_head=pages.WORDPRESS,
-         on_contact_page="<p>Bäckerei Morgentau GmbH</p><p>Geschäftsführerin: Greta Morgentau</p>"),
+         on_contact_page="<p>Bäckerei Morgentau GmbH</p>"
+                         "<p>Geschäftsführerin: Greta Morgentau</p>"),
     Firm("Heron Quay Marine", "Boatyard", "heronquay.example", "berths", via.cloudflare),
     Firm("Larkspur Dental", "Dentist", "larkspurdental.example", "reception", via.concatenated,
          listed_again_as="LARKSPUR DENTAL, INC.", in_head=pages.WORDPRESS,

@@ -50,7 +50,8 @@ def okapi(web):  # noqa: F811
     """The listing of a site with a general address, three people and some facts."""
     menu = '<a href="/contact">Contact</a> <a href="/team">Our team</a>'
     head = (
-        '<html lang="en-US"><title>Okapi Books</title><meta name="description" content="Rare books.">'
+        '<html lang="en-US"><title>Okapi Books</title>'
+        '<meta name="description" content="Rare books.">'
         '<link rel="stylesheet" href="/wp-content/themes/x/style.css">'
     )
     pages = {

@@ -196,10 +196,18 @@ def test_a_row_may_hold_several_people(user):
 
 def test_in_apollos_layout_the_companys_place_wins(user):
     row = {
-        "First Name": "Sam", "Last Name": "Orrin", "Title": "CEO", "Company": "Zephyr Shoes",
-        "Email": "sam@zephyr.example", "Mobile Phone": "+1 202 555 0177", "City": "Lisbon",
-        "State": "Lisboa", "Country": "Portugal", "Company City": "Westmere",
-        "Company Country": "United States", "Company Phone": "+1 202 555 0102",
+        "First Name": "Sam",
+        "Last Name": "Orrin",
+        "Title": "CEO",
+        "Company": "Zephyr Shoes",
+        "Email": "sam@zephyr.example",
+        "Mobile Phone": "+1 202 555 0177",
+        "City": "Lisbon",
+        "State": "Lisboa",
+        "Country": "Portugal",
+        "Company City": "Westmere",
+        "Company Country": "United States",
+        "Company Phone": "+1 202 555 0102",
     }
     (lead,) = user.run(row, offline=True)
 

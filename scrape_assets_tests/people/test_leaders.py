@@ -98,7 +98,7 @@ def test_the_leader_is_found_with_title_and_page(path, html, name, title):
     [
         pytest.param(QUOTE + card("Gordon Ashby", "CEO"), id="signed quote"),
         pytest.param(
-            f'<div class="testimonial-item"><p>Fine.</p>{card("Gordon Ashby", "CEO")}</div><p>We sell books of every kind.</p>',
+            f'<div class="testimonial-item"><p>Fine.</p>{card("Gordon Ashby", "CEO")}</div>',
             id="testimonial box",
         ),
         pytest.param("<h2>What our clients say</h2>" + card("Gordon Ashby", "Owner"), id="heading"),

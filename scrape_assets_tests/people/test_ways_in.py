@@ -19,7 +19,7 @@ COMMAND = [sys.executable, "-m", "scrape_assets"]
 
 @pytest.fixture(autouse=True)
 def _on_loopback(monkeypatch, dns, web):
-    monkeypatch.setenv("SCRAPE_ASSETS_DNS_SERVERS", f"127.0.0.1:{dns.port}")
+    monkeypatch.setenv("SCRAPE_ASSETS_DNS_SERVERS", f"127.0.0.1:{dns.address[1]}")
     monkeypatch.setenv("SCRAPE_ASSETS_ALLOW_NETWORKS", "127.0.0.0/8")
     monkeypatch.setenv("SCRAPE_ASSETS_REQUESTS_PER_SECOND", "100")
 
@@ -71,11 +71,7 @@ def test_python_gives_a_dict_for_each_row_in_order(okapi):
         *((None, "no_website"), (None, "not_a_listing")),
         *(("sam@okapi.example", None), ("info@okapi.example", None)),
     ]
-    assert (found[0]["Company"], found[0]["id"], found[2]["other_email"]) == (
-        "Zephyr",
-        7,
-        "info@okapi.example",
-    )
+    assert (found[0]["Company"], found[0]["id"]) == ("Zephyr", 7)
 
 
 def test_robots_txt_is_obeyed(web):

@@ -75,11 +75,7 @@ def _labelled(document: Document) -> Iterator[Booking]:
         if not url or not is_page(url) or is_social(url) or _FORMS_AND_CHATS.search(url):
             continue
         parts = urlsplit(url)
-        if registered_domain(parts.hostname or "") != document.domain:
+        is_elsewhere = registered_domain(parts.hostname or "") != document.domain
+        is_other_page = parts.path.strip("/") and page_key(url) != page_key(document.url)
+        if is_elsewhere or (is_online and is_other_page and not topic_of(url, None)):
             yield Booking(1, url)
-        elif is_online and parts.path.strip("/") and _is_its_own_page(url, document):
-            yield Booking(1, url)
-
-
-def _is_its_own_page(url: str, document: Document) -> bool:
-    return page_key(url) != page_key(document.url) and not topic_of(url, None)

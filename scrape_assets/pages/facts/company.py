@@ -22,10 +22,11 @@ _VAT_NUMBER = re.compile(
 _VAT_REACH = 170
 _MAX_LABELS = 12
 _FORMS = (
-    r"GmbH(?: (?:&|\+|und) Co\.? ?KG)?|gGmbH|UG(?: \(haftungsbeschränkt\))?|AG|KG|OHG|GbR|e\. ?[KV]\."
-    r"|PartG(?: ?mbB)?|(?:Pty|Pvt|Pte)\.? Ltd|Ltd|LTD|Limited|L\.?L\.?[CP]|PLLC|Inc|Corp|P\.?C|PLC|plc"
-    r"|B\.?V|N\.?V|V\.?O\.?F|BVBA|S\.?A\.?R\.?L|Sàrl|Sarl|SASU?|EURL|SELARL|S\.?L\.?[UP]?|S\.A(?: de C\.V)?"
-    r"|S\.?[rR]\.?[lL]\.?s?|S\.?p\.?A|S\.?n\.?c|S\.a\.s|Lda|Ltda|LTDA|[Ss]p\. z o\. ?o|s\.r\.o|d\.o\.o|Oy|ApS"
+    r"GmbH(?: (?:&|\+|und) Co\.? ?KG)?|gGmbH|UG(?: \(haftungsbeschränkt\))?|AG|KG|OHG|GbR"
+    r"|e\. ?[KV]\.|PartG(?: ?mbB)?|(?:Pty|Pvt|Pte)\.? Ltd|Ltd|LTD|Limited|L\.?L\.?[CP]|PLLC|Inc"
+    r"|Corp|P\.?C|PLC|plc|B\.?V|N\.?V|V\.?O\.?F|BVBA|S\.?A\.?R\.?L|Sàrl|Sarl|SASU?|EURL|SELARL"
+    r"|S\.?L\.?[UP]?|S\.A(?: de C\.V)?|S\.?[rR]\.?[lL]\.?s?|S\.?p\.?A|S\.?n\.?c|S\.a\.s|Lda|Ltda"
+    r"|LTDA|[Ss]p\. z o\. ?o|s\.r\.o|d\.o\.o|Oy|ApS"
 )
 _FORM = re.compile(rf" (?:{_FORMS})(?:\.(?<=\.\w\.)|(?![\w-]))")
 _NAME_BEFORE = re.compile(

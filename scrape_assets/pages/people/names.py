@@ -63,7 +63,9 @@ def _dataset(file: str) -> list[dict[str, Any]]:
 def _spelt(file: str, key: str) -> frozenset[bytes]:
     """A list's words, as `latin_letters` spells them."""
     lists = (each.get(key, []) for each in _dataset(file))
-    groups = (group for each in lists for group in (each.values() if isinstance(each, dict) else [each]))
+    groups = (
+        group for each in lists for group in (each.values() if isinstance(each, dict) else [each])
+    )
     return frozenset(latin_letters("\0".join(map("\0".join, groups))).split(b"\0"))
 
 

@@ -15,8 +15,8 @@ _PAST, _CREDIT, _OUTSIDERS, _INSIDERS, _PRAISE = map(
 )
 _SAMPLES = listed("names", "samples")
 _BYLINE = re.compile(
-    r"(?:^|\b(?:built|made|crafted|designed|developed|coded|erstellt|réalisé|hecho|gemaakt)\b.{0,25} )"
-    r"(?:by|von|par|por|di|door)$"
+    r"(?:^|\b(?:built|made|crafted|designed|developed|coded|erstellt|réalisé|hecho|gemaakt)"
+    r"\b.{0,25} )(?:by|von|par|por|di|door)$"
 )
 _HEADING_LENGTH = 60
 _LINES_TO_A_HEADING = 25

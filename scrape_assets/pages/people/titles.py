@@ -7,7 +7,7 @@ from scrape_assets.pages.keywords import any_of
 from scrape_assets.pages.people.lines import Place
 from scrape_assets.pages.people.names import is_given
 from scrape_assets.pages.people.roles import MAX_TITLE, Role, read_role, role_ending
-from scrape_assets.pages.people.vocabulary import listed, phrase, plain
+from scrape_assets.pages.people.vocabulary import listed, phrase
 from scrape_assets.pages.records import Standing
 
 _RUN_BY = phrase("run_by", "$")
@@ -24,7 +24,11 @@ _WORDS_OF_A_TITLE = 9
 
 def roles_of(places: Sequence[Place]) -> Iterator[Role | None]:
     """Each place's role. They are in the page's order, since a label may cover several names."""
-    cards = [(_card_role(p.previous), _card_role(p.following)) for p in places if p.is_alone and p.candidate.is_known]
+    cards = [
+        (_card_role(p.previous), _card_role(p.following))
+        for p in places
+        if p.is_alone and p.candidate.is_known
+    ]
     # A title between two names is the one's or the other's, the same way throughout a page.
     is_title_first = sum(bool(above) - bool(below) for above, below in cards) > 0
     last: tuple[Place, Role] | None = None

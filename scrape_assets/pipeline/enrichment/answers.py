@@ -1,4 +1,4 @@
-"""What to tell a user about one of their own rows, which may already hold an address or a person."""
+"""The answer for one of the user's own rows, which may already hold an address or a person."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

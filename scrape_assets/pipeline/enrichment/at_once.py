@@ -127,7 +127,7 @@ def _answers(run: RunContext, opt_outs: OptOuts, pacing: Home) -> tuple[Answers,
         withheld = dict.fromkeys(refusing, NoEmailReason.SUPPRESSED.value)
         people = People.read(session, _CAMPAIGN).without(opt_outs.suppressed)
         answers = Answers.read(session, _CAMPAIGN, opt_outs.masked(leads), people, withheld)
-    return answers, dict(tables[SOURCE_ROWS]["line", "listing_id"].iter_rows())
+    return answers, dict(tables[SOURCE_ROWS].select("line", "listing_id").iter_rows())
 
 
 def _text(value: object) -> str:

@@ -68,7 +68,7 @@ def additions(
     added = [name for name in _CONTACTS if name not in places] + ([] if is_ours else [*_ADDED])
     ours = {name: width + at for at, name in enumerate(added)}
     ours |= {name: headers.index(name) for name in _ADDED if is_ours}
-    cells = []
+    cells: list[dict[int, str]] = []
     for (line, row), listing_id in zip(grid.rows, _listings(grid, origins), strict=True):
         given = dict(zip(headers, row, strict=False))
         if line <= grid.header_line or not "".join(row).strip():
@@ -88,7 +88,7 @@ def additions(
 def _listings(grid: Grid, origins: pl.DataFrame) -> Iterator[str | None]:
     """A line of a list of web addresses may hold several."""
     by_line: dict[int, deque[str | None]] = {}
-    for line, listing_id in origins["line", "listing_id"].iter_rows():
+    for line, listing_id in origins.select("line", "listing_id").iter_rows():
         by_line.setdefault(line, deque()).append(listing_id)
     for line, _ in grid.rows:
         yield by_line[line].popleft() if by_line.get(line) else None

@@ -81,7 +81,7 @@ class SheetExport:
                 .list.any()
             )
             leads = leads.with_columns(why=why).filter(is_here)
-            withheld = dict(leads.drop_nulls("why")["lead_id", "why"].iter_rows())
+            withheld = dict(leads.drop_nulls("why").select("lead_id", "why").iter_rows())
             people = People.read(session, slug).without(suppressed.contacts)
             answers = Answers.read(session, slug, leads, people, withheld)
         counts = leads["why"].drop_nulls().value_counts().iter_rows()

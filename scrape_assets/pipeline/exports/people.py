@@ -18,7 +18,8 @@ ADDRESSEE = ("addressee_name", "addressee_first_name", "addressee_last_name", "a
 _ADDRESSES = """
     SELECT DISTINCT ON (lead_id, email) lead_id, source_url AS email_source_url, email_candidates.*
     FROM email_candidates JOIN (
-        SELECT lead_id, unnest(listing_ids) AS listing_id FROM deduplicated_leads WHERE campaign = $1
+        SELECT lead_id, unnest(listing_ids) AS listing_id FROM deduplicated_leads
+        WHERE campaign = $1
     ) USING (listing_id)
     WHERE campaign = $1 AND email_status IN $2::VARCHAR[] AND (
         email IN (SELECT email FROM lead_people WHERE campaign = $1)
@@ -67,7 +68,7 @@ class People:
         return type(self)(rows, redact_frame(self.addresses, suppressed, "[suppressed]"))
 
     def with_named_addresses(self, leads: pl.DataFrame) -> pl.DataFrame:
-        """`leads` with a named address as their `email` where they have one: the contact's first."""
+        """`leads` with a named address as their `email` if they have one, the contact's first."""
         if self.addresses.is_empty():
             return leads
         is_users = pl.col("corrected").list.contains("email").fill_null(False)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -27,8 +28,9 @@ def _place_name(code: str) -> str | None:
     """The name of a country (`US`) or of a state (`US-TX`)."""
     import pycountry
 
-    found = (pycountry.subdivisions if "-" in code else pycountry.countries).get(
-        **{"code" if "-" in code else "alpha_2": code}
+    is_state = "-" in code
+    found: Any = (
+        pycountry.subdivisions.get(code=code) if is_state else pycountry.countries.get(alpha_2=code)
     )
     return str(getattr(found, "common_name", found.name)) if found else None
 

@@ -48,7 +48,7 @@ def extract_site_contacts(
     pages: pl.DataFrame,
     run_shards: ShardRunner[ReadingShard, ReadingReport] = read_here,
 ) -> tuple[StageOutput, StageOutput]:
-    """The emails (with details, matches and people) and the phones on the stored copies of `pages`."""
+    """The emails (with details, matches and people) and the phones in the copies of `pages`."""
     folder = run.home.folder("cache", "extraction", run.campaign.name)
     try:
         compared = _to_compare(listings)

@@ -85,7 +85,9 @@ class _Firm:
         if not firm:
             return True
         named = set(main_words(words(firm))) - {"our", "firm", "company", "practice", "business"}
-        is_domain = len(squashed(firm)) >= _SHORTEST_SURNAME and self._label.startswith(squashed(firm))
+        is_domain = len(squashed(firm)) >= _SHORTEST_SURNAME and self._label.startswith(
+            squashed(firm)
+        )
         telling = named - COMMON_WORDS or named
         return not named or is_domain or not self._words.isdisjoint(telling)
 

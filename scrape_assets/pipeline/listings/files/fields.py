@@ -139,7 +139,10 @@ def _people(cells: _Cells, columns: ColumnMap, personal: set[str]) -> pl.Expr:
     is_ours = columns.layout is layouts.OWN_EXPORT
     people = [
         pl.struct(
-            **{name: blank_to_null(cells[person.fields.get(name, "")]) for name in _PERSON_FIELDS},
+            [
+                blank_to_null(cells[person.fields.get(name, "")]).alias(name)
+                for name in _PERSON_FIELDS
+            ],
             extra=_extra(cells, columns, leaving=personal if is_ours else personal - {*person.own}),
         ).struct.json_encode()
         for person in columns.people

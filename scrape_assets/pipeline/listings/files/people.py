@@ -14,7 +14,8 @@ _HEADERS = {
     "last_name": """
         lastname surname familyname nachname nomdefamille apellido apellidos cognome achternaam
         sobrenome""",
-    "title": "title jobtitle position role titel titre titulo funktion fonction cargo ruolo functie",
+    "title": """
+        title jobtitle position role titel titre titulo funktion fonction cargo ruolo functie""",
     "phone": """
         directphone workdirectphone mobilephone mobile cellphone cell handy mobil homephone""",
 }
