@@ -13,6 +13,8 @@ def main() -> None:
     # pace rescans again and again as they load, and once more at exit.
     gc.set_threshold(50_000, 10, 10)
     atexit.register(gc.freeze)
+    # Looking for them reads every installed package's metadata, here and in each worker.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
     from scrape_assets.cli.app import app
     from scrape_assets.cli.output import warn

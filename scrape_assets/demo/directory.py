@@ -137,7 +137,8 @@ _ORDINARY = (
          contact_path="/about", on_contact_page=pages.team(("Ines Marlowe", "Founder", ""))),
     Firm("Gannet & Gull Fishmongers", "Fishmonger", "gannetandgull.example", "orders"),
     Firm("Ironbark Fitness", "Gym", "ironbark.example", "members", listed={"Phone": ""}),
-    Firm("Lanternfish Print", "Print shop", "lanternfish.example", "sales", in_head=pages.WORDPRESS),
+    Firm("Lanternfish Print", "Print shop", "lanternfish.example", "sales",
+         in_head=pages.WORDPRESS),
     Firm("Hollyhock Montessori", "Preschool", "hollyhock.example", "admissions"),
     Firm("Redstart Auto Repair", "Car repair shop", "redstartauto.example", "garage"),
 )

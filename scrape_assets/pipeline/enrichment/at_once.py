@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import duckdb
 import polars as pl
 
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
@@ -64,7 +65,10 @@ def answer_rows(
     """`COLUMNS` for each row. `kept` is the data folder's warehouse, if there is one."""
     texts = [{str(key): _text(value) for key, value in row.items()} for row in rows]
     opt_outs = OptOuts.read(kept)
-    with TemporaryDirectory(prefix="scrape-assets-") as folder:
+    with (
+        TemporaryDirectory(prefix="scrape-assets-") as folder,
+        duckdb.connect(config={"autoinstall_known_extensions": False}) as in_memory,
+    ):
         file = Path(folder, "rows.jsonl").resolve()
         file.write_text("".join(json.dumps(row) + "\n" for row in texts), "utf-8")
         fields = {"name": _CAMPAIGN, "region": region, "sources": [{"file": file}]}
@@ -74,13 +78,11 @@ def answer_rows(
             options=RunOptions(),
             started_at=datetime.now(UTC),
             settings=settings,
-            warehouse=Warehouse(Home(file.with_name("home"))),
+            warehouse=Warehouse(Home(file.with_name("home")), lambda path: in_memory.cursor()),
             progress=lambda done, total: None,
             add_message=lambda line: None,
         )
-        # One connection for all the stages, each of which would otherwise open the file anew.
-        with run.warehouse.connect():
-            answers, listings = _answers(run, opt_outs, (kept or run.warehouse).home)
+        answers, listings = _answers(run, opt_outs, (kept or run.warehouse).home)
     reader = RowReader(list({key: None for row in texts for key in row}), {})
     found = (reader.answer(answers, listings.get(line), row) for line, row in enumerate(texts, 1))
     return [{name: answer.get(name) for name in COLUMNS} for answer in found]
