@@ -21,6 +21,8 @@ _LATER_GAIN = 1
 _CUT = 2 / 3
 _FULL = 0.6
 _IDLE_BYTES_PER_SECOND = 10_000
+# With this much work waiting, more sites would only take more memory.
+_BUSY_SECONDS = 0.15
 _MAX_LAG_SECONDS = 1
 _MIN_FREE_BYTES = 200 * 2**20
 
@@ -52,9 +54,9 @@ class Governor:
         # A process seldom hands memory back, so only a new high counts, or it would never recover.
         is_full = memory > self._max_memory or psutil.virtual_memory().available < _MIN_FREE_BYTES
         self._max_memory = max(self._max_memory, memory)
-        self._is_strained = is_full or lag > _MAX_LAG_SECONDS
+        self._is_strained = is_full or lag > _BUSY_SECONDS
         # A cut eases nothing until the visits above it have ended.
-        if self._is_strained and self.open_visits <= self.limit:
+        if (is_full or lag > _MAX_LAG_SECONDS) and self.open_visits <= self.limit:
             self._cut()
         since, before = self._period = self._period or (now, received)
         if now - since >= _PERIOD_SECONDS:

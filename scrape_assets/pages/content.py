@@ -107,6 +107,9 @@ _APP_ROOT = re.compile(
 @lru_cache(maxsize=1)  # The crawler puts each page through several rules in a row.
 def _thin_text(body: bytes) -> str | None:
     """The page's title and visible text in lower case, or None if the page is not thin."""
+    # Most pages show within their start that they are not.
+    if len(body) > 2 * _HEAD_BYTES and _thin_text.__wrapped__(body[:_HEAD_BYTES]) is None:
+        return None
     runs, size = [], 0
     for run in filter(None, map(str.lstrip, text_runs(decode_page(body), _UNSEEN))):
         runs.append(run)

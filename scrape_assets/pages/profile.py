@@ -68,10 +68,11 @@ def read_profile(
     )
     stated = data.business_text("vatID")
     names = [data.business_text("legalName"), *legal_names(document, is_imprint=topic == "imprint")]
+    people = read_people(document, page, data.nodes, found.phones) if may_hold_people else ()
     return Profile(
         topic=topic,
-        people=read_people(document, page, data.nodes, found.phones) if may_hold_people else (),
-        is_personal=may_hold_people and page.is_personal,
+        people=people,
+        is_personal=bool(people) and page.is_personal,
         description=_description(document, data) if is_front else None,
         language=_language(document) if is_front else None,
         platform=platform_of(source) if is_front else None,

@@ -24,8 +24,6 @@ class SelfDescription:
     """Its title, site name, schema.org name and main heading."""
     marks: tuple[str, ...] = ()
     """Its logo's description and its copyright line."""
-    text: str = ""
-    """Flattened; of a long page the start and the end."""
     closings: tuple[Closing, ...] = ()
     parked: str | None = None
     """What it is, if a host's or a registrar's notice."""
@@ -35,32 +33,36 @@ class SelfDescription:
 def describe(
     document: Document, found: Contacts, body: bytes, *, with_closings: bool = True
 ) -> SelfDescription:
-    markup, text = document.markup, document.text
-
-    def attribute(fragment: str, name: str) -> list[str]:
-        tags = islice(document.tags_with(fragment), _MOST_OF_A_KIND)
-        return [tag.attributes.get(name, "") for tag in tags]
-
-    heading = document.searchable_markup.holds("<h1", "<H1") and _HEADING.search(markup)
+    markup, end = document.markup, document.lower_text[-_TEXT_END:]
+    heading = any(map(document.searchable_markup.holds, ("<h1", "<H1"))) and _HEADING.search(markup)
     inside = (
         markup[heading.start() : heading.start() + 1_000].partition("</h1")[0] if heading else ""
     )
     titles = [
         found.title,
-        *attribute("og:site_name", "content"),
+        *_attribute(document, "og:site_name", "content"),
         found.business.name if found.business else None,
         readable(flatten(inside))[:200],
     ]
-    marks = attribute("logo", "alt")
-    if document.searchable_text.holds("©", "copyright"):
-        marks += _COPYRIGHT.findall(document.lower_text[-_TEXT_END:])[-1:]
-    if len(text) > _TEXT_START + _TEXT_END:
-        text = f"{text[:_TEXT_START]}{BREAK}{text[-_TEXT_END:]}"
-    descriptions = attribute('name="description"', "content")
+    marks = _attribute(document, "logo", "alt")
+    if (last := max(end.rfind("©"), end.rfind("copyright"))) >= 0:
+        marks += _COPYRIGHT.findall(end, end.rfind(BREAK, 0, last) + 1)[-1:]
     return SelfDescription(
         titles=tuple(filter(None, titles)),
         marks=tuple(filter(None, map(readable, marks))),
-        text=BREAK.join([text, *descriptions]),
         closings=tuple(closing_sentences(document)) if with_closings else (),
-        parked=why_parked(body) if len(text) < _LONGEST_NOTICE else None,
+        parked=why_parked(body) if len(document.text) < _LONGEST_NOTICE else None,
     )
+
+
+def main_text(document: Document) -> str:
+    """Flattened, with its description; of a long page the start and the end."""
+    text = document.text
+    if len(text) > _TEXT_START + _TEXT_END:
+        text = f"{text[:_TEXT_START]}{BREAK}{text[-_TEXT_END:]}"
+    return BREAK.join([text, *_attribute(document, 'name="description"', "content")])
+
+
+def _attribute(document: Document, fragment: str, name: str) -> list[str]:
+    tags = islice(document.tags_with(fragment), _MOST_OF_A_KIND)
+    return [tag.attributes.get(name, "") for tag in tags]

@@ -1,8 +1,11 @@
 """Invented people, on invented sites."""
 
+from functools import partial
+
 import pytest
 
 from scrape_assets.pages.document import Document
+from scrape_assets.pages.self_description import main_text
 from scrape_assets.pipeline.crawl.readings import ReadingOptions, read_page
 from scrape_assets.pipeline.extraction.profiles import fact_columns, people_rows
 from scrape_assets.pipeline.identity.judgement import judge_listings
@@ -23,7 +26,9 @@ def _read(pages, name, region):
     for path, body in ({"": ""} | pages).items():
         url, html = HOME + path, f"<title>{name}</title>{body}"
         options = ReadingOptions(region, is_front=not path)
-        read.append(ReadPage(url, url, *read_page(Document(html, url), html.encode(), options)))
+        document = Document(html, url)
+        findings = read_page(document, html.encode(), options)
+        read.append(ReadPage(url, url, *findings, partial(main_text, document)))
     return read, [Listing("1", HOME, name, city="Eastmere")]
 
 

@@ -39,6 +39,7 @@ _OPENING = re.compile(
 _CREDIT = phrase("credit")
 _CREDIT_REACH = 250
 _MOST_NAMES = 4
+_FOOTER = 5_000
 
 
 def vat_id(document: Document, region: str | None) -> str | None:
@@ -79,7 +80,10 @@ def checked_vat_id(written: str, *countries: str | None) -> str | None:
 def legal_names(document: Document, *, is_imprint: bool) -> Iterator[str]:
     """The names with a legal form: of an imprint the first, and else those in a copyright line."""
     text = document.text
-    start = 0 if is_imprint else max(text.rfind("©"), document.lower_text.rfind("copyright"))
+    footer = max(len(text) - _FOOTER, 0)
+    start = (
+        0 if is_imprint else max(document.lower_text.rfind(x, footer) for x in ("©", "copyright"))
+    )
     end = len(text) if is_imprint else start + _VAT_REACH
     for form in islice(_FORM.finditer(text, start, end), _MOST_NAMES) if start >= 0 else ():
         line = text[max(form.start() - 100, 0) : form.start()].rpartition(BREAK)[2]

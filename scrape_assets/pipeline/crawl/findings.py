@@ -14,7 +14,7 @@ from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.profile import Profile
 from scrape_assets.pages.records import Business, Contacts, Email, Phone
-from scrape_assets.pages.self_description import SelfDescription
+from scrape_assets.pages.self_description import SelfDescription, main_text
 from scrape_assets.pipeline.crawl.readings import Findings, ReadingOptions, kept_reading, read_page
 from scrape_assets.pipeline.crawl.store import PageCopy, Role, pack
 
@@ -24,6 +24,10 @@ _PROFILE = TypeAdapter(Profile)
 
 def document_of(copy: PageCopy, body: bytes) -> Document:
     return Document(decode_page(body, copy.content_type), copy.url)
+
+
+def text_of(copy: PageCopy) -> str:
+    return main_text(document_of(copy, copy.unpack())) if copy.form == "page" else ""
 
 
 def findings_of(copy: PageCopy, options: ReadingOptions) -> Findings:

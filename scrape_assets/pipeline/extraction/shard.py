@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from scrape_assets.core.errors import AbortError, os_errors
 from scrape_assets.pages.neighbours import without_neighbours
 from scrape_assets.pages.records import Email, Phone
-from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm
+from scrape_assets.pipeline.crawl.findings import findings_of, is_at_other_firm, text_of
 from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, CrawlStore, SiteStore
 from scrape_assets.pipeline.extraction.profiles import Row, fact_columns, people_rows
@@ -86,7 +87,7 @@ def site_lines(
     matches = (judgement.row(listing) for listing, judgement in judged)
     on_hosts = {url for _, judgement in judged for url in judgement.own_pages or ()}
     pages = [
-        page._replace(found=without_neighbours(page.found, page.about.text))
+        page._replace(found=without_neighbours(page.found, page.text()))
         if page.url in on_hosts
         else page
         for page in pages
@@ -120,7 +121,8 @@ def _read_pages(
             report.pages_unreadable += 1
         else:
             report.pages_read += 1
-            yield ReadPage(key or task.home, copy.url, found, about, copy.read_at)
+            text = cache(partial(text_of, copy))
+            yield ReadPage(key or task.home, copy.url, found, about, text, copy.read_at)
 
 
 def _email_rows(pages: list[ReadPage], ordinary: list[str]) -> Iterator[Row]:

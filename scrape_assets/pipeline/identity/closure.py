@@ -68,7 +68,7 @@ def _is_about(listing: Listing, closing: Closing, page: ReadPage, is_its_alone: 
     if len(subject) < len(before) or not is_its_alone:
         return False
     # Without a subject, it may be a line in a list of branches.
-    is_prominent = len(page.about.text) < _FEW_LINES or any(
+    is_prominent = len(page.text()) < _FEW_LINES or any(
         closing.sentence in title for title in page.about.titles
     )
     return is_prominent or not _THIS_PLACE.isdisjoint(subject)

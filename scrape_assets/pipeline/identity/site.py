@@ -1,7 +1,7 @@
 """What was read of a site, in the form in which listings are compared with it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +43,8 @@ class ReadPage(NamedTuple):
     final_url: str
     found: Contacts
     about: SelfDescription
+    text: Callable[[], str]
+    """Made on demand, since a title or a phone settles most sites."""
     read_at: float = 0
 
 
@@ -90,7 +92,7 @@ class Pages:
 
     @cached_property
     def text(self) -> _Words:
-        return _Words([self.names.plain, *(readable(page.about.text) for page in self.pages)])
+        return _Words([self.names.plain, *(readable(page.text()) for page in self.pages)])
 
     @cached_property
     def phones(self) -> set[str]:
@@ -121,7 +123,7 @@ class Pages:
         """What most lapsed domains come to serve. A hotel that is near a casino is not."""
         if any(sign in self.titles.plain.lower() for sign in GAMBLING_SIGNS):
             return True
-        if not _GAME.search(self.pages[0].about.text.lower() if self.pages else ""):
+        if not _GAME.search(self.pages[0].text().lower() if self.pages else ""):
             return False
         every = self.each[0].text.spaced.split()
         games, stakes = ([w for w in every if w in kind] for kind in (GAME_WORDS, STAKE_WORDS))
