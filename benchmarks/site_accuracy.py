@@ -3,7 +3,8 @@
     python -m benchmarks.site_accuracy FOLDER
 
 FOLDER holds ID.json.gz files, each an object of a site's HTML by path, and labels.jsonl with a line
-for each site: `id`, `host`, `name`, `country`, `best` (the right emails) and `phones` (E.164).
+for each site: `id`, `host`, `name`, `country`, `best` (the right emails), `phones` (E.164),
+`leaders` (objects with a `name`), `platform` and `booking` (true or false).
 
 Every site is renamed into `.example` and validation is offline, so no real name is looked up.
 
@@ -33,6 +34,7 @@ from scrape_assets.demo.web import ANY, CannedReply, Web, redirect
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.config import DnsConfig, HttpConfig
 from scrape_assets.net.pace_store import pace_path
+from scrape_assets.pages.people.names import name_key
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets_tests.pipeline.whole_runs import run_stages
@@ -95,8 +97,8 @@ def leads_of(labels, web):
         config = HttpConfig(dns=dns, allow_networks=(ip_network("127.0.0.1/32"),))
         http = HttpClients(config, pace_path(home))
         offline = replace(run, options=RunOptions(offline=True))
-        validated, _ = run_stages(run, http, validating=offline)
-    leads = validated.rows_by_key("name", named=True, unique=True)
+        _, leads = run_stages(run, http, validating=offline)
+    leads = leads.rows_by_key("name", named=True, unique=True)
     return [leads[label["name"]] for label in labels]
 
 
@@ -104,6 +106,26 @@ def verdict(label, found, wanted):
     if found is None:
         return "missed" if wanted else "rightly blank"
     return "right" if renamed(label, found) in [renamed(label, e) for e in wanted] else "wrong"
+
+
+# For each column, its value and its label as sets.
+_PROFILE = {
+    "contact_name": (
+        lambda name: {name_key(name)} if name else set(),
+        lambda label: {name_key(person["name"]) for person in label["leaders"]},
+    ),
+    "platform": (lambda name: {name} - {None}, lambda label: {label["platform"]} - {None}),
+    "booking_url": (
+        lambda url: {True} if url else set(),
+        lambda label: {label["booking"]} - {False},
+    ),
+}
+
+
+def _overlap(found, wanted):
+    if not found:
+        return "missed" if wanted else "rightly blank"
+    return "right" if found & wanted else "wrong"
 
 
 def own_sites(folder, labels):
@@ -115,6 +137,9 @@ def own_sites(folder, labels):
     for column, key in (("email", "best"), ("phone", "phones")):
         pairs = zip(labels, leads, strict=True)
         print(f"  {column}:", dict(Counter(verdict(e, lead[column], e[key]) for e, lead in pairs)))
+    for column, (found, wanted) in _PROFILE.items():
+        pairs = ((found(lead[column]), wanted(e)) for e, lead in zip(labels, leads, strict=True))
+        print(f"  {column}:", dict(Counter(_overlap(*pair) for pair in pairs)))
     print("  site_match:", dict(Counter(lead["site_match"] for lead in leads)))
 
 

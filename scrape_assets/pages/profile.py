@@ -58,7 +58,7 @@ def read_profile(
     topic = "home" if is_front else topic_of(document.url, found.title)
     source, page = Searchable(body), PageText(document)
     technologies = technologies_of(source)
-    offers = list(bookings(document, page.searchable if topic in ("home", "contact") else None))
+    offers = list(bookings(document, page.searchable if is_front or topic == "contact" else None))
     if not technologies.isdisjoint(TABLE["technologies"]["booking"]):
         offers.append(Booking(1, document.url))
     technologies.update(each.service for each in offers if each.service)

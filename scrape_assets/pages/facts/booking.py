@@ -54,8 +54,8 @@ def bookings(document: Document, letters: Searchable | None) -> Iterator[Booking
             yield Booking(0, url, _SERVICES[found[2]])
         elif href.partition(":")[2].startswith(own_shops) and (url := absolute(href, document.url)):
             yield Booking(2, url)
-    if letters and letters.found(_LABELS):
-        yield from _labelled(document)
+    if letters and (said := letters.found(_LABELS)):
+        yield from _labelled(document, said)
 
 
 def _is_a_business(subdomain: str, start: str, rest: str) -> bool:
@@ -64,12 +64,14 @@ def _is_a_business(subdomain: str, start: str, rest: str) -> bool:
     return not is_file and ("/" in start or is_own_host or not _NOT_A_BUSINESS.match(rest))
 
 
-def _labelled(document: Document) -> Iterator[Booking]:
+def _labelled(document: Document, said: set[str]) -> Iterator[Booking]:
     base = base_of(document)
     for anchor in anchors_in(document):
         label = plain(unescape(anchor.label)) if len(anchor.label) < 2 * _LONGEST_LABEL else ""
+        if len(label) > _LONGEST_LABEL or not any(each in label for each in said):
+            continue
         is_online = _SAYS_ONLINE.search(label)
-        if len(label) > _LONGEST_LABEL or not (is_online or _SAYS_ACTION.search(label)):
+        if not (is_online or _SAYS_ACTION.search(label)):
             continue
         url = absolute(anchor.href, base)
         if not url or not is_page(url) or is_social(url) or _FORMS_AND_CHATS.search(url):

@@ -93,14 +93,9 @@ def name_signs() -> frozenset[bytes]:
 
 
 @cache
-def _no_names() -> frozenset[bytes]:
-    return _everyday_words() | {word.encode() for word in _OTHER_WORDS | _PARTICLES}
-
-
-def may_hold_name(words: list[bytes]) -> bool:
-    """A quick test of capitalised words, which most of a page's headings fail."""
-    unusual = [word for word in words if word not in _no_names()]
-    return len(unusual) > 1 or (len(unusual) == 1 and unusual[0] in given_names())
+def no_names() -> frozenset[bytes]:
+    others = {word.encode() for word in _OTHER_WORDS | _PARTICLES}
+    return (_everyday_words() | others) - name_signs()
 
 
 def is_given(word: str) -> bool:

@@ -9,10 +9,12 @@ from scrape_assets.pages.document import Document
 from scrape_assets.pages.people.lines import Place
 from scrape_assets.pages.people.roles import has_role
 from scrape_assets.pages.people.vocabulary import listed, phrase, plain
+from scrape_assets.pages.word_search import Searchable
 
 _PAST, _CREDIT, _OUTSIDERS, _INSIDERS, _PRAISE = map(
     phrase, ("past", "credit", "outsiders", "insiders", "praise")
 )
+_HEADINGS = tuple(sorted(listed("phrases", "outsiders")))
 _SAMPLES = listed("names", "samples")
 _BYLINE = re.compile(
     r"(?:^|\b(?:built|made|crafted|designed|developed|coded|erstellt|réalisé|hecho|gemaakt)"
@@ -24,27 +26,35 @@ _CREDIT_LINES = 3
 # Whoever started a business before 1975 seldom still runs it.
 _LONG_AGO = re.compile(r"\b(?:1[6-8]\d\d|19[0-6]\d|197[0-4])\b")
 _LIFE = re.compile(r"†|✝|\(\s*1\d{3}\s*[-–]\s*\d{4}\s*\)")
-_QUOTED = re.compile(r"""^["“„«].{30,}|.{30}["”“»]\W?$|[★⭐]""")
 _BOX_WORDS = ("testimon", "review", "comment-", "byline", "post-author", "author-", "kundenstimm")
 _BOXES = re.compile(r"testimon|(?<![a-z])review|comment-(?:body|author)|byline|author-|kundenstimm")
 _BOX_REACH = 4_000
 _MOST_LOOKS = 4
 
 
-def is_outsider(place: Place, document: Document) -> bool:
-    name = place.candidate.name
-    return (
-        plain(name.full) in _SAMPLES
-        or _is_credited(place)
-        or _signs_praise(place)
-        or _is_only_in_boxes(name.last or name.full, document)
-    )
+class Outsiders:
+    def __init__(self, document: Document, letters: Searchable) -> None:
+        """`letters` is the page's text, as `latin_letters` gives it."""
+        self._markup = document.markup
+        self._has_boxes = document.searchable_markup.holds(*_BOX_WORDS)
+        self._has_headings = letters.holds(*_HEADINGS)
+
+    def includes(self, place: Place) -> bool:
+        name = place.candidate.name
+        if plain(name.full) in _SAMPLES or _is_credited(place):
+            return True
+        if place.after[:1].islower() and len(place.after) > _HEADING_LENGTH // 2:
+            is_praising = _is_quote(place.before + place.after)
+        else:
+            is_praising = _signs_quote(place) or (self._has_headings and _is_under_heading(place))
+        return is_praising or (
+            self._has_boxes and _is_only_in_boxes(name.last or name.full, self._markup)
+        )
 
 
-def _is_only_in_boxes(surname: str, document: Document) -> bool:
+def _is_only_in_boxes(surname: str, markup: str) -> bool:
     """Whether the page has the name only in testimonials, comments and bylines."""
-    markup, is_boxed = document.markup, False
-    at = markup.find(surname) if document.searchable_markup.holds(*_BOX_WORDS) else -1
+    at, is_boxed = markup.find(surname), False
     for _ in range(_MOST_LOOKS):
         if at < 0:
             break
@@ -84,15 +94,19 @@ def _is_credited(place: Place) -> bool:
     return is_byline or is_holder or any(_CREDIT.search(plain(text)) for text in near)
 
 
-def _signs_praise(place: Place) -> bool:
-    if place.after[:1].islower() and len(place.after) > _HEADING_LENGTH // 2:
-        return bool(_QUOTED.search(place.before + place.after))
-    if place.opens_line:
-        is_prose = len(place.previous) > _HEADING_LENGTH
-        if _QUOTED.search(place.previous) or (is_prose and _PRAISE.search(plain(place.previous))):
-            return True
-    elif _QUOTED.search(place.before.rstrip("–—- ")):
-        return True
+def _is_quote(text: str) -> bool:
+    has_marks = text.startswith(tuple('"“„«')) or text.rstrip(".,!?").endswith(tuple('"”“»'))
+    return (has_marks and len(text) > _HEADING_LENGTH // 2) or "★" in text or "⭐" in text
+
+
+def _signs_quote(place: Place) -> bool:
+    if not place.opens_line:
+        return _is_quote(place.before.rstrip("–—- "))
+    above = place.previous
+    return _is_quote(above) or bool(above[_HEADING_LENGTH:] and _PRAISE.search(plain(above)))
+
+
+def _is_under_heading(place: Place) -> bool:
     passed: list[str] = []
     for line in islice(place.lines_above(), _LINES_TO_A_HEADING):
         heading = plain(line) if len(line) < _HEADING_LENGTH else ""

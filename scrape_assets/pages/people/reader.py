@@ -13,11 +13,11 @@ from scrape_assets.pages.people.names import (
     CAPITALISED,
     Candidate,
     candidates,
-    may_hold_name,
     name_signs,
+    no_names,
     split_name,
 )
-from scrape_assets.pages.people.outsiders import is_outsider, is_past
+from scrape_assets.pages.people.outsiders import Outsiders, is_past
 from scrape_assets.pages.people.roles import MAX_TITLE, ROLE_PHRASES, Role, read_role
 from scrape_assets.pages.people.titles import roles_of
 from scrape_assets.pages.people.vocabulary import listed
@@ -63,12 +63,15 @@ def read_people(
     document: Document, page: PageText, nodes: Sequence[Node], phones: Sequence[Phone]
 ) -> tuple[Mention, ...]:
     places = [Place(page.text, each) for each in islice(_candidates(page), MAX_MENTIONS)]
+    if not places:
+        return tuple(islice(_in_data(nodes), MAX_MENTIONS))
+    outsiders = Outsiders(document, page.searchable)
     found: dict[object, Mention] = {}
     for place, role, later in zip_longest(places, roles_of(places), places[1:]):
         # One mention of each kind is enough.
         kind = place.candidate.name, role, place.is_alone and place.following, place.is_introduced
         mention = None if kind in found else _mention(place, role, later, phones)
-        if mention and not is_outsider(place, document):
+        if mention and not outsiders.includes(place):
             found[kind] = mention
     return (*found.values(), *islice(_in_data(nodes), MAX_MENTIONS))
 
@@ -78,10 +81,12 @@ def _candidates(page: PageText) -> Iterator[Candidate]:
     titles: list[int] | None = None
     for run in CAPITALISED.finditer(page.text):
         start, end = run.span()
-        words = page.letters[start:end].split()
-        if not may_hold_name(words):
+        words = set(page.letters[start:end].split()) - no_names()
+        is_signed = not name_signs().isdisjoint(words)
+        # Most of a page's headings have one unusual word at most.
+        if not is_signed and len(words) < 2:
             continue
-        if name_signs().isdisjoint(words):
+        if not is_signed:
             titles = page.searchable.offsets(_SIGNS) if titles is None else titles
             if bisect(titles, start - _NEAR) == bisect(titles, end + _NEAR // 2):
                 continue

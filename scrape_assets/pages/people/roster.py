@@ -67,11 +67,13 @@ def roster(pages: Sequence[NamingPage]) -> list[Person]:
 
 def _give_emails(people: list[Person], pages: Sequence[NamingPage]) -> None:
     """An address is a person's if it spells their name and nobody else's."""
+    emails = [
+        e for page in pages for e in page.found.emails if e.address.split("@")[0] not in ROLES
+    ]
     spelling: dict[str, list[Person]] = {}
-    for person in people:
+    for person in people if emails else ():
         for mailbox in _mailboxes(person.best.mention):
             spelling.setdefault(mailbox, []).append(person)
-    emails = (email for page in pages for email in page.found.emails)
     for email in sorted(emails, key=lambda each: -each.confidence):
         local = re.sub(r"^dra?\.|[\W\d_]", "", anyascii(email.address.partition("@")[0]))
         owners = spelling.get(local, []) if local not in ROLES else []
