@@ -1155,12 +1155,18 @@ export interface components {
              *       ],
              *       "include": [],
              *       "per_location": false,
+             *       "per_person": false,
              *       "q": ""
              *     }
              */
             exports?: components["schemas"]["ExportOptions"];
             /** Name */
             name: string;
+            /**
+             * People
+             * @default true
+             */
+            people?: boolean;
             /**
              * @default {
              *       "min_score": 0.3,
@@ -1417,7 +1423,7 @@ export interface components {
          * ContactKind
          * @enum {string}
          */
-        ContactKind: "email" | "domain" | "phone";
+        ContactKind: "email" | "domain" | "phone" | "person";
         /** CrawlOptions */
         CrawlOptions: {
             /**
@@ -1544,6 +1550,11 @@ export interface components {
             /** Pages */
             pages: components["schemas"]["PageEvidence"][];
             /**
+             * People
+             * @description Its likeliest decision-maker first.
+             */
+            people: components["schemas"]["PersonEvidence"][];
+            /**
              * Phones
              * @description The numbers that its own site publishes; on a host, only the one that it took.
              */
@@ -1616,7 +1627,10 @@ export interface components {
             change?: components["schemas"]["Change"] | null;
             /** City */
             city?: string | null;
-            /** Email Kind */
+            /**
+             * Email Kind
+             * @description With `named`, a lead that has a named address beside a general one has that as its email.
+             */
             email_kind?: ("role" | "named") | null;
             email_status?: components["schemas"]["EmailStatus"] | null;
             /**
@@ -1633,6 +1647,13 @@ export interface components {
              *     ]
              */
             formats?: components["schemas"]["Format"][];
+            /** Has Booking */
+            has_booking?: boolean | null;
+            /**
+             * Has Contact
+             * @description Whether it has a `contact_name`.
+             */
+            has_contact?: boolean | null;
             /** Has Email */
             has_email?: boolean | null;
             /** Has Phone */
@@ -1644,9 +1665,11 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
+            /** Language */
+            language?: string | null;
             /**
              * Limit
-             * @description Only this many of the best rows.
+             * @description Only this many of the best leads.
              */
             limit?: number | null;
             /**
@@ -1654,6 +1677,8 @@ export interface components {
              * @description Whether a source still gives it.
              */
             listed?: boolean | null;
+            /** Mail Provider */
+            mail_provider?: string | null;
             /** Min Score */
             min_score?: number | null;
             /** No Email Reason */
@@ -1664,6 +1689,14 @@ export interface components {
              * @default false
              */
             per_location?: boolean;
+            /**
+             * Per Person
+             * @description A row for each of a lead's people, with their own address.
+             * @default false
+             */
+            per_person?: boolean;
+            /** Platform */
+            platform?: string | null;
             preset?: components["schemas"]["Preset"] | null;
             /**
              * Q
@@ -1674,6 +1707,8 @@ export interface components {
             site_status?: components["schemas"]["SiteStatus"] | null;
             /** State */
             state?: string | null;
+            /** Technology */
+            technology?: string | null;
             /** Tier */
             tier?: ("A" | "B" | "C" | "D") | null;
         };
@@ -1714,7 +1749,10 @@ export interface components {
             change?: components["schemas"]["Change"] | null;
             /** City */
             city?: string | null;
-            /** Email Kind */
+            /**
+             * Email Kind
+             * @description With `named`, a lead that has a named address beside a general one has that as its email.
+             */
             email_kind?: ("role" | "named") | null;
             email_status?: components["schemas"]["EmailStatus"] | null;
             /**
@@ -1722,6 +1760,13 @@ export interface components {
              * @default []
              */
             fields?: string[];
+            /** Has Booking */
+            has_booking?: boolean | null;
+            /**
+             * Has Contact
+             * @description Whether it has a `contact_name`.
+             */
+            has_contact?: boolean | null;
             /** Has Email */
             has_email?: boolean | null;
             /** Has Phone */
@@ -1733,9 +1778,11 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
+            /** Language */
+            language?: string | null;
             /**
              * Limit
-             * @description Only this many of the best rows.
+             * @description Only this many of the best leads.
              */
             limit?: number | null;
             /**
@@ -1743,6 +1790,8 @@ export interface components {
              * @description Whether a source still gives it.
              */
             listed?: boolean | null;
+            /** Mail Provider */
+            mail_provider?: string | null;
             /** Min Score */
             min_score?: number | null;
             /**
@@ -1754,11 +1803,25 @@ export interface components {
             /** No Email Reason */
             no_email_reason?: string | null;
             /**
+             * Own Sheet
+             * @description The campaign's own file, with its blanks filled and our columns at the right.
+             * @default false
+             */
+            own_sheet?: boolean;
+            /**
              * Per Location
              * @description Keep a row for each location even when several share an email.
              * @default false
              */
             per_location?: boolean;
+            /**
+             * Per Person
+             * @description A row for each of a lead's people, with their own address.
+             * @default false
+             */
+            per_person?: boolean;
+            /** Platform */
+            platform?: string | null;
             preset?: components["schemas"]["Preset"] | null;
             /**
              * Q
@@ -1769,6 +1832,8 @@ export interface components {
             site_status?: components["schemas"]["SiteStatus"] | null;
             /** State */
             state?: string | null;
+            /** Technology */
+            technology?: string | null;
             /** Tier */
             tier?: ("A" | "B" | "C" | "D") | null;
         };
@@ -1786,8 +1851,16 @@ export interface components {
             categories: string[];
             /** Cities */
             cities: string[];
+            /** Languages */
+            languages: string[];
+            /** Mail Providers */
+            mail_providers: string[];
+            /** Platforms */
+            platforms: string[];
             /** States */
             states: string[];
+            /** Technologies */
+            technologies: string[];
         };
         /** FieldProblem */
         FieldProblem: {
@@ -1895,6 +1968,8 @@ export interface components {
         Lead: {
             /** Address */
             address: string | null;
+            /** Booking Url */
+            booking_url: string | null;
             /** Category */
             category: string | null;
             /**
@@ -1908,6 +1983,14 @@ export interface components {
             closed: boolean | null;
             /** Closed Reason */
             closed_reason: string | null;
+            /** Contact Email */
+            contact_email: string | null;
+            /** Contact Name */
+            contact_name: string | null;
+            /** Contact Source Url */
+            contact_source_url: string | null;
+            /** Contact Title */
+            contact_title: string | null;
             /**
              * Corrected
              * @description The fields whose value is the user's own.
@@ -1915,6 +1998,8 @@ export interface components {
             corrected: string[] | null;
             /** Country */
             country: string | null;
+            /** Description */
+            description: string | null;
             /** Duplicate Of */
             duplicate_of: string | null;
             /** Email */
@@ -1929,6 +2014,8 @@ export interface components {
             first_seen: string;
             /** From Old Search */
             from_old_search: boolean | null;
+            /** Language */
+            language: string | null;
             /**
              * Last Seen
              * Format: date-time
@@ -1936,6 +2023,8 @@ export interface components {
             last_seen: string;
             /** Lead Id */
             lead_id: string;
+            /** Legal Name */
+            legal_name: string | null;
             /**
              * Listed
              * @description False when no source gives it any more.
@@ -1943,6 +2032,8 @@ export interface components {
             listed: boolean | null;
             /** Listing Ids */
             listing_ids: string[];
+            /** Mail Provider */
+            mail_provider: string | null;
             /** Name */
             name: string | null;
             /** No Email Reason */
@@ -1955,6 +2046,8 @@ export interface components {
             phone: string | null;
             /** Phone Source Url */
             phone_source_url: string | null;
+            /** Platform */
+            platform: string | null;
             /** Postcode */
             postcode: string | null;
             /** Rating */
@@ -1971,14 +2064,18 @@ export interface components {
             state: string | null;
             /**
              * Suppressed
-             * @description If so, its email and phone are withheld, and it is in no export.
+             * @description If so, its email, phone and people are withheld, and it is in no export.
              */
             suppressed: boolean;
+            /** Technologies */
+            technologies: string[] | null;
             /**
              * Tier
              * @enum {string}
              */
             tier: "A" | "B" | "C" | "D";
+            /** Vat Id */
+            vat_id: string | null;
             /** Website */
             website: string | null;
         };
@@ -2061,7 +2158,10 @@ export interface components {
             change?: components["schemas"]["Change"] | null;
             /** City */
             city?: string | null;
-            /** Email Kind */
+            /**
+             * Email Kind
+             * @description With `named`, a lead that has a named address beside a general one has that as its email.
+             */
             email_kind?: ("role" | "named") | null;
             email_status?: components["schemas"]["EmailStatus"] | null;
             /**
@@ -2071,6 +2171,13 @@ export interface components {
             fields?: string[];
             /** @default xlsx */
             format?: components["schemas"]["Format"];
+            /** Has Booking */
+            has_booking?: boolean | null;
+            /**
+             * Has Contact
+             * @description Whether it has a `contact_name`.
+             */
+            has_contact?: boolean | null;
             /** Has Email */
             has_email?: boolean | null;
             /** Has Phone */
@@ -2082,9 +2189,11 @@ export interface components {
              * @default []
              */
             include?: components["schemas"]["HeldBack"][];
+            /** Language */
+            language?: string | null;
             /**
              * Limit
-             * @description Only this many of the best rows.
+             * @description Only this many of the best leads.
              */
             limit?: number | null;
             /**
@@ -2092,6 +2201,8 @@ export interface components {
              * @description Whether a source still gives it.
              */
             listed?: boolean | null;
+            /** Mail Provider */
+            mail_provider?: string | null;
             /** Min Score */
             min_score?: number | null;
             /**
@@ -2103,11 +2214,25 @@ export interface components {
             /** No Email Reason */
             no_email_reason?: string | null;
             /**
+             * Own Sheet
+             * @description The campaign's own file, with its blanks filled and our columns at the right.
+             * @default false
+             */
+            own_sheet?: boolean;
+            /**
              * Per Location
              * @description Keep a row for each location even when several share an email.
              * @default false
              */
             per_location?: boolean;
+            /**
+             * Per Person
+             * @description A row for each of a lead's people, with their own address.
+             * @default false
+             */
+            per_person?: boolean;
+            /** Platform */
+            platform?: string | null;
             preset?: components["schemas"]["Preset"] | null;
             /**
              * Q
@@ -2118,6 +2243,8 @@ export interface components {
             site_status?: components["schemas"]["SiteStatus"] | null;
             /** State */
             state?: string | null;
+            /** Technology */
+            technology?: string | null;
             /** Tier */
             tier?: ("A" | "B" | "C" | "D") | null;
         };
@@ -2169,6 +2296,26 @@ export interface components {
              */
             names: string[];
         };
+        /** PersonEvidence */
+        PersonEvidence: {
+            /** Email */
+            email: string | null;
+            /** Is Leader */
+            is_leader: boolean;
+            /** Name */
+            name: string;
+            /** Phone */
+            phone: string | null;
+            /** Snippet */
+            snippet: string | null;
+            /**
+             * Source Url
+             * @description Null if only a file names them.
+             */
+            source_url: string | null;
+            /** Title */
+            title: string | null;
+        };
         /** PhoneEvidence */
         PhoneEvidence: {
             /** Confidence */
@@ -2186,7 +2333,7 @@ export interface components {
          * Preset
          * @enum {string}
          */
-        Preset: "hubspot" | "salesforce" | "pipedrive" | "google-contacts";
+        Preset: "hubspot" | "salesforce" | "pipedrive" | "google-contacts" | "instantly";
         /** Preview */
         Preview: {
             /**
@@ -2766,6 +2913,7 @@ export interface components {
              *       ],
              *       "include": [],
              *       "per_location": false,
+             *       "per_person": false,
              *       "q": ""
              *     }
              */
@@ -2966,6 +3114,7 @@ export type NewExport = components['schemas']['NewExport'];
 export type Overlap = components['schemas']['Overlap'];
 export type PageEvidence = components['schemas']['PageEvidence'];
 export type PastDecision = components['schemas']['PastDecision'];
+export type PersonEvidence = components['schemas']['PersonEvidence'];
 export type PhoneEvidence = components['schemas']['PhoneEvidence'];
 export type Preset = components['schemas']['Preset'];
 export type Preview = components['schemas']['Preview'];
@@ -3857,6 +4006,14 @@ export interface operations {
                 has_email?: boolean | null;
                 has_phone?: boolean | null;
                 has_website?: boolean | null;
+                /** @description Whether it has a `contact_name`. */
+                has_contact?: boolean | null;
+                has_booking?: boolean | null;
+                platform?: string | null;
+                technology?: string | null;
+                language?: string | null;
+                mail_provider?: string | null;
+                /** @description With `named`, a lead that has a named address beside a general one has that as its email. */
                 email_kind?: ("role" | "named") | null;
                 email_status?: components["schemas"]["EmailStatus"] | null;
                 site_status?: components["schemas"]["SiteStatus"] | null;

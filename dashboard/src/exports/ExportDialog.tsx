@@ -14,7 +14,7 @@ import { FORMATS } from "./choices";
 import { ExportCount } from "./ExportCount";
 import { LeadSelection } from "./LeadSelection";
 
-const SHEET_FORMATS = { xlsx: FORMATS.xlsx, csv: FORMATS.csv };
+const SHEET_FORMATS = { xlsx: FORMATS.xlsx, csv: FORMATS.csv } as typeof FORMATS;
 
 interface Props {
   campaign: CampaignDetail;
@@ -70,13 +70,14 @@ export function ExportDialog({ campaign: { name, kind, config }, onClose }: Prop
           onChange={(format) => set({ format })}
         />
         {!isOwnSheet && (
-        <NumberField
-          label="Most rows"
-          name="limit"
-          placeholder="All"
-          initial={body.limit}
-          onChange={(limit) => set({ limit })}
-        />)}
+          <NumberField
+            label="Most rows"
+            name="limit"
+            placeholder="All"
+            initial={body.limit}
+            onChange={(limit) => set({ limit })}
+          />
+        )}
       </div>
       {kind === "leads" && !isOwnSheet && <LeadSelection body={body} set={set} />}
     </FormDialog>

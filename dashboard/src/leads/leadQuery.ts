@@ -23,7 +23,16 @@ export const FILTERS = {
   change: Object.fromEntries(Object.entries(CHANGES).map(([key, [label]]) => [key, label])),
   score: { 25: "Score 25 or more", 50: "Score 50 or more", 75: "Score 75 or more" },
 };
-const OPEN_FILTERS = ["q", "town", "state", "category", "platform", "technology", "language", "mail"];
+const OPEN_FILTERS = [
+  "q",
+  "town",
+  "state",
+  "category",
+  "platform",
+  "technology",
+  "language",
+  "mail",
+];
 
 export const SORTS = {
   name: "Name",
