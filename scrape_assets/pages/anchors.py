@@ -1,6 +1,7 @@
 """What a visitor can click to reach another page: links, and buttons that navigate."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urljoin
@@ -48,6 +49,7 @@ class Anchor(NamedTuple):
     start: int
 
 
+@lru_cache(maxsize=1)  # Reading a page and choosing the next ones both ask.
 def anchors_in(document: Document) -> list[Anchor]:
     links = [link for link in _ANCHOR.finditer(document.markup) if link["href"]]
     contents = _TAG.sub(" ", "\0".join([link["content"] for link in links])).split("\0")

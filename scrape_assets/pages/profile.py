@@ -10,7 +10,7 @@ from scrape_assets.pages.facts.booking import Booking, bookings
 from scrape_assets.pages.facts.company import checked_vat_id, legal_names, vat_id
 from scrape_assets.pages.facts.signatures import TABLE, platform_of, technologies_of
 from scrape_assets.pages.links import topic_of
-from scrape_assets.pages.markup import readable, tags_named
+from scrape_assets.pages.markup import readable, tags_named, tags_with
 from scrape_assets.pages.people.reader import PageText, read_people
 from scrape_assets.pages.records import Contacts, Mention
 from scrape_assets.pages.structured import StructuredData
@@ -20,7 +20,9 @@ _LONGEST_DESCRIPTION = 500
 _HEAD = 3_000
 _MOST_TAGS = 20
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]|$)")
+_FORMAL = ("imprint", "contact", "legal")
 _DESCRIPTIONS = ("description", "og:description")
+_WITH_PEOPLE = ("home", "about", "team", "contact", "imprint")
 # Where people are named who are not the business's.
 _ABOUT_OTHERS = re.compile(
     r"blog|news|article|artikel|actualit|noticia|notizi|nieuws|press|/20\d\d/|event|testimon|review"
@@ -56,16 +58,14 @@ def read_profile(
 ) -> Profile:
     """A page `is_front` if it is the home page, or one that a listing names."""
     topic = "home" if is_front else topic_of(document.url, found.title)
-    source, page = Searchable(body), PageText(document)
+    source, page = Searchable(body), PageText(document, is_team=topic == "team")
     technologies = technologies_of(source)
     offers = list(bookings(document, page.searchable if is_front or topic == "contact" else None))
     if not technologies.isdisjoint(TABLE["technologies"]["booking"]):
         offers.append(Booking(1, document.url))
     technologies.update(each.service for each in offers if each.service)
     path = urlsplit(document.url).path.lower()
-    may_hold_people = with_people and (
-        topic not in (None, "legal") or not _ABOUT_OTHERS.search(path)
-    )
+    may_hold_people = with_people and (topic in _WITH_PEOPLE or not _ABOUT_OTHERS.search(path))
     stated = data.business_text("vatID")
     names = [data.business_text("legalName"), *legal_names(document, is_imprint=topic == "imprint")]
     people = read_people(document, page, data.nodes, found.phones) if may_hold_people else ()
@@ -79,12 +79,14 @@ def read_profile(
         technologies=tuple(sorted(technologies)),
         booking=min(offers, key=lambda each: each.doubt, default=None),
         legal_names=tuple(filter(None, names)),
-        vat_id=(stated and checked_vat_id(stated, region)) or vat_id(document, region),
+        vat_id=(stated and checked_vat_id(stated, region))
+        or vat_id(document, region, is_formal=topic in _FORMAL),
     )
 
 
 def _description(document: Document, data: StructuredData) -> str | None:
-    tags = (tag.attributes for tag in islice(document.tags_with("escription"), _MOST_TAGS))
+    head = document.markup.partition("</head>")[0]
+    tags = (tag.attributes for tag in islice(tags_with(head, "escription"), _MOST_TAGS))
     given = {
         (tag.get("name") or tag.get("property") or "").lower(): readable(tag.get("content", ""))
         for tag in tags

@@ -7,13 +7,14 @@ from itertools import islice
 from scrape_assets.pages.document import Document
 from scrape_assets.pages.markup import BREAK, readable
 from scrape_assets.pages.people.vocabulary import phrase, plain
+from scrape_assets.pages.word_search import Searchable
 
 _VAT_WORDS = (
     *("vat", "ust-", "ust.", "ustid", "umsatzsteuer", "uid", "mwst", "tva", "btw", "iva", "p.i."),
     *("cif", "nif", "c.i.f", "n.i.f", "nipc", "nip:", "nip ", "gstin", "cnpj"),
 )
 _VAT_LABEL = re.compile(
-    r"\b(?:vat|ust(?=[-. ]?id)|umsatzsteuer|uid|mwst|tva|btw|(?P<IT>p(?:artita|\.)? ?iva|p\.i\.)"
+    r"\b(?:vat\b|ust(?=[-. ]{0,2}id)|umsatzsteuer|uid\b|mwst|tva|btw|(?P<IT>p(?:artita|\.)? ?iva|p\.i\.)"
     r"|(?P<ES>[cn]\.?i\.?f\b)|(?P<PT>nipc)|(?P<PL>nip\b)|(?P<IN>gstin)|(?P<BR>cnpj))"
 )
 _VAT_NUMBER = re.compile(
@@ -42,19 +43,17 @@ _MOST_NAMES = 4
 _FOOTER = 5_000
 
 
-def vat_id(document: Document, region: str | None) -> str | None:
-    """The first labelled number whose check digits hold, with its country's prefix."""
-    if not document.searchable_text.holds(*_VAT_WORDS):
-        return None
-    lower, starts = document.lower_text, set()
-    for word in filter(document.searchable_text.holds, _VAT_WORDS):
-        at = len(lower)
-        for _ in range(_MAX_LABELS):
-            if (at := lower.rfind(word, 0, at)) < 0:
-                break
-            found = _VAT_LABEL.search(lower, max(at - len("partita "), 0), at + len(word) + 4)
-            starts.add((found.start(), found.lastgroup) if found else (-1, None))
-    for start, country in sorted(each for each in starts if each[0] >= 0):
+def vat_id(document: Document, region: str | None, *, is_formal: bool) -> str | None:
+    """The first labelled number whose check digits hold, with its country's prefix.
+
+    Unless the page `is_formal`, as an imprint is, only its footer is read.
+    """
+    lower = document.lower_text
+    first = 0 if is_formal else max(len(lower) - _FOOTER, 0)
+    words = Searchable(lower[first:].encode("latin-1", "replace")).offsets(_VAT_WORDS)
+    labels = (_VAT_LABEL.search(lower, max(first + at - 8, 0), first + at + 16) for at in words)
+    starts = {found.start(): found.lastgroup for found in filter(None, labels)}
+    for start, country in islice(starts.items(), _MAX_LABELS):
         text = readable(document.text[start : start + _VAT_REACH])
         number = None if _is_credited(document, start) else _VAT_NUMBER.search(text)
         if number and (valid := checked_vat_id(number[0], country, region)):

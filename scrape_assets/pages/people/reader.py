@@ -18,7 +18,7 @@ from scrape_assets.pages.people.names import (
     split_name,
 )
 from scrape_assets.pages.people.outsiders import Outsiders, is_past
-from scrape_assets.pages.people.roles import MAX_TITLE, ROLE_PHRASES, Role, read_role
+from scrape_assets.pages.people.roles import MAX_TITLE, ROLE_PHRASES, STAFF_PHRASES, Role, read_role
 from scrape_assets.pages.people.titles import roles_of
 from scrape_assets.pages.people.vocabulary import listed
 from scrape_assets.pages.records import Mention, Phone, Standing
@@ -30,12 +30,12 @@ MAX_MENTIONS = 200
 _TEXT_START, _TEXT_END = 16_000, 4_000
 _NEAR = 45
 _SNIPPET = 200
-_SIGNS = tuple(
-    f" {each} "
-    for each in sorted(
-        {*ROLE_PHRASES}.union(listed("phrases", "run_by"), listed("phrases", "founded"))
-    )
-)
+_VERBS = listed("phrases", "run_by") | listed("phrases", "founded")
+# By whether the page is about the team. Elsewhere, a rare name counts only if it may be a leader's.
+_SIGNS = {
+    is_team: tuple(f" {each} " for each in sorted(roles | _VERBS))
+    for is_team, roles in ((True, ROLE_PHRASES), (False, ROLE_PHRASES - STAFF_PHRASES))
+}
 _PERSONAL = tuple(f" {each} " for each in sorted(listed("phrases", "personal")))
 _ADDRESS_LINE = re.compile(r"(?:\d[ ./()-]{0,2}){5}|@|\d{4} ?[A-Z]|[a-z.] \d{1,3} ?[a-z]?$")
 _RELATIONS = {"founder": Standing.FOUNDER, "founders": Standing.FOUNDER, "employee": Standing.NONE}
@@ -45,7 +45,8 @@ _PHONE_DIGITS = 7
 class PageText:
     """Of a long page the start and the end, where people are named."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *, is_team: bool) -> None:
+        self.is_team = is_team
         text = document.text
         if len(text) > _TEXT_START + _TEXT_END:
             text = f"{text[:_TEXT_START]}{BREAK}{text[-_TEXT_END:]}"
@@ -87,7 +88,7 @@ def _candidates(page: PageText) -> Iterator[Candidate]:
         if not is_signed and len(words) < 2:
             continue
         if not is_signed:
-            titles = page.searchable.offsets(_SIGNS) if titles is None else titles
+            titles = page.searchable.offsets(_SIGNS[page.is_team]) if titles is None else titles
             if bisect(titles, start - _NEAR) == bisect(titles, end + _NEAR // 2):
                 continue
         for each in candidates(run[0]):

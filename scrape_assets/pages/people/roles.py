@@ -16,7 +16,8 @@ _STANDINGS = {
     if standing is not Standing.NONE
     for role in listed("roles", standing.name.lower())
 }
-ROLE_PHRASES = tuple(sorted(_STANDINGS))
+ROLE_PHRASES = frozenset(_STANDINGS)
+STAFF_PHRASES = frozenset(role for role in _STANDINGS if _STANDINGS[role] is Standing.STAFF)
 _ROLE = re.compile(rf"\b(?:{any_of(_STANDINGS)}|\w+{any_of(listed('around_roles', 'endings'))})\b")
 _HARMLESS, _LIMITING, _DEPARTMENTS, _OF, _AND = (
     listed("around_roles", name) for name in ("harmless", "limiting", "departments", "of", "and")
