@@ -74,6 +74,8 @@ def test_a_vat_id_is_labelled_checked_and_the_businesss(text, region, vat_id):
         ),
         ("", "© 2024 Okapi Books, LLC. All rights reserved.", "Okapi Books, LLC"),
         ("", "© 2024 Pixelforge Ltd", None),
+        ("impressum", "Wir sind eine GmbH", None),
+        ("impressum", "okapi GmbH", "okapi GmbH"),
         ("impressum", "Realisierung: Pixelforge GmbH", None),
     ],
 )

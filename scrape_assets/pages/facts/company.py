@@ -32,7 +32,7 @@ _FORMS = (
 _FORM = re.compile(rf" (?:{_FORMS})(?:\.(?<=\.\w\.)|(?![\w-]))")
 _NAME_BEFORE = re.compile(
     r"(?:[^\W_a-zß-ÿ][\w'’&.-]*,? (?:(?:&|\+|and|und|et|y|e|en|de|of|für) )?){0,6}"
-    r"[^\W_][\w'’&.-]*,?$"
+    r"(?:^|(?![a-zß-ÿ])(?<![\w'’&.-]))[^\W_][\w'’&.-]*,?$"
 )
 _OPENING = re.compile(
     r"^(?:(?:copyright|\d{4}[\d-]*|die|der|by|impressum|firma)\W+)+", re.IGNORECASE
