@@ -65,7 +65,7 @@ def test_a_longer_list_fetches_and_exports_only_what_is_new(cli, demo_world, pub
         result = cli("run", "few.csv")
         assert cli("export", "few", "--to", "new.json", "--new-only").status == 0
         exported = {lead["name"] for lead in json.loads((tmp_path / "new.json").read_text())}
-        assert (result.status, result.out.splitlines()[0]) == (0, f"few: {len(exported)} new")
+        assert (result.status, result.out.splitlines()[1]) == (0, f"Changes: {len(exported)} new")
         return {request.host.removesuffix(".example") for request in demo_world.web.log}, exported
 
     known = ("alder", "birch", "cedar")

@@ -201,6 +201,10 @@ def test_a_turn_is_one_shards_until_it_is_given_back_or_its_holder_dies(cluster)
             cluster.redis.client.delete(round_.alive_key(0))
             assert await other.acquire("held.example", 600) == 0
 
+            assert await other.peak("127.0.0.9") is None
+            await one.keep_peak("127.0.0.9", 30)
+            assert await other.peak("127.0.0.9") == 30
+
             registry.close(round_.owner)
             with pytest.raises(RoundClosedError):
                 await other.acquire("free.example", 600)

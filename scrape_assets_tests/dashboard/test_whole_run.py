@@ -87,3 +87,25 @@ def test_a_file_is_uploaded_run_paused_resumed_inspected_and_downloaded(
     header, *rows = openpyxl.load_workbook(workbook).worksheets[0].values
     assert [row[header.index("email")] for row in rows] == ["bonjour@etourneau.example"]
     expect(labelled(page, "Exports")).to_contain_text("Excel · 1 row")
+
+    link(page, "Leads").click()
+    labelled(page, "Platform").select_option("wordpress")
+    labelled(page, "Booking").select_option("Without online booking")
+    labelled(page, "Contact").select_option("With a named contact")
+    expect(lead_names(page)).to_have_text(["Bäckerei Morgentau"])
+    lead_names(page).click()
+    expect(region(evidence, "People")).to_contain_text("Greta MorgentauGeschäftsführerin")
+    expect(region(evidence, "About the business")).to_contain_text("Bäckerei Morgentau GmbH")
+    button(evidence, "Close").click()
+
+    button(page, "Export").click()
+    page.get_by_label("My own sheet back").check()
+    button(page, "Create export").click()
+    expect(link(page, "Download")).to_have_count(2)
+    with page.expect_download() as download:
+        link(page, "Download").first.click()
+    download.value.save_as(workbook)
+    header, *rows = openpyxl.load_workbook(workbook).worksheets[0].values
+    assert header[:2] == ("Name", "Category")
+    assert [row[0] for row in rows] == [listing["Name"] for listing in demo_world.listings]
+    assert rows[0][header.index("Email")] == "clerks@alderwicklaw.example"

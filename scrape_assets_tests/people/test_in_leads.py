@@ -2,9 +2,8 @@
 
 import json
 
-import pytest
-
 from scrape_assets.demo.dns import Records
+from scrape_assets.demo.web import redirect
 from scrape_assets.service import privacy
 from scrape_assets.service.evidence import lead_evidence
 from scrape_assets.service.lead_records import LeadQuery
@@ -49,8 +48,6 @@ def test_the_best_leader_and_the_facts_are_on_the_lead(user, okapi, dns):
 
 
 def test_a_strangers_site_gives_no_people_and_no_facts(user, okapi, web):
-    from scrape_assets.demo.web import redirect
-
     moved = web.add("zephyrshoes.example", {"/": redirect(okapi["website"])})
     (lead,) = user.run({**ZEPHYR, "website": moved})
 
@@ -103,19 +100,16 @@ def test_named_takes_the_contacts_address_and_after_a_bounce_the_next(user, okap
     assert user.lead("Okapi Books")["contact_email"] is None
 
 
-@pytest.mark.parametrize(
-    ("preset", "columns"),
-    [
-        ("hubspot", ("First name", "Last name", "Job title")),
-        ("salesforce", ("First Name", "Last Name", "Title")),
-        ("pipedrive", ("Person - First name", "Person - Last name", "Person - Job title")),
-        ("google-contacts", ("First Name", "Last Name", "Organization Title")),
-    ],
-)
-def test_presets_name_the_contact(user, okapi, preset, columns):
+def test_presets_name_the_contact(user, okapi):
     user.run(okapi)
 
-    assert rows(user, *columns, preset=preset) == [("Marta", "Velloso", "Owner")]
+    for preset, columns in {
+        "hubspot": ("First name", "Last name", "Job title"),
+        "salesforce": ("First Name", "Last Name", "Title"),
+        "pipedrive": ("Person - First name", "Person - Last name", "Person - Job title"),
+        "google-contacts": ("First Name", "Last Name", "Organization Title"),
+    }.items():
+        assert rows(user, *columns, preset=preset) == [("Marta", "Velloso", "Owner")]
 
 
 def test_salesforce_gets_names_of_states_and_countries(user):

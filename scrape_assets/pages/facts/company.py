@@ -14,7 +14,8 @@ _VAT_WORDS = (
     *("cif", "nif", "c.i.f", "n.i.f", "nipc", "nip:", "nip ", "gstin", "cnpj"),
 )
 _VAT_LABEL = re.compile(
-    r"\b(?:vat\b|ust(?=[-. ]{0,2}id)|umsatzsteuer|uid\b|mwst|tva|btw|(?P<IT>p(?:artita|\.)? ?iva|p\.i\.)"
+    r"\b(?:vat\b|ust(?=[-. ]{0,2}id)|umsatzsteuer|uid\b|mwst|tva|btw"
+    r"|(?P<IT>p(?:artita|\.)? ?iva|p\.i\.)"
     r"|(?P<ES>[cn]\.?i\.?f\b)|(?P<PT>nipc)|(?P<PL>nip\b)|(?P<IN>gstin)|(?P<BR>cnpj))"
 )
 _VAT_NUMBER = re.compile(

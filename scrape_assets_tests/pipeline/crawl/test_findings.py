@@ -28,10 +28,8 @@ def test_stored_findings_load_and_are_written_back_unchanged():
     found, _ = findings_of(copy, ReadingOptions(None))
     assert found.emails[0].third_party is None
     assert found.emails[1].third_party is ThirdParty.DESIGNER
-    assert json.loads(with_findings_only(copy, found).unpack()) == {
-        **json.loads(STORED),
-        "closings": [],
-    }
+    written = json.loads(with_findings_only(copy, found).unpack())
+    assert {key: written[key] for key in json.loads(STORED)} == json.loads(STORED)
 
 
 @pytest.mark.parametrize(

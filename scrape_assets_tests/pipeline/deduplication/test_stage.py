@@ -40,7 +40,7 @@ def test_no_listings_give_empty_tables(make_run, store, tmp_path):
     deduplicated(make_run(name="other"), store, a=OKAPI)
     run = make_run(deduplication={"across_campaigns": True, "crm_file": crm})
     output = deduplicated(run, store)
-    assert [rows.height for rows in (output.rows, *output.side_tables.values())] == [0] * 5
+    assert [rows.height for rows in (output.rows, *output.side_tables.values())] == [0] * 6
 
 
 def test_a_place_found_by_two_searches_is_one_lead_with_both(deduplicate):

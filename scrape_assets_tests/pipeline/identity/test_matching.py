@@ -8,7 +8,7 @@ from scrape_assets import extract_contacts
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.demo.web import CannedReply, redirect
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.self_description import describe
+from scrape_assets.pages.self_description import describe, main_text
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing
 from scrape_assets.pipeline.identity.site import ReadPage
@@ -22,7 +22,9 @@ AGENCY = page("Bright Pixel Agency")
 
 def judged(html, arrived=OLD, listed=OLD, name="Quillon Plumbing", **fields):
     found = extract_contacts(html, url=arrived, region="US")
-    read = ReadPage(listed, arrived, found, describe(Document(html, arrived), found, html.encode()))
+    document = Document(html, arrived)
+    about = describe(document, found, html.encode())
+    read = ReadPage(listed, arrived, found, about, lambda: main_text(document))
     ((_, judgement),) = judge_listings([Listing("1", listed, name, **fields)], [read], listed)
     return judgement
 
