@@ -37,7 +37,7 @@ from scrape_assets.net.pace_store import pace_path
 from scrape_assets.pages.people.names import name_key
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
-from scrape_assets_tests.pipeline.whole_runs import run_stages
+from scrape_assets_tests.pipeline.whole_runs import run_and_store
 
 
 def renamed(label, text):
@@ -97,7 +97,7 @@ def leads_of(labels, web):
         config = HttpConfig(dns=dns, allow_networks=(ip_network("127.0.0.1/32"),))
         http = HttpClients(config, pace_path(home))
         offline = replace(run, options=RunOptions(offline=True))
-        _, leads = run_stages(run, http, validating=offline)
+        _, leads = run_and_store(run, http, validating=offline)
     leads = leads.rows_by_key("name", named=True, unique=True)
     return [leads[label["name"]] for label in labels]
 

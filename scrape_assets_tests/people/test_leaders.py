@@ -167,6 +167,13 @@ def test_a_business_named_after_somebody_must_also_present_them():
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "trade"), [("Voetensalon Orla", "Pedicure"), ("Heilpraxis Wexmoor", "Heilpraktikerin")]
+)
+def test_a_business_above_its_trade_is_no_person(name, trade):
+    assert leaders({"": card(name, trade)}, name) == []
+
+
 def test_a_doctors_own_listing_is_for_that_doctor():
     team = card("Dr. Gordon Ashby", "Owner") + card("Dr. Ida Rennick", "Dentist")
 

@@ -41,7 +41,7 @@ def run_stages(run, http, *, validating=None, keep=lambda table, output: output)
     return validated, keep(DEDUPLICATED_LEADS, deduplicate_leads(run, validated)).rows
 
 
-def run_and_store(run, http):
+def run_and_store(run, http, *, validating=None):
     """The same, with each output scrubbed, checked and stored as its asset would, and published."""
     inputs = {}
 
@@ -54,5 +54,6 @@ def run_and_store(run, http):
             record_partition(session, partition)
         return output
 
-    run_stages(run, http, keep=keep)
+    frames = run_stages(run, http, validating=validating, keep=keep)
     run.warehouse.publish()
+    return frames

@@ -30,7 +30,9 @@ CAPITALISED = re.compile(rf"{_WORD}(?:[ {INLINE}]{{0,4}}+(?:{_SMALL}){{0,2}}{_WO
 _TOKEN = re.compile(rf"[\w'’&-]++\.?(?:-\w++\.?)?|{INLINE}")
 _JOINING = ("e", "en", "und", "et", "and", "")
 _NOUN = re.compile(
-    r"(?:\w{3}ing|ment|tion|ness|ship|ices|ity|ung|ungen|keit|schaft|stra?s+e|straat|laan|zione|cion)$"
+    r"(?:\w{3}ing|ment|tion|ness|ship|ices|ity|ung|ungen|keit|schaft|stra?s+e|straat|laan|zione|cion"
+    # German and Dutch write a trade and its premises as one word.
+    r"|salon|praxis|praktijk|studio|betrieb|bedrijf|buro|bureau|kantoor|kanzlei|[cz]entrum|klinie?k)$"
 )
 _ITALIAN_ENDINGS = ("elli", "etti", "otti", "ucci", "acci", "aldi", "oni")
 _MOST_WORDS = 5

@@ -77,9 +77,8 @@ def visiting(urls):
 
 def test_site_keeps_its_proxy_even_when_it_refuses(with_client, web, proxy):
     first, second = proxy(), proxy()
-    urls = [
-        web.add(host, {"/": [CannedReply(status=429), CannedReply(status=403)]}) for host in SITES
-    ]
+    urls = [web.add(host, {"/": CannedReply(status=403)}) for host in SITES[1:]]
+    urls.append(web.add(SITES[0], {"/": [CannedReply(status=429), CannedReply(status=403)]}))
     for proxies in ((first.url, second.url), (second.url, first.url)):
         assert set(with_client(visiting(urls), proxies=proxies)) == {"blocked"}
     assert set(first.hosts) ^ set(second.hosts) == set(SITES)
