@@ -28,9 +28,11 @@ _PLAIN = (
 )
 _FAREWELL = re.compile(r"\byears\b|retire|memories|patronage")
 _PHRASE = re.compile(rf"{CLOSED_FOR_GOOD}|(?P<plain>{_PLAIN})")
+# Each phrase holds one of these, and few pages do.
 _KEY_WORDS = (
-    *("close", "shut", "business", "trading", "operati", "geschlossen", "eingestellt", "ferm"),
-    *("cess", "cerra", "encerr", "fechad", "chius", "gesloten", "zamkni", "閉店"),
+    *("permanent", "for good", "out of business", "doors for the", "ceased ", "no longer "),
+    *("has closed", "have closed", "now closed", "geschlossen", "eingestellt", "finitiv"),
+    *("cessé", "cessato", "gesloten", "zamkni", "閉店"),
 )
 _SENTENCE_END = re.compile(rf"{BREAK}|(?<![0-9])[.!?](?=[\s{INLINE}{BREAK}]|$)|。")
 # It is some days, one part or one place that is closed, or the business goes on elsewhere.

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
+from scrape_assets.pages.keywords import any_of, words
+
 # Marks that stand for markup in flattened text.
 INLINE = "\x01"
 """An inline tag: the text on its two sides may or may not be one word."""
@@ -30,10 +32,11 @@ TAG_REST = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?)?+[^>=]*+)*+>?"""
 """From a tag's name to its end, past any `>` in a quoted value."""
 
 _RAW = ("script", "style", "textarea")
-_INLINE_NAMES = "a|span|img|strong|b|i|em|u|font|small|big|sup|sub|s|wbr|bd[oi]|abbr|mark|code|tt"
+_INLINE = "a span img strong b i em u font small big sup sub s wbr bdo bdi abbr mark code tt"
+_INLINE_NAMES = any_of(words(f"{_INLINE} {_INLINE.upper()} ins del nobr"))
 _ANY_TAG = rf"<[a-zA-Z/!?]{TAG_REST}"
 _TAG_RUN = re.compile(
-    rf"<(?:/?+(?:{_INLINE_NAMES}|{_INLINE_NAMES.upper()}|ins|del|nobr)(?![\w-]){TAG_REST}()"
+    rf"<(?:/?+{_INLINE_NAMES}(?![\w-]){TAG_REST}()"
     rf"|[a-zA-Z/!?]{TAG_REST}(?:\s*+{_ANY_TAG})*+\s*+)",
     re.ASCII,
 )

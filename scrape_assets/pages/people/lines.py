@@ -11,6 +11,7 @@ from scrape_assets.pages.people.vocabulary import listed, phrase, plain
 
 _REACH = 300
 _LINES_REACH = 4_000
+_BLANKS = f" {BREAK}{INLINE}"
 _DEGREES = listed("names", "degrees")
 _DEGREE = re.compile(r"[ ,]*(\(?[A-Z][A-Za-z.]{1,7}\)?)(?![\w])|\s*\([^()]*\d[^()]*\)")
 _LICENCE = re.compile(r",? ?\(?(?:D\.?D\.?S|D\.?M\.?D|D\.?V\.?M|M\.?D|CPA|Esq|BDS)\b")
@@ -62,12 +63,11 @@ class Place:
         return f"{start} {self.candidate.name.full}{' ' * (end[:1] not in ',.:')}{end}".strip()
 
     def lines_above(self) -> Iterator[str]:
-        end, least = self.line_start - 1, max(self.line_start - _LINES_REACH, 0)
-        while end > least:
-            start = max(self._text.rfind(BREAK, least, end), least - 1)
-            if line := _shown(self._text[start + 1 : end]):
+        rest = self._text[max(self.line_start - _LINES_REACH, 0) : self.line_start]
+        while rest := rest.rstrip(_BLANKS):
+            rest, _, line = rest.rpartition(BREAK)
+            if line := _shown(line):
                 yield line
-            end = start
 
     def lines_below(self, until: int | None = None, most: int = 6) -> Iterator[str]:
         end = min(self.line_end + 3 * _REACH, until or len(self._text))
