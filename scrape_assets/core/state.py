@@ -61,6 +61,10 @@ class StateStore:
     def __init__(self, home: Home) -> None:
         self._home, self._path = home, state_path(home)
 
+    def kept_open(self) -> Database:
+        """For frequent writers: closing the file's last connection rewrites and syncs it."""
+        return Database(self._path, SCHEMA)
+
     def _execute(self, sql: str, *params: object) -> list[dict[str, Any]]:
         """Run one statement, which is its own transaction, and return its rows."""
         try:

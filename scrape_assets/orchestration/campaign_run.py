@@ -182,7 +182,7 @@ def campaign_run_resource(context: dg.InitResourceContext) -> Iterator[CampaignR
         try:
             current.write_log("run_started", "The run started")
             fail_orphans(instance, home)
-            with current.tracker:
+            with runs.kept_open(), current.tracker:
                 yield current
         finally:
             current.finish()

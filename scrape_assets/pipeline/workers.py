@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Literal, TypeVar
 
 from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.imports import without_collection
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
@@ -146,10 +147,10 @@ def _serve() -> None:  # pragma: no cover - runs in the worker, which is killed 
         os._exit(1)
 
     try:
-        work, shard = pickle.load(sys.stdin.buffer)  # noqa: S301
+        with without_collection():
+            work, shard = pickle.load(sys.stdin.buffer)  # noqa: S301
         threading.Thread(target=exit_with_parent, daemon=True).start()
         # Little here forms cycles, and the default would scan every open site again and again.
-        gc.freeze()
         gc.set_threshold(20_000, 5, 5)
         send(("result", work(shard, lambda units: send(("progress", units)))))
     except (BrokenPipeError, EOFError):

@@ -140,7 +140,7 @@ def _ending_of(visited: Visited) -> _Ending | None:
         return _Ending(f"lead to {site_of(url)}", copy and title_of(copy.unpack()))
     if error is None:
         packed = b"".join(copy.packed for copy in copies.values() if copy)
-        digest = hashlib.blake2b(packed).digest()
+        digest = hashlib.sha256(packed).digest()
         return _Ending("show the same page", digest, is_own_page=True) if packed else None
     if error.reason.startswith("bad certificate"):
         return _Ending("have a bad certificate")

@@ -4,6 +4,7 @@ Sites are spread over a fixed number of SQLite files by a hash of their host. A 
 these buckets, so one machine's workers never write the same file.
 """
 
+import threading
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -87,9 +88,19 @@ class PageCopy(NamedTuple):
         return zstandard.decompress(self.packed)
 
 
+class _Packer(threading.local):
+    """Making a compressor takes half as long as packing a page, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(1, write_checksum=True).compress
+
+
+_PACKER = _Packer()
+
+
 def pack(body: bytes) -> bytes:
     # The result sits in a buffer as large as the body, until it is copied out.
-    return bytes(memoryview(zstandard.ZstdCompressor(1, write_checksum=True).compress(body)))
+    return bytes(memoryview(_PACKER.compress(body)))
 
 
 @dataclass(slots=True)
