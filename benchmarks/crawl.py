@@ -141,6 +141,8 @@ def _measure(commands, settings, folder):
 
 @contextmanager
 def serving(sites):
+    # A machine's own policy may prefer a key exchange that is five times as costly as the web's.
+    os.environ["OPENSSL_CONF"] = os.devnull
     with TemporaryDirectory() as name:
         folder, pipe = Path(name), subprocess.PIPE
         command = [

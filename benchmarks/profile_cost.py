@@ -22,7 +22,7 @@ from scrape_assets.pipeline.crawl.readings import ReadingOptions
 from scrape_assets.pipeline.crawl.store import HOME, PageCopy, pack
 from scrape_assets.pipeline.extraction.shard import ReadingReport, ReadingTask, site_lines
 
-ROUNDS = 7
+ROUNDS = 9
 LIKELY_PAGES = 3
 _CACHES = (vocabulary.plain, names.candidates, roles.read_role, lines._shown)
 _WITHOUT = {
@@ -49,13 +49,21 @@ def stored_site(folder, label):
     return task, SimpleNamespace(copy=lambda site, key: copies.get(key))
 
 
-def milliseconds_a_page(sites):
+def one_round(sites):
+    """Each site's CPU seconds, as its share of the mean for a page."""
     for cache in _CACHES:
         cache.cache_clear()
-    report, started = ReadingReport(), time.process_time()
+    report, seconds = ReadingReport(), []
     for task, store in sites:
+        started = time.process_time()
         site_lines(task, store, ReadingOptions(None), report)
-    return 1000 * (time.process_time() - started) / report.pages_read
+        seconds.append(time.process_time() - started)
+    return [each / report.pages_read for each in seconds]
+
+
+def milliseconds_a_page(rounds):
+    """A site's best time is the least disturbed by the machine's other work."""
+    return 1000 * sum(map(min, zip(*rounds, strict=True)))
 
 
 def main():
@@ -64,14 +72,14 @@ def main():
     sites = [stored_site(folder, label) for label in labels]
     whole, bare = [], []
     for _ in range(ROUNDS):
-        whole.append(milliseconds_a_page(sites))
+        whole.append(one_round(sites))
         with ExitStack() as patches:
             for name, stand_in in _WITHOUT.items():
                 patches.enter_context(patch(f"scrape_assets.pipeline.{name}", stand_in))
-            bare.append(milliseconds_a_page(sites))
+            bare.append(one_round(sites))
+    whole, bare = milliseconds_a_page(whole), milliseconds_a_page(bare)
     print(
-        f"{min(whole):.2f} ms a page, and {min(bare):.2f} without people and facts:"
-        f" {min(whole) / min(bare) - 1:.0%} more. Each is the best of {ROUNDS}"
+        f"{whole:.2f} ms a page, {bare:.2f} without people and facts: {whole / bare - 1:+.0%}"
     )
 
 

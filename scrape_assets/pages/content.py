@@ -138,9 +138,13 @@ def why_parked(body: bytes) -> str | None:
     text = _thin_text(body)
     if text is not None and (_PARKED_WORDS.search(text) or _PARKING_CODE.search(body)):
         return "a parked domain's page"
-    # Default pages and folder listings can be long.
-    is_notice = _HOST_TITLE.fullmatch(title_of(body)) or _is_notice(body, _HOST_WORDS)
+    is_notice = has_host_title(body) or _is_notice(body, _HOST_WORDS)
     return "a notice of the site's host" if is_notice else None
+
+
+def has_host_title(body: bytes) -> bool:
+    """Default pages and folder listings can be long, but their titles tell."""
+    return bool(_HOST_TITLE.fullmatch(title_of(body)))
 
 
 def title_of(body: bytes) -> str:

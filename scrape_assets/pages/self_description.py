@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from scrape_assets.pages.closing import Closing, closing_sentences
-from scrape_assets.pages.content import why_parked
+from scrape_assets.pages.content import has_host_title, why_parked
 from scrape_assets.pages.document import Document
-from scrape_assets.pages.markup import BREAK, flatten, readable
+from scrape_assets.pages.gambling import names_a_game
+from scrape_assets.pages.markup import BREAK, INLINE, flatten, readable
 from scrape_assets.pages.profile import Profile
 from scrape_assets.pages.records import Contacts
 
 _MOST_OF_A_KIND = 3
 _TEXT_START, _TEXT_END = 15_000, 5_000
-_LONGEST_NOTICE = 5_000
+_LONGEST_NOTICE, _MOST_LETTERS = 5_000, 1_500
 _HEADING = re.compile(r"<[hH]1[\s>]")
 _COPYRIGHT = re.compile(rf"(?:©|copyright)[^{BREAK}]{{3,100}}")
 
@@ -27,6 +28,7 @@ class SelfDescription:
     closings: tuple[Closing, ...] = ()
     parked: str | None = None
     """What it is, if a host's or a registrar's notice."""
+    names_a_game: bool = False
     profile: Profile = field(default_factory=Profile)
 
 
@@ -51,8 +53,16 @@ def describe(
         titles=tuple(filter(None, titles)),
         marks=tuple(filter(None, map(readable, marks))),
         closings=tuple(closing_sentences(document)) if with_closings else (),
-        parked=why_parked(body) if len(document.text) < _LONGEST_NOTICE else None,
+        parked=why_parked(body) if _may_be_notice(document.text, body) else None,
+        names_a_game=names_a_game(document),
     )
+
+
+def _may_be_notice(text: str, body: bytes) -> bool:
+    if len(text) >= _LONGEST_NOTICE:
+        return False
+    letters = len(text) - sum(map(text.count, (" ", BREAK, INLINE)))
+    return letters < _MOST_LETTERS or has_host_title(body)
 
 
 def main_text(document: Document) -> str:

@@ -66,7 +66,7 @@ class Place:
         rest = self._text[max(self.line_start - _LINES_REACH, 0) : self.line_start]
         while rest := rest.rstrip(_BLANKS):
             rest, _, line = rest.rpartition(BREAK)
-            if line := _shown(line):
+            if line := _shown(line.strip(_BLANKS)):
                 yield line
 
     def lines_below(self, until: int | None = None, most: int = 6) -> Iterator[str]:

@@ -13,6 +13,7 @@ from scrape_assets.pages.people.names import (
     CAPITALISED,
     Candidate,
     candidates,
+    capitalised_runs,
     name_signs,
     no_names,
     split_name,
@@ -80,14 +81,14 @@ def read_people(
 def _candidates(page: PageText) -> Iterator[Candidate]:
     """Most capitalised words have neither a given name among them nor a title near."""
     titles: list[int] | None = None
-    for run in CAPITALISED.finditer(page.text):
+    signs, usual = name_signs(), no_names()
+    for run in capitalised_runs(page.text):
         start, end = run.span()
-        words = set(page.letters[start:end].split()) - no_names()
-        is_signed = not name_signs().isdisjoint(words)
-        # Most of a page's headings have one unusual word at most.
-        if not is_signed and len(words) < 2:
-            continue
-        if not is_signed:
+        words = page.letters[start:end].split()
+        if signs.isdisjoint(words):
+            # Most of a page's headings have one unusual word at most.
+            if len(set(words) - usual) < 2:
+                continue
             titles = page.searchable.offsets(_SIGNS[page.is_team]) if titles is None else titles
             if bisect(titles, start - _NEAR) == bisect(titles, end + _NEAR // 2):
                 continue

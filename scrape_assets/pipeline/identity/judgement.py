@@ -9,12 +9,12 @@ from rapidfuzz.distance import OSA
 
 from scrape_assets.core.status import SiteMatch
 from scrape_assets.core.urls import company_domain, site_of
+from scrape_assets.pages.gambling import GAME_WORDS
 from scrape_assets.pipeline.identity.closure import closing_notice
 from scrape_assets.pipeline.identity.hosting import hosted
 from scrape_assets.pipeline.identity.listing import Listing, domain_label, main_words
 from scrape_assets.pipeline.identity.names import words
 from scrape_assets.pipeline.identity.site import Pages, ReadPage, is_latin, naming_words, quoted
-from scrape_assets.pipeline.identity.trade_words import GAME_WORDS
 
 # A page with fewer letters has had no occasion to name its business.
 _THIN_LETTERS = 500

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from scrape_assets.pages.gambling import GAMBLING_SIGNS, GAME_WORDS, STAKE_WORDS
 from scrape_assets.pages.markup import readable
 from scrape_assets.pages.records import Contacts
 from scrape_assets.pages.self_description import SelfDescription
-from scrape_assets.pages.word_search import Searchable
 from scrape_assets.pipeline.identity.listing import Listing, domain_label, main_words
 from scrape_assets.pipeline.identity.names import words
-from scrape_assets.pipeline.identity.trade_words import (
-    COMMON_WORDS,
-    GAMBLING_SIGNS,
-    GAME_WORDS,
-    PAGE_WORDS,
-    STAKE_WORDS,
-)
+from scrape_assets.pipeline.identity.trade_words import COMMON_WORDS, PAGE_WORDS
 
 # A lapsed domain's new pages repeat the domain, and with it the old name.
 _DOMAIN = re.compile(
@@ -29,7 +23,6 @@ _CONTACT = re.compile(
 )
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 _PART = re.compile(r"\s[-–—|•·⋆]\s|[:,]\s")
-_GAMES = (*sorted(GAME_WORDS), "казино")
 _STREET_ENDINGS = ("", "str", "strasse", "straat")
 _STREET_REACH = 30
 _SHORTEST_PHRASE = 7
@@ -124,7 +117,7 @@ class Pages:
         """What most lapsed domains come to serve. A hotel that is near a casino is not."""
         if any(sign in self.titles.plain.lower() for sign in GAMBLING_SIGNS):
             return True
-        if not (self.pages and Searchable(self.pages[0].text().lower()).holds(*_GAMES)):
+        if not (self.pages and self.pages[0].about.names_a_game):
             return False
         every = self.each[0].text.spaced.split()
         games, stakes = ([w for w in every if w in kind] for kind in (GAME_WORDS, STAKE_WORDS))

@@ -45,21 +45,3 @@ HOST_WORDS = words("""
     turismo portal chamber einkaufszentrum branchenbuch annuaire directorio
 """)
 """In a site's own name, these say that it presents other businesses."""
-
-GAME_WORDS = words("""
-    casino casinos slot slots togel judi poker roulette blackjack baccarat betting sportsbook
-    jackpot bahis kazino kasyno sloty ruletka apuestas apostas porn xxx
-""")
-STAKE_WORDS = words("bonus bonuses deposit spins wager wagering gacor maxwin situs rtp bono milf")
-GAMBLING_SIGNS = (
-    "博彩",
-    "娱乐城",
-    "彩票",
-    "カジノ",
-    "카지노",
-    "토토사이트",
-    "สล็อต",
-    "บาคาร่า",
-    "nhà cái",
-    "cá cược",
-)
