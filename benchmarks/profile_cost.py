@@ -78,9 +78,7 @@ def main():
                 patches.enter_context(patch(f"scrape_assets.pipeline.{name}", stand_in))
             bare.append(one_round(sites))
     whole, bare = milliseconds_a_page(whole), milliseconds_a_page(bare)
-    print(
-        f"{whole:.2f} ms a page, {bare:.2f} without people and facts: {whole / bare - 1:+.0%}"
-    )
+    print(f"{whole:.2f} ms a page, {bare:.2f} without people and facts: {whole / bare - 1:+.0%}")
 
 
 if __name__ == "__main__":

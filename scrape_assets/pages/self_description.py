@@ -33,7 +33,7 @@ class SelfDescription:
 
 
 def describe(
-    document: Document, found: Contacts, body: bytes, *, with_closings: bool = True
+    document: Document, found: Contacts, body: bytes, *, is_front: bool = True
 ) -> SelfDescription:
     markup, end = document.markup, document.lower_text[-_TEXT_END:]
     heading = any(map(document.searchable_markup.holds, ("<h1", "<H1"))) and _HEADING.search(markup)
@@ -52,8 +52,8 @@ def describe(
     return SelfDescription(
         titles=tuple(filter(None, titles)),
         marks=tuple(filter(None, map(readable, marks))),
-        closings=tuple(closing_sentences(document)) if with_closings else (),
-        parked=why_parked(body) if _may_be_notice(document.text, body) else None,
+        closings=tuple(closing_sentences(document)) if is_front else (),
+        parked=why_parked(body) if is_front and _may_be_notice(document.text, body) else None,
         names_a_game=names_a_game(document),
     )
 

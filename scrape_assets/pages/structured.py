@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -72,14 +73,14 @@ class StructuredData:
         return [tag for tag in self.item_tags if tag.attributes.get("itemprop") == name]
 
     def same_as(self) -> list[str]:
-        return [url for node in self._businesses() for url in node.texts("sameAs")]
+        return [url for node in self._businesses for url in node.texts("sameAs")]
 
     def business_text(self, key: str) -> str | None:
-        return next(filter(None, (node.text(key) for node in self._businesses())), None)
+        return next(filter(None, (node.text(key) for node in self._businesses)), None)
 
     def business(self) -> Business | None:
         """The page's own business. Of a chain's several branches none is chosen."""
-        described = [_details(node) for node in [*self._businesses(), self._microdata()]]
+        described = [_details(node) for node in [*self._businesses, self._microdata()]]
         known = [each for each in described if each != Business()]
         if len({each.postcode or each.address for each in known} - {None}) > 1:
             return Business(name=known[0].name) if known[0].name else None
@@ -88,6 +89,7 @@ class StructuredData:
         best = max(known, key=lambda each: (bool(each.address), each.rating is not None))
         return replace(best, name=best.name or known[0].name)
 
+    @cached_property
     def _businesses(self) -> list[Node]:
         return [
             node

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrape_assets.pages.keywords import any_of, latin_letters
-from scrape_assets.pages.markup import BREAK, INLINE
+from scrape_assets.pages.markup import INLINE
 from scrape_assets.pages.people.roles import ROLE_PHRASES
 from scrape_assets.pages.people.vocabulary import listed, plain
 
@@ -27,9 +27,6 @@ _CAPITALS = "".join(each for each in map(chr, range(0x41, 0x21C)) if each.isuppe
 _WORD = rf"[{_CAPITALS}][\w'’-]*+\.?(?:-[{_CAPITALS}]\w*+\.?)?"
 _SMALL = rf"(?:{any_of(_PARTICLES | {'e', 'en', 'und', 'et', 'and'})}|&|(?:med|dent|vet|ssa)\.?) "
 CAPITALISED = re.compile(rf"{_WORD}(?:[ {INLINE}]{{0,4}}+(?:{_SMALL}){{0,2}}{_WORD}){{1,12}}+")
-# Lines are sought in a copy whose capitals are all A, as `re` finds one literal many times faster.
-_AS_CAPITALS = bytes(ord("A") if chr(each) in f"{_CAPITALS}?" else each for each in range(256))
-_TWO_CAPITALS = re.compile(f"A[^A{BREAK}]*+A[^{BREAK}]*+".encode())
 _TOKEN = re.compile(rf"[\w'’&-]++\.?(?:-\w++\.?)?|{INLINE}")
 _JOINING = ("e", "en", "und", "et", "and", "")
 _NOUN = re.compile(
@@ -111,12 +108,6 @@ def name_key(name: str) -> str:
     """The same for a name with its middle names and without, and with its surname first."""
     parts = [word for word in plain(name).split() if word.strip("?")] or name.casefold().split()
     return " ".join(sorted({*parts[:1], *parts[-1:]}))
-
-
-def capitalised_runs(text: str) -> Iterator[re.Match[str]]:
-    shapes = text.encode("latin-1", "replace").translate(_AS_CAPITALS)
-    for line in _TWO_CAPITALS.finditer(shapes):
-        yield from CAPITALISED.finditer(text, *line.span())
 
 
 @lru_cache(maxsize=2_048)  # A site's pages repeat their menu and their footer.

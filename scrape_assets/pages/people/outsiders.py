@@ -1,6 +1,7 @@
 """Tells the people that a page merely quotes, credits or remembers from those who work there."""
 
 import re
+from functools import cache, partial
 from itertools import islice
 
 from parsel import Selector
@@ -35,8 +36,8 @@ _MOST_LOOKS = 4
 class Outsiders:
     def __init__(self, document: Document, letters: Searchable) -> None:
         """`letters` is the page's text, as `latin_letters` gives it."""
-        self._markup = document.markup
         self._has_boxes = document.searchable_markup.holds(*_BOX_WORDS)
+        self._is_boxed = cache(partial(_is_only_in_boxes, markup=document.markup))
         self._has_headings = letters.holds(*_HEADINGS)
 
     def includes(self, place: Place) -> bool:
@@ -47,9 +48,7 @@ class Outsiders:
             is_praising = _is_quote(place.before + place.after)
         else:
             is_praising = _signs_quote(place) or (self._has_headings and _is_under_heading(place))
-        return is_praising or (
-            self._has_boxes and _is_only_in_boxes(name.last or name.full, self._markup)
-        )
+        return is_praising or (self._has_boxes and self._is_boxed(name.last or name.full))
 
 
 def _is_only_in_boxes(surname: str, markup: str) -> bool:

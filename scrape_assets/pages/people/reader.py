@@ -1,7 +1,6 @@
 """Reads the people that one page names. Who runs the business is judged over all of its pages."""
 
 import re
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
@@ -13,7 +12,6 @@ from scrape_assets.pages.people.names import (
     CAPITALISED,
     Candidate,
     candidates,
-    capitalised_runs,
     name_signs,
     no_names,
     split_name,
@@ -80,17 +78,16 @@ def read_people(
 
 def _candidates(page: PageText) -> Iterator[Candidate]:
     """Most capitalised words have neither a given name among them nor a title near."""
-    titles: list[int] | None = None
     signs, usual = name_signs(), no_names()
-    for run in capitalised_runs(page.text):
+    for run in CAPITALISED.finditer(page.text):
         start, end = run.span()
         words = page.letters[start:end].split()
         if signs.isdisjoint(words):
             # Most of a page's headings have one unusual word at most.
             if len(set(words) - usual) < 2:
                 continue
-            titles = page.searchable.offsets(_SIGNS[page.is_team]) if titles is None else titles
-            if bisect(titles, start - _NEAR) == bisect(titles, end + _NEAR // 2):
+            near = Searchable(page.letters[max(start - _NEAR, 0) : end + _NEAR])
+            if not near.offsets(_SIGNS[page.is_team]):
                 continue
         for each in candidates(run[0]):
             if not _is_ordinary(each, page.text):

@@ -85,15 +85,16 @@ def _give_emails(people: list[Person], pages: Sequence[NamingPage]) -> None:
 
 def _mailboxes(mention: Mention) -> set[str]:
     def spellings(name: str | None) -> Iterator[str]:
-        for text in ((name or "").lower(), (name or "").lower().translate(_GERMAN)):
+        for text in {(name or "").lower(), (name or "").lower().translate(_GERMAN)}:
             words = re.findall("[a-z]+", anyascii(text).replace("'", ""))
             yield "".join(words)
             yield from (word for word in words[:1] + words[-1:] if len(word) > _SHORTEST_PART)
 
+    surnames = set(filter(None, spellings(mention.last_name)))
     return {
         mailbox
-        for first in filter(None, spellings(mention.first_name))
-        for last in filter(None, spellings(mention.last_name))
+        for first in set(filter(None, spellings(mention.first_name)))
+        for last in surnames
         for mailbox in (
             *(first, last, first + last, last + first),
             *(first[0] + last, first + last[0], last + first[0], first[0] + last[0]),

@@ -42,7 +42,7 @@ def read_page(document: Document, body: bytes, options: ReadingOptions) -> Findi
     profile = read_profile(
         document, data, found, body, region=region, is_front=is_front, with_people=with_people
     )
-    return found, replace(describe(document, found, body, with_closings=is_front), profile=profile)
+    return found, replace(describe(document, found, body, is_front=is_front), profile=profile)
 
 
 def with_reading(copy: PageCopy, findings: Findings, options: ReadingOptions) -> PageCopy:
