@@ -28,10 +28,8 @@ def _place_name(code: str) -> str | None:
     """The name of a country (`US`) or of a state (`US-TX`)."""
     import pycountry
 
-    is_state = "-" in code
-    found: Any = (
-        pycountry.subdivisions.get(code=code) if is_state else pycountry.countries.get(alpha_2=code)
-    )
+    places: Any = pycountry.subdivisions if "-" in code else pycountry.countries
+    found = places.get(code=code) if "-" in code else places.get(alpha_2=code)
     return str(getattr(found, "common_name", found.name)) if found else None
 
 
