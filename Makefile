@@ -8,8 +8,9 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 demo: $(INSTALLED)
 	$(BIN)/scrape-assets demo
 
+# Coverage is slow, so it is measured in CI, or with `make test CI=true`.
 test: lint
-	$(PYTEST) -m "not browser" --cov
+	$(PYTEST) -m "not browser" $(if $(CI),--cov)
 	@echo "Not run: the UI tests (make test-browser) and the cluster tests (make test-cluster)."
 
 # Needs `chromium` on PATH.

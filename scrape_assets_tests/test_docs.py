@@ -13,6 +13,8 @@ from scrape_assets.cli.app import app
 from scrape_assets.core.campaign.model import Campaign, parse_campaign
 from scrape_assets.core.settings import Settings
 from scrape_assets_tests import table_reference
+from scrape_assets_tests.loopback_web import authority, dns, on_loopback, web  # noqa: F401
+from scrape_assets_tests.people.conftest import okapi  # noqa: F401
 from scrape_assets_tests.table_reference import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -90,7 +92,10 @@ def test_command_examples_parse():
 
 
 @pytest.mark.parametrize(("page", "source"), examples("python"), ids=lambda text: text[:20])
-def test_python_examples_give_the_values_in_their_comments(page, source):
+@pytest.mark.usefixtures("on_loopback")
+def test_python_examples_give_the_values_in_their_comments(page, source, okapi):  # noqa: F811
+    # The test's site has a port of its own.
+    source = source.replace('"okapi.example"', repr(okapi["website"]))
     names, lines, checked = {}, source.splitlines(), 0
     for statement in ast.parse(source).body:
         _, is_claim, claim = lines[statement.end_lineno - 1].partition("  # ")

@@ -11,7 +11,7 @@ from scrape_assets.pipeline.extraction.profiles import fact_columns, people_rows
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing
 from scrape_assets.pipeline.identity.site import ReadPage
-from scrape_assets_tests.loopback_web import authority, dns, http, quick_retries, web  # noqa: F401
+from scrape_assets_tests.loopback_web import authority, dns, http, on_loopback, quick_retries, web  # noqa: F401
 from scrape_assets_tests.weeks.conftest import user  # noqa: F401
 
 HOME = "https://okapi.example/"

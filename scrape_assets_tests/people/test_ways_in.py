@@ -15,13 +15,7 @@ from scrape_assets.suppression.contacts import parse_contact
 from scrape_assets_tests.leads_for_export import read_rows
 
 COMMAND = [sys.executable, "-m", "scrape_assets"]
-
-
-@pytest.fixture(autouse=True)
-def _on_loopback(monkeypatch, dns, web):
-    monkeypatch.setenv("SCRAPE_ASSETS_DNS_SERVERS", f"127.0.0.1:{dns.address[1]}")
-    monkeypatch.setenv("SCRAPE_ASSETS_ALLOW_NETWORKS", "127.0.0.0/8")
-    monkeypatch.setenv("SCRAPE_ASSETS_REQUESTS_PER_SECOND", "100")
+pytestmark = pytest.mark.usefixtures("on_loopback")
 
 
 def output(*arguments):
