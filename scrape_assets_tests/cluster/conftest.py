@@ -32,8 +32,8 @@ TABLES = (
 _in_one_process = {}
 
 
-def page(body):
-    return f"<html><title>Welcome</title><body><p>Open all week.</p>{body}</body></html>"
+def page(body, title="Welcome"):
+    return f"<html><title>{title}</title><body><p>Open all week.</p>{body}</body></html>"
 
 
 class World:
@@ -47,7 +47,8 @@ class World:
         slow = page("<p>ida.quillfeather@slow.example</p>")
         self._list(self.add(SLOW, {"/": self.unless_hanging(slow)}))
         for number in range(BRANCHES):
-            self.add(HUB, {f"/{number}": page(f"<p>branch{number}@hub.example</p>")})
+            branch = page(f"<p>branch{number}@hub.example</p>", f"Branch {number}")
+            self.add(HUB, {f"/{number}": branch})
             to_hub = redirect(self.web.url(HUB, f"/{number}"))
             self._list(self.add(f"branch{number}.example", {"/": to_hub}))
 

@@ -24,7 +24,6 @@ from scrape_assets_tests.cluster.servers import BUCKET, PASSWORD
 from scrape_assets_tests.loopback_web import clients
 
 pytestmark = pytest.mark.usefixtures("cluster")
-HOME_PAGE = page("")
 
 
 def work_each(round_, shards):
@@ -33,7 +32,7 @@ def work_each(round_, shards):
 
 @pytest.fixture
 def listings(world):
-    def make(count, reply=HOME_PAGE):
+    def make(count, reply=lambda request: page(request.host)):
         urls = [world.add(f"shop{number}.example", {"/": reply}) for number in range(count)]
         return pl.DataFrame({"site": [url.split("/")[2] for url in urls], "website": urls})
 

@@ -231,3 +231,14 @@ def test_a_sources_booking_link_is_kept(user):
     )
 
     assert lead["booking_url"] == "https://slots.example/z"
+
+
+def test_a_files_people_lose_their_control_characters(user):
+    person = {
+        "First Name": "\x1b[32mMarta\x1b[0m\x00",
+        "Last Name": "Velloso",
+        "Title": "CEO\u200b",
+    }
+    (lead,) = user.run({"Company": "Okapi Books", "Email": "marta@okapi.example", **person})
+
+    assert (lead["contact_name"], lead["contact_title"]) == ("Marta Velloso", "CEO")

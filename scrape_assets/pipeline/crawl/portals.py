@@ -51,8 +51,9 @@ class PortalWatch:
     """`revisit` reads a site again without storing it. `working_urls` are from earlier runs."""
 
     def __init__(
-        self, working_urls: Sequence[str], revisit: Callable[[str], Awaitable[Visited]]
+        self, sites: int, working_urls: Sequence[str], revisit: Callable[[str], Awaitable[Visited]]
     ) -> None:
+        self._to_come = sites
         self._earlier_urls = working_urls
         self._recent_urls: deque[str] = deque(maxlen=WORKING_URLS)
         self._revisit = revisit
@@ -61,6 +62,7 @@ class PortalWatch:
 
     def add(self, visited: Visited) -> list[Visited]:
         """Take a visit, and give those that can now be stored."""
+        self._to_come -= 1
         if (ending := _ending_of(visited)) is None:
             return [visited]
         self._ended += 1
@@ -93,6 +95,9 @@ class PortalWatch:
             elif is_last_call:
                 if len(group.visits) == self._ended > 1:
                     _ask_again_next_run(group)
+                trusted += self._release(ending)
+            elif len(group.visits) + self._to_come < min(_FEW_READ_BEFORE, self._ended):
+                # Too few are left to match these, so they need not wait for a slow site.
                 trusted += self._release(ending)
         return trusted
 

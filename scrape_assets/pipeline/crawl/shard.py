@@ -76,7 +76,7 @@ class ShardCrawl:
         chromium = find_chromium() if shard.rules.renders else None
         self._renderer = Renderer(chromium, client.headers["user-agent"]) if chromium else None
         self._outage: OutageWatch[Visited] = OutageWatch(client, shard.working_urls)
-        self._portal = PortalWatch(shard.working_urls, self._revisit)
+        self._portal = PortalWatch(len(shard.tasks), shard.working_urls, self._revisit)
         self._blocks = BlockWatch(len(shard.tasks))
         self._process = psutil.Process()
         self._governor = Governor(

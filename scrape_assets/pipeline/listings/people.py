@@ -1,11 +1,11 @@
 """Makes the rows of `listing_people` from the people in files' rows."""
 
-import json
 from collections.abc import Iterator
 
 import polars as pl
 
 from scrape_assets.core.normalise.phones import read_phones
+from scrape_assets.core.normalise.text import tidy
 from scrape_assets.pages.emails.syntax import addresses_in
 from scrape_assets.pages.people.names import Name, name_key, split_name
 from scrape_assets.pages.people.roles import read_role
@@ -16,6 +16,8 @@ from scrape_assets.warehouse.tables.people import LISTING_PEOPLE
 _NOBODY = ("", "[not provided]", "n/a", "na", "unknown", "-", "[forgotten]")
 _LONGEST_NAME = 120
 _ROWS_PER_FRAME = 50_000
+_TEXTS = ("name", "first_name", "last_name", "title", "email", "phone")
+_PEOPLE = pl.List(pl.Struct(dict.fromkeys((*_TEXTS, "extra"), pl.String)))
 
 
 def listing_people(run: RunContext, given: pl.DataFrame, kept: pl.Series) -> pl.DataFrame:
@@ -40,27 +42,32 @@ def listing_people(run: RunContext, given: pl.DataFrame, kept: pl.Series) -> pl.
 
 
 def _rows(given: pl.DataFrame) -> Iterator[dict[str, object]]:
-    for listing_id, country, people in given["listing_id", "country", "people"].iter_rows():
-        for person in json.loads(people):
-            if not (name := name_of(person)):
-                continue
-            title = " ".join((person["title"] or "").split())
-            role = read_role(title) if title else None
-            standing = role.standing if role else Standing.NONE
-            phones = read_phones(person["phone"], country)[0] if person["phone"] else []
-            yield {
-                "listing_id": listing_id,
-                "name": name.full,
-                "first_name": name.first,
-                "last_name": name.last,
-                "title": title or None,
-                "is_leader": standing.leads,
-                "email": next(iter(addresses_in((person["email"] or "").lower())), None),
-                "phone": next(iter(phones), None),
-                "rank": -standing if standing.leads else 0,
-                "extra": person["extra"],
-                "key": name_key(name.full),
-            }
+    people = (
+        given.select("listing_id", "country", pl.col("people").str.json_decode(_PEOPLE))
+        .explode("people")
+        .unnest("people")
+    )
+    people = people.with_columns(tidy(people[name]) for name in _TEXTS)
+    for person in people.iter_rows(named=True):
+        if not (name := name_of(person)):
+            continue
+        title = person["title"]
+        role = read_role(title) if title else None
+        standing = role.standing if role else Standing.NONE
+        phones = read_phones(person["phone"], person["country"])[0] if person["phone"] else []
+        yield {
+            "listing_id": person["listing_id"],
+            "name": name.full,
+            "first_name": name.first,
+            "last_name": name.last,
+            "title": title or None,
+            "is_leader": standing.leads,
+            "email": next(iter(addresses_in((person["email"] or "").lower())), None),
+            "phone": next(iter(phones), None),
+            "rank": -standing if standing.leads else 0,
+            "extra": person["extra"],
+            "key": name_key(name.full),
+        }
 
 
 def name_of(person: dict[str, str | None]) -> Name | None:
