@@ -47,7 +47,7 @@ def dns():
 @pytest.fixture
 def on_loopback(monkeypatch, dns, web):
     """Settings with which the product reads `web`."""
-    monkeypatch.setenv("SCRAPE_ASSETS_DNS_SERVERS", f"127.0.0.1:{dns.address[1]}")
+    monkeypatch.setenv("SCRAPE_ASSETS_DNS_SERVERS", dns.setting)
     monkeypatch.setenv("SCRAPE_ASSETS_ALLOW_NETWORKS", "127.0.0.0/8")
     monkeypatch.setenv("SCRAPE_ASSETS_REQUESTS_PER_SECOND", "100")
 

@@ -43,10 +43,9 @@ def test_every_row_comes_back_in_order_with_its_values(user, okapi):
     assert (added[3]["contact_name"], added[3]["platform"]) == ("Marta Velloso", "wordpress")
 
 
-def test_a_person_gets_their_own_address(user, okapi):
-    user.write(
-        *({**okapi, "Full name": name, "Email": ""} for name in ("Ben Tarrow", "Ida Rennick"))
-    )
+@pytest.mark.parametrize("ben", ["Ben Tarrow", "\x1b[32mBen\x1b[0m Tarrow\u200b"])
+def test_a_person_gets_their_own_address(user, okapi, ben):
+    user.write(*({**okapi, "Full name": name, "Email": ""} for name in (ben, "Ida Rennick")))
 
     found = [row["Email"] for row in read_rows(enriched(user, "co.csv"))]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from scrape_assets.core.normalise.text import tidy
 from scrape_assets.pipeline.enrichment.answers import Answer, Answers
 from scrape_assets.pipeline.listings.files.grid import Grid
 from scrape_assets.pipeline.listings.files.layouts import layout_of
@@ -48,7 +49,8 @@ class RowReader:
         # Our own `contact_` columns, in a sheet that comes back, are not who the row is about.
         for columns in self.columns.people[:1] if "contact_source_url" not in row else ():
             parts = ("name", "first_name", "last_name")
-            person = name_of({part: row.get(columns.fields.get(part, "")) for part in parts})
+            cells = pl.Series([row.get(columns.fields.get(part, ""), "") for part in parts])
+            person = name_of(*tidy(cells))
         return answers.for_row(
             listing_id, self.given(row, "email"), person.full if person else None
         )

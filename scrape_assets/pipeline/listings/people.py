@@ -49,7 +49,7 @@ def _rows(given: pl.DataFrame) -> Iterator[dict[str, object]]:
     )
     people = people.with_columns(tidy(people[name]) for name in _TEXTS)
     for person in people.iter_rows(named=True):
-        if not (name := name_of(person)):
+        if not (name := name_of(person["name"], person["first_name"], person["last_name"])):
             continue
         title = person["title"]
         role = read_role(title) if title else None
@@ -70,12 +70,11 @@ def _rows(given: pl.DataFrame) -> Iterator[dict[str, object]]:
         }
 
 
-def name_of(person: dict[str, str | None]) -> Name | None:
+def name_of(whole: str | None, first: str | None, last: str | None) -> Name | None:
+    """The parts have been through `tidy`."""
     whole, first, last = (
         "" if text.lower() in _NOBODY or len(text) > _LONGEST_NAME or "@" in text else text
-        for text in (
-            " ".join((person[key] or "").split()) for key in ("name", "first_name", "last_name")
-        )
+        for text in (whole or "", first or "", last or "")
     )
     if first and last:
         first = split_name(first).full or first
