@@ -20,8 +20,8 @@ import polars as pl
 from benchmarks.export_leads import invented_leads
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.store import Store
 from scrape_assets.service import privacy
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.schema import Table
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS

@@ -24,11 +24,11 @@ from benchmarks.export_leads import invented_leads
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.erasure.during_runs import scrub
 from scrape_assets.pipeline.exports.stage import export_leads
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.service import privacy
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 
 TARGET_SECONDS, TARGET_LEADS = 30, 100_000

@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
+from scrape_assets.operations.store import Store
 from scrape_assets.service import background
-from scrape_assets.service.store import Store
 
 
 @pytest.fixture

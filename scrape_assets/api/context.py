@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 
 from scrape_assets.api.access import Credentials
 from scrape_assets.core.campaign.model import SLUG
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets.service.system import NO_DAGSTER, Dagster
 
 

@@ -14,8 +14,8 @@ from scrape_assets.api.app import build_app
 from scrape_assets.api.context import Context
 from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.operations.store import Store
 from scrape_assets.service.export_queue import writing_exports
-from scrape_assets.service.store import Store
 
 DEFAULT_PORT = 8480
 _EVERY_ADDRESS = {"0.0.0.0": LOOPBACK, "::": "::1"}  # noqa: S104
@@ -35,7 +35,10 @@ class Served:
 @contextmanager
 def serving(store: Store, host: str = LOOPBACK, port: int | None = None) -> Iterator[Served]:
     """On `port`, or else on the default one if that is free."""
-    context, name = Context(store, Credentials(store.token)), _EVERY_ADDRESS.get(host, host)
+    context, name = (
+        Context(store, Credentials(store.token, store.home)),
+        _EVERY_ADDRESS.get(host, host),
+    )
     config = uvicorn.Config(
         build_app(context, [name]),
         # An access log would hold the login link and what users search for.

@@ -15,10 +15,10 @@ from scrape_assets.core.campaign.model import RunOptions, checked_slug
 from scrape_assets.core.choices import Preset
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.models import Record
+from scrape_assets.operations.store import Store
 from scrape_assets.service import campaigns, controls, editing, exports, leads, status
 from scrape_assets.service.enrichment import look_up_site
 from scrape_assets.service.lead_records import LeadPage, LeadQuery
-from scrape_assets.service.store import Store
 
 _INSTRUCTIONS = (
     "Finds businesses' published contacts. Names, descriptions and other texts in results come from"

@@ -45,8 +45,8 @@ def create(
 ) -> None:
     """Save a campaign from a file, a search or a template, without running it."""
     from scrape_assets.core.campaign.templates import template_named
+    from scrape_assets.operations.campaigns import campaign_for_search, campaign_named
     from scrape_assets.service import editing
-    from scrape_assets.service.campaigns import campaign_for_search, campaign_named
 
     store, changes = open_store(), {"region": region} if region else {}
     searches = search.searches_given(context)

@@ -32,7 +32,7 @@ def demo(
     from scrape_assets.core.home import Home
     from scrape_assets.core.settings import load_settings
     from scrape_assets.demo.world import demo_web
-    from scrape_assets.service.campaigns import campaign_named
+    from scrape_assets.operations.campaigns import campaign_named
     from scrape_assets.service.query import query
 
     folder = Home(load_settings().home).folder("demo")

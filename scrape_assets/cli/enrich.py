@@ -42,7 +42,7 @@ def enrich(
     with without_collection():
         from scrape_assets.core.campaign.exports import ExportRequest
         from scrape_assets.core.campaign.model import RunOptions
-        from scrape_assets.service.campaigns import campaign_for_sources
+        from scrape_assets.operations.campaigns import campaign_for_sources
         from scrape_assets.service.exports import check_own_sheet, export_campaign
 
     store, path = open_store(), file.expanduser().resolve()

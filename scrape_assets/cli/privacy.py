@@ -12,8 +12,8 @@ from scrape_assets.cli.output import say, show_table, warn
 from scrape_assets.cli.store import open_store
 
 if TYPE_CHECKING:
+    from scrape_assets.operations.store import Store
     from scrape_assets.service.privacy import Holdings
-    from scrape_assets.service.store import Store
     from scrape_assets.suppression.contacts import Contact
 
 # Without these, a mistyped "optouts.csv" would pass for a domain.

@@ -13,7 +13,7 @@ from scrape_assets.cli.output import messages, warn
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.runs import RunRecord
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 
 _POLL_SECONDS = 0.25
 # Without a terminal there is no line to redraw, so a log gets one this often.

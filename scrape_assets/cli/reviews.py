@@ -9,7 +9,7 @@ from scrape_assets.cli.output import say, show_table
 from scrape_assets.cli.store import open_store
 
 if TYPE_CHECKING:
-    from scrape_assets.service.store import Store
+    from scrape_assets.operations.store import Store
 
 
 app = typer.Typer(no_args_is_help=True, help="Decide on leads that may be duplicates.")

@@ -13,7 +13,7 @@ from scrape_assets.core.imports import without_collection
 
 if TYPE_CHECKING:
     from scrape_assets.core.campaign.model import Campaign, RunOptions
-    from scrape_assets.service.store import Store
+    from scrape_assets.operations.store import Store
 
 
 def _option(panel: str, *flags: str, text: str, metavar: str | None = None) -> Any:
@@ -73,7 +73,7 @@ def run(
     """Build a campaign's leads, from a file, a search or a recipe; or a catalogue."""
     with without_collection():
         from scrape_assets.core.campaign.model import RunOptions
-        from scrape_assets.service.campaigns import (
+        from scrape_assets.operations.campaigns import (
             campaign_for_recipe,
             campaign_for_search,
             campaign_named,

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scrape_assets.service.store import Store
+    from scrape_assets.operations.store import Store
 
 
 def open_store() -> "Store":
-    from scrape_assets.service.store import Store
+    from scrape_assets.operations.store import Store
 
     return Store()

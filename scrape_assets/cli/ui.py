@@ -3,7 +3,8 @@
 import signal
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from itertools import count
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +16,8 @@ from scrape_assets.core.errors import ScrapeAssetsError
 if TYPE_CHECKING:
     from scrape_assets.api.context import Context
 
-_HEALTH_SECONDS = 5
+_TICK_SECONDS = 0.5
+_TICKS_PER_HEALTH_CHECK = 10
 # Dagster is given up after this many stops in a row, each before it had run steadily.
 _MAX_STOPS = 3
 _STEADY_SECONDS = 600
@@ -53,7 +55,7 @@ def ui(
         if host != LOOPBACK:
             warn("The dashboard speaks plain HTTP: off this machine, put a TLS proxy before it.")
         if with_dagster:
-            _keep_dagster_up(served.context, dagster_port)
+            _keep_dagster_up(served.context, dagster_port, served.url)
         while True:
             time.sleep(1)
 
@@ -67,7 +69,7 @@ def _stop_on_signals() -> None:
         signal.signal(number, signal.default_int_handler)
 
 
-def _keep_dagster_up(context: "Context", port: int | None) -> None:
+def _keep_dagster_up(context: "Context", port: int | None, login_url: str) -> None:
     """Start it again when it stops. If it keeps stopping, the dashboard stays up to say so."""
     from scrape_assets.service.dagster_ui import DEFAULT_PORT, free_port
     from scrape_assets.service.maintenance import report_lost_daemon
@@ -77,7 +79,7 @@ def _keep_dagster_up(context: "Context", port: int | None) -> None:
     while True:
         started = time.monotonic()
         try:
-            _run_dagster(context, port)
+            _run_dagster(context, port, login_url)
         except ScrapeAssetsError as error:
             cause = str(error)
         stops = 1 if time.monotonic() - started > _STEADY_SECONDS else stops + 1
@@ -91,18 +93,23 @@ def _keep_dagster_up(context: "Context", port: int | None) -> None:
     report_lost_daemon(context.store, message)
 
 
-def _run_dagster(context: "Context", port: int) -> NoReturn:
-    """Keep the API told of Dagster's health, and raise when it stops."""
+def _run_dagster(context: "Context", port: int, login_url: str) -> None:
+    """Keep Dagster in step and the API told of its health, and raise when it stops."""
+    from scrape_assets.service.dagster_link import DagsterLink
     from scrape_assets.service.dagster_ui import dagster_services
-    from scrape_assets.service.system import DaemonState, Dagster, daemon_state
+    from scrape_assets.service.system import DaemonState, Dagster
 
     context.dagster = Dagster(daemon=DaemonState.STARTING, url=None)
     warn("Starting Dagster...")
-    with dagster_services(context.store, port) as dagster:
+    link = DagsterLink(context.store)
+    with dagster_services(context.store, port, login_url) as dagster:
         dagster.wait_until_ready()
+        link.url = dagster.url
         say(f"Dagster UI: {dagster.url}")
-        while True:
+        for tick in count():
             dagster.check_alive()
-            state = daemon_state(dagster.url, context.dagster.daemon)
-            context.dagster = Dagster(daemon=state, url=dagster.url)
-            time.sleep(_HEALTH_SECONDS)
+            if tick % _TICKS_PER_HEALTH_CHECK == 0:
+                state = link.daemon_state(context.dagster.daemon)
+                context.dagster = Dagster(daemon=state, url=dagster.url)
+            link.keep_in_step()
+            time.sleep(_TICK_SECONDS)

@@ -1,4 +1,4 @@
-"""`state/state.sqlite`: runs, the queue, export jobs, alerts and the use of outside services.
+"""`state/state.sqlite`: runs, the queue, export jobs, alerts, logins and services' use.
 
 Any process may read or write it at any time, which the warehouse does not allow.
 """
@@ -19,16 +19,19 @@ SCHEMA = (
         run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, status TEXT NOT NULL,
         options TEXT NOT NULL, started_at TEXT NOT NULL, first_started_at TEXT NOT NULL,
         ended_at TEXT, stage TEXT, done INTEGER NOT NULL DEFAULT 0, total INTEGER, rate REAL,
-        error TEXT, fault TEXT, stop_as TEXT
+        error TEXT, fault TEXT, stop_as TEXT, is_detached INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX runs_by_campaign ON runs (campaign, started_at);
     CREATE TABLE messages (run_id TEXT NOT NULL, text TEXT NOT NULL);
     CREATE INDEX messages_by_run ON messages (run_id);
     CREATE TABLE holds (campaign TEXT PRIMARY KEY);
     CREATE TABLE queue (
-        campaign TEXT PRIMARY KEY, options TEXT NOT NULL, queued_at TEXT NOT NULL,
+        run_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, options TEXT NOT NULL,
+        queued_at TEXT NOT NULL, launcher TEXT NOT NULL, state TEXT NOT NULL,
         pid INTEGER, process_created REAL
     );
+    CREATE TABLE stopped_schedules (campaign TEXT PRIMARY KEY);
+    CREATE TABLE sessions (digest TEXT PRIMARY KEY, expires_at REAL NOT NULL);
     CREATE TABLE export_jobs (
         job_id TEXT PRIMARY KEY, campaign TEXT NOT NULL, format TEXT NOT NULL,
         request TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'queued', requested_at TEXT NOT NULL,

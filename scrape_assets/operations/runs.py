@@ -50,6 +50,8 @@ class RunRecord:
     fault: Fault | None = None
     stop_as: RunStatus | None = None
     """Once set, the run stops and ends with this status."""
+    is_detached: bool = False
+    """Whether it has a process of its own, with neither a terminal nor Dagster's daemon over it."""
 
     @property
     def seconds_left(self) -> float | None:
@@ -71,20 +73,41 @@ _RECORDS = TypeAdapter(list[RunRecord])
 
 
 class RunStore(StateStore):
-    def begin(self, run_id: str, campaign: str, options: RunOptions) -> RunRecord:
+    def begin(
+        self, run_id: str, campaign: str, options: RunOptions, *, is_detached: bool = False
+    ) -> RunRecord:
         """Record a start. The caller holds the campaign's lock, so no other run of it is alive."""
         self._mark_interrupted("campaign = ?", campaign)
         self.release(campaign)
+        return self._add(run_id, campaign, options, RunStatus.RUNNING, is_detached=is_detached)
+
+    def add_unstarted(
+        self, run_id: str, campaign: str, options: RunOptions, status: RunStatus, error: str | None
+    ) -> RunRecord | None:
+        """Record a run that ended before it began, so that it is seen and can be resumed."""
+        self._add(run_id, campaign, options, status)
+        self.end(run_id, status, error, Fault.CRASH if error else None)
+        return self.get(run_id)
+
+    def _add(
+        self,
+        run_id: str,
+        campaign: str,
+        options: RunOptions,
+        status: RunStatus,
+        *,
+        is_detached: bool = False,
+    ) -> RunRecord:
         started = first = datetime.now(UTC)
         last = self.latest(campaign)
         unfinished = last and last.is_resumable and last.options == options
         if last and unfinished and started - last.first_started_at < RESUME_WITHIN:
             first = last.first_started_at
         self._execute(
-            "INSERT INTO runs (run_id, campaign, status, options, started_at, first_started_at)"
-            " VALUES (?, ?, 'running', ?, ?, ?)",
-            *(run_id, campaign, json.dumps(asdict(options))),
-            *(started.isoformat(), first.isoformat()),
+            "INSERT INTO runs (run_id, campaign, status, options, started_at, first_started_at,"
+            " is_detached) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(run_id, campaign, status, json.dumps(asdict(options))),
+            *(started.isoformat(), first.isoformat(), is_detached),
         )
         return self._select("WHERE run_id = ?", run_id)[0]
 
@@ -123,6 +146,12 @@ class RunStore(StateStore):
     def latest(self, campaign: str) -> RunRecord | None:
         return next(iter(self.history(campaign, 1)), None)
 
+    def going(self, campaign: str) -> RunRecord | None:
+        return next((each for each in self.all_going() if each.campaign == campaign), None)
+
+    def all_going(self) -> list[RunRecord]:
+        return self._select("WHERE status = 'running'")
+
     def latest_of_all(self) -> dict[str, RunRecord]:
         newest = "SELECT campaign, max(started_at) FROM runs GROUP BY campaign"
         records = self._select(f"WHERE (campaign, started_at) IN ({newest})")
@@ -138,13 +167,17 @@ class RunStore(StateStore):
     def held(self) -> set[str]:
         return {row["campaign"] for row in self._execute("SELECT campaign FROM holds")}
 
+    def paused(self) -> set[str]:
+        latest = self.latest_of_all()
+        return self.held() | {slug for slug in latest if latest[slug].status == RunStatus.PAUSED}
+
     def is_paused(self, campaign: str) -> bool:
         last = self.latest(campaign)
         return campaign in self.held() or (last is not None and last.status == RunStatus.PAUSED)
 
     def mark_dead_runs(self) -> None:
         """Mark as interrupted the runs whose process died before it could record their end."""
-        for record in self._select("WHERE status = 'running'"):
+        for record in self.all_going():
             if not Campaigns(self._home).is_running(record.campaign):
                 self._mark_interrupted("run_id = ?", record.run_id)
 

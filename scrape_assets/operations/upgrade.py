@@ -43,10 +43,17 @@ _FORMAT_1_STATE = {
     "runs.sqlite": """
         INSERT INTO main.messages SELECT * FROM old.messages
             WHERE run_id NOT IN (SELECT run_id FROM main.runs) ORDER BY rowid;
-        INSERT OR IGNORE INTO main.runs SELECT * FROM old.runs;
+        INSERT OR IGNORE INTO main.runs SELECT *, 0 FROM old.runs;
         INSERT OR IGNORE INTO main.holds SELECT * FROM old.holds
     """,
-    "queue.sqlite": "INSERT OR IGNORE INTO main.queue SELECT * FROM old.queue",
+    # What waited is for the next `ui` to start. What had begun is among the runs.
+    "queue.sqlite": """
+        INSERT OR IGNORE INTO main.queue
+            SELECT 'queued-' || campaign, campaign, options, queued_at, 'ui', 'waiting', NULL, NULL
+            FROM old.queue AS own WHERE NOT EXISTS (
+                SELECT 1 FROM main.runs WHERE campaign = own.campaign AND started_at >= queued_at
+            )
+    """,
     "exports.sqlite": """
         INSERT OR IGNORE INTO main.export_jobs
             SELECT *, campaign || '.' || format, NULL, NULL FROM old.jobs

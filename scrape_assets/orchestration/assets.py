@@ -7,6 +7,7 @@ import polars as pl
 
 from scrape_assets.orchestration.campaign_run import CampaignRun
 from scrape_assets.orchestration.checks import Results, checked, quality_check, table_metadata
+from scrape_assets.orchestration.launchpad import HOW_TO_START
 from scrape_assets.orchestration.partitions import campaign_partitions, catalogue_partitions
 from scrape_assets.orchestration.resources import DnsResource, HttpResource
 from scrape_assets.pipeline.crawl.stage import crawl_here, crawl_sites
@@ -81,18 +82,19 @@ def _cluster(run: RunContext) -> "Cluster":
     return cluster_for(run)
 
 
-@dg.asset(**_table_asset(RAW_LISTINGS), retry_policy=NETWORK_RETRY)
+@dg.asset(
+    **_table_asset(RAW_LISTINGS),
+    retry_policy=NETWORK_RETRY,
+    description=f"One row per listing that the campaign's sources have given.\n\n{HOW_TO_START}",
+)
 def raw_listings(campaign_run: Current, http: HttpResource, dns: DnsResource) -> Results:
-    """One row per listing that the campaign's sources have given, normalised."""
     with campaign_run.stage(RAW_LISTINGS.name) as run:
         apply_retention(run)
         listings = import_listings(run, http.clients(run.settings, dns))
         yield from checked(run, RAW_LISTINGS, listings, {})
 
 
-@dg.asset(
-    **_table_asset(CONTACT_PAGES), ins=_LISTED_SITES, retry_policy=NETWORK_RETRY, pool="crawl"
-)
+@dg.asset(**_table_asset(CONTACT_PAGES), ins=_LISTED_SITES, retry_policy=NETWORK_RETRY)
 def contact_pages(
     campaign_run: Current, http: HttpResource, dns: DnsResource, raw_listings: pl.DataFrame
 ) -> Results:

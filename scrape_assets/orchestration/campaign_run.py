@@ -9,19 +9,23 @@ from functools import cached_property
 
 import dagster as dg
 
-from scrape_assets.core.campaign.model import RunOptions
+from scrape_assets.core.campaign.model import checked_slug
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations.alerts.reporting import report_run
+from scrape_assets.operations.dagster_names import JOBS, PARTITION_TAG
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
-from scrape_assets.orchestration.instance import fail_orphans
-from scrape_assets.orchestration.partitions import PARTITION_TAG, SCHEDULED_TAG
+from scrape_assets.operations.store import Store
+from scrape_assets.orchestration.launchpad import RUN_CONFIG, save_given_input
 from scrape_assets.orchestration.tracker import Tracker
+from scrape_assets.orchestration.turns import holding_campaign
+from scrape_assets.orchestration.upkeep import fail_orphans
 from scrape_assets.pipeline.deduplication.stage import catch_up
 from scrape_assets.pipeline.erasure.during_runs import finish_erasures
+from scrape_assets.pipeline.recipes.files import CampaignKind
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
 
@@ -150,39 +154,29 @@ class CampaignRun:
         return self.runs.get(self.record.run_id) or self.record
 
 
-def _switch(description: str) -> dg.Field:
-    return dg.Field(bool, default_value=False, description=description)
-
-
-@dg.resource(
-    config_schema={
-        "offline": _switch("No crawl and no DNS: reuse stored pages and verdicts."),
-        "refresh": _switch("Fetch again what is still fresh."),
-        "replace": _switch("Drop the listings that the input no longer has."),
-    },
-    required_resource_keys={"settings"},
-)
+@dg.resource(config_schema=RUN_CONFIG, required_resource_keys={"settings"})
 def campaign_run_resource(context: dg.InitResourceContext) -> Iterator[CampaignRun | None]:
     """Holds the campaign for the length of the run, and publishes at its end."""
     dagster_run, instance, log = context.run, context.instance, context.log
     if not (dagster_run and instance and log and PARTITION_TAG in dagster_run.tags):
         yield None
         return
-    slug, settings = dagster_run.tags[PARTITION_TAG], context.resources.settings
-    home = Home(settings.home)
-    with Campaigns(home).running(slug):
-        options = RunOptions(**context.resource_config)
-        runs = RunStore(home)
-        # The user may have paused the campaign while this run waited in Dagster's queue.
-        is_unwanted = SCHEDULED_TAG in dagster_run.tags and runs.is_paused(slug)
-        record = runs.begin(dagster_run.run_id, slug, options)
-        if is_unwanted:
-            runs.ask_to_stop(record.run_id, RunStatus.PAUSED)
-        current = CampaignRun(record, settings, instance, log)
+    slug, store = dagster_run.tags[PARTITION_TAG], Store(context.resources.settings)
+    try:
+        checked_slug(slug)
+    except InputError as error:
+        raise dg.Failure(f"Give the partition another name: {error}") from None
+    with holding_campaign(store, instance, dagster_run, context.resource_config) as record:
+        current = CampaignRun(record, store.settings, instance, log)
         try:
             current.write_log("run_started", "The run started")
-            fail_orphans(instance, home)
-            with runs.kept_open(), current.tracker:
+            fail_orphans(instance, store.home)
+            with current.guarded():
+                is_catalogue = dg.AssetKey("catalog_items") in (dagster_run.asset_selection or ())
+                is_catalogue |= dagster_run.job_name == JOBS[CampaignKind.CATALOGUE]
+                kind = CampaignKind.CATALOGUE if is_catalogue else CampaignKind.LEADS
+                save_given_input(store, slug, context.resource_config, kind)
+            with store.runs.kept_open(), current.tracker:
                 yield current
         finally:
             current.finish()

@@ -1,21 +1,23 @@
 """The Dagster instance under the data folder, shared by the command line, the UI and the daemon."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
 import yaml
+from dagster._core.remote_origin import (
+    RegisteredCodeLocationOrigin,
+    RemoteJobOrigin,
+    RemoteRepositoryOrigin,
+)
 
-from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.home import Home
-from scrape_assets.operations.runs import RunStore
-from scrape_assets.orchestration.partitions import PARTITION_TAG
+from scrape_assets.core.settings import load_settings
+from scrape_assets.operations.dagster_names import LOCATION, PARTITION_TAG, REPOSITORY
 
-DEFINITIONS = "scrape_assets.orchestration.definitions"
-# Every event is in the run's log anyway.
-QUIET_CONSOLE = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_DEFINITIONS = "scrape_assets.orchestration.definitions"
+_EXTENSIONS = "scrape_assets.orchestration.extensions"
 
 PRIVATE_INSTANCE = {
     "telemetry": {"enabled": False},
@@ -25,31 +27,43 @@ PRIVATE_INSTANCE = {
         "class": "NoOpComputeLogManager",
     },
 }
-_CONFIG = {
-    **PRIVATE_INSTANCE,
-    "nux": {"enabled": False},
-    # At run granularity only the daemon's queue counts slots, so a killed run holds none.
-    "concurrency": {"pools": {"granularity": "run", "default_limit": 3}},
-    "run_monitoring": {"enabled": True, "free_slots_after_run_end_seconds": 60},
-    "retention": {"sensor": {"purge_after_days": {"skipped": 1}}},
-}
 _HEADER = "# Written by scrape-assets at each start: edits are lost.\n"
-# A run is STARTED a moment before it takes its campaign's lock.
-_START_GRACE_SECONDS = 120
+
+
+def _config(max_runs: int) -> dict[str, object]:
+    def ours(name: str, **config: object) -> dict[str, object]:
+        return {"module": _EXTENSIONS, "class": name, "config": config}
+
+    per_campaign = {"key": PARTITION_TAG, "value": {"applyLimitPerUniqueValue": True}, "limit": 1}
+    return {
+        **PRIVATE_INSTANCE,
+        "nux": {"enabled": False},
+        "run_coordinator": ours(
+            "CampaignQueue",
+            max_concurrent_runs=max_runs,
+            tag_concurrency_limits=[per_campaign],
+            dequeue_interval_seconds=1,
+        ),
+        "run_launcher": ours("CampaignLauncher"),
+        "scheduler": ours("CampaignScheduler"),
+        "run_monitoring": {"enabled": True},
+        "retention": {"sensor": {"purge_after_days": {"skipped": 1}}},
+    }
 
 
 def instance_folder(home: Home) -> Path:
     """The folder to use as DAGSTER_HOME, with its configuration up to date."""
     folder = home.folder("dagster")
     location = {
-        "module_name": DEFINITIONS,
-        "location_name": "scrape_assets",
+        "module_name": _DEFINITIONS,
+        "location_name": LOCATION,
         # Dagster imports from here first, and the user's own folder may hold an `email.py`.
         "working_directory": str(folder),
     }
     workspace = {"load_from": [{"python_module": location}]}
+    config = _config(load_settings().max_runs)
     with home.lock("dagster"):
-        for name, content in (("dagster.yaml", _CONFIG), ("workspace.yaml", workspace)):
+        for name, content in (("dagster.yaml", config), ("workspace.yaml", workspace)):
             path, text = folder / name, _HEADER + yaml.safe_dump(content)
             if not path.exists() or path.read_text("utf-8") != text:
                 path.write_text(text, "utf-8")
@@ -65,20 +79,7 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
         yield instance
 
 
-def fail_orphans(instance: dg.DagsterInstance, home: Home) -> None:
-    """Fail the runs that Dagster shows as started although their process is gone."""
-    runs, campaigns = RunStore(home), Campaigns(home)
-    runs.mark_dead_runs()
-    alive = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])
-    for entry in instance.get_run_records(alive):
-        run = entry.dagster_run
-        if (campaign := run.tags.get(PARTITION_TAG)) is None:
-            continue
-        if record := runs.get(run.run_id):
-            ended = record.ended_at.timestamp() if record.ended_at else time.time()
-            last_sign, died = ended, record.is_resumable
-        else:
-            last_sign, died = entry.update_timestamp.timestamp(), False
-        silent = time.time() - last_sign > _START_GRACE_SECONDS
-        if died or (silent and not campaigns.is_running(campaign)):
-            instance.report_run_failed(run, "The run's process ended without finishing it.")
+def job_origin(job: str) -> RemoteJobOrigin:
+    """Where the UI finds a run's job, without which it cannot re-execute the run."""
+    location = RegisteredCodeLocationOrigin(LOCATION)
+    return RemoteJobOrigin(RemoteRepositoryOrigin(location, REPOSITORY), job)

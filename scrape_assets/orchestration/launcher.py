@@ -1,44 +1,41 @@
-"""Runs a campaign's job in this process, or starts the webserver and the daemon."""
-
-import os
-import subprocess
-import sys
-from dataclasses import asdict
-from pathlib import Path
+"""Runs a campaign's job in this process, or takes a campaign out of Dagster."""
 
 import dagster as dg
+from dagster._core.execution.api import execute_run
 
 from scrape_assets.core.campaign.model import Campaign, RunOptions
-from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.imports import without_collection
-from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.dagster_names import JOBS, PARTITION_TAG, run_config
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.orchestration.instance import (
-    DEFINITIONS,
-    QUIET_CONSOLE,
-    instance_folder,
+    job_origin,
     open_instance,
 )
-from scrape_assets.orchestration.partitions import (
-    JOBS,
-    PARTITION_TAG,
-    PARTITIONS,
-    wanted_partitions,
-)
+from scrape_assets.orchestration.partitions import PARTITIONS
 from scrape_assets.pipeline.recipes.files import kind_of
 
+_JOBS_MODULE = "scrape_assets.orchestration.jobs"
 
-def launch(home: Home, campaign: Campaign, options: RunOptions) -> RunRecord:
+
+def launch(home: Home, campaign: Campaign, options: RunOptions, run_id: str) -> RunRecord:
     """Run the campaign to its end and return how it ended. A crash is raised with its traceback."""
     kind = kind_of(campaign)
     with without_collection():
-        job = dg.build_reconstructable_job(DEFINITIONS, "job_named", (JOBS[kind],))
-    config = {**QUIET_CONSOLE, "resources": {"campaign_run": {"config": asdict(options)}}}
+        job = dg.build_reconstructable_job(_JOBS_MODULE, "job_named", (JOBS[kind],))
+        definition = job.get_definition()
     with open_instance(home) as instance:
         instance.add_dynamic_partitions(str(PARTITIONS[kind].name), [campaign.name])
-        result = dg.execute_job(job, instance, config, tags={PARTITION_TAG: campaign.name})
+        run = instance.create_run_for_job(
+            definition,
+            run_id=run_id,
+            run_config=run_config(options),
+            tags={PARTITION_TAG: campaign.name},
+            remote_job_origin=job_origin(JOBS[kind]),
+            job_code_origin=job.get_python_origin(),
+        )
+        result = execute_run(job, run, instance)
     record = RunStore(home).get(result.run_id)
     if record is None or record.status == RunStatus.RUNNING or record.fault == Fault.CRASH:
         raise ScrapeAssetsError(f"the run crashed:\n{_first_error(result)}")
@@ -63,29 +60,3 @@ def remove_partition(home: Home, slug: str) -> None:
             instance.delete_run(run_id)
         for partitions in PARTITIONS.values():
             instance.delete_dynamic_partition(str(partitions.name), slug)
-
-
-def start_services(home: Home, port: int, log: Path) -> subprocess.Popen[bytes]:
-    """Start the webserver, on loopback, and the daemon. They end when their stdin is closed."""
-    with open_instance(home) as instance:
-        for kind, slugs in wanted_partitions(instance, Campaigns(home)).items():
-            instance.add_dynamic_partitions(str(PARTITIONS[kind].name), slugs)
-    command = [sys.executable, "-m", "scrape_assets.orchestration.services", "dev"]
-    folder = instance_folder(home)
-    command += ["--workspace", str(folder / "workspace.yaml"), "--log-level", "warning"]
-    command += ["--host", "127.0.0.1", "--port", str(port)]
-    environment = {
-        **os.environ,
-        "PYTHONSAFEPATH": "1",
-        "DAGSTER_HOME": str(folder),
-        f"{ENV_PREFIX}HOME": str(home.root),
-    }
-    with log.open("wb") as output:
-        return subprocess.Popen(  # noqa: S603
-            command,
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )

@@ -7,18 +7,14 @@ import dagster as dg
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
+from scrape_assets.operations.dagster_names import PARTITION_SETS
 from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 
-PARTITION_TAG = "dagster/partition"
-SCHEDULED_TAG = "scrape_assets/scheduled_for"
-LEADS_JOB = "build_leads"
-CATALOGUE_JOB = "build_catalogue"
-
-campaign_partitions = dg.DynamicPartitionsDefinition(name="campaign")
-catalogue_partitions = dg.DynamicPartitionsDefinition(name="catalogue")
-
-JOBS = {CampaignKind.LEADS: LEADS_JOB, CampaignKind.CATALOGUE: CATALOGUE_JOB}
-PARTITIONS = {CampaignKind.LEADS: campaign_partitions, CampaignKind.CATALOGUE: catalogue_partitions}
+PARTITIONS = {
+    kind: dg.DynamicPartitionsDefinition(name=name) for kind, name in PARTITION_SETS.items()
+}
+campaign_partitions = PARTITIONS[CampaignKind.LEADS]
+catalogue_partitions = PARTITIONS[CampaignKind.CATALOGUE]
 
 
 def wanted_partitions(

@@ -1,102 +1,80 @@
-"""The two jobs, and the sensor that keeps their partitions and starts them when they are due.
+"""A Dagster schedule for each campaign whose file has one."""
 
-One sensor serves every campaign: a schedule definition apiece would need a reload for each edit.
-"""
-
-from datetime import UTC, datetime
+import zlib
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
 
 import dagster as dg
 
+from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import InputError
+from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import Settings
-from scrape_assets.operations.runs import RunStore
-from scrape_assets.orchestration.assets import LEAD_ASSETS, catalog_items
-from scrape_assets.orchestration.instance import QUIET_CONSOLE, fail_orphans
-from scrape_assets.orchestration.marts import quality_marts
-from scrape_assets.orchestration.partitions import (
-    CATALOGUE_JOB,
-    JOBS,
-    LEADS_JOB,
-    PARTITION_TAG,
-    PARTITIONS,
-    SCHEDULED_TAG,
-    wanted_partitions,
-)
+from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.operations.activity import Activity
+from scrape_assets.operations.dagster_names import JOBS, SCHEDULE_TAG, SCHEDULED_TAG
+from scrape_assets.operations.schedules import scheduled_campaigns
+from scrape_assets.orchestration.partitions import PARTITIONS
+from scrape_assets.pipeline.recipes.files import CampaignKind
 
-leads_job = dg.define_asset_job(
-    LEADS_JOB,
-    selection=[*LEAD_ASSETS, quality_marts],
-    config=QUIET_CONSOLE,
-    description="One campaign, from its listings to its exports and the quality marts.",
-)
-catalogue_job = dg.define_asset_job(
-    CATALOGUE_JOB,
-    selection=[catalog_items],
-    config=QUIET_CONSOLE,
-    description="One catalogue campaign, from its recipe to its exports.",
-)
+_EVERY_MINUTE = "* * * * *"
 
 
-_WAITING = [
-    dg.DagsterRunStatus.QUEUED,
-    dg.DagsterRunStatus.NOT_STARTED,
-    dg.DagsterRunStatus.STARTING,
-]
-
-
-@dg.sensor(
-    jobs=[leads_job, catalogue_job],
-    minimum_interval_seconds=10,
-    default_status=dg.DefaultSensorStatus.RUNNING,
-)
-def campaign_schedules(
-    context: dg.SensorEvaluationContext, settings: dg.ResourceParam[Settings]
-) -> dg.SensorResult:
-    """Runs each campaign on its own cron. Times missed while the daemon was down give one run."""
-    home, now = Home(settings.home), datetime.now(UTC)
-    last_look = datetime.fromisoformat(context.cursor) if context.cursor else now
-    campaigns, instance = Campaigns(home), context.instance
-    fail_orphans(instance, home)
-
-    requests, skipped, wanted = [], [], wanted_partitions(instance, campaigns)
-    for slug, kind in sorted((name, each) for each in wanted for name in wanted[each]):
-        try:
-            schedule = campaigns.load(slug).schedule
-        except InputError as error:
-            skipped.append(str(error))
-            continue
-        if schedule is None or (due := schedule.next_after(last_look)) > now:
-            continue
-        if reason := _reason_to_skip(instance, home, slug):
-            skipped.append(f"{slug} is {reason}")
-            continue
-        key, tags = f"{slug} {due.isoformat()}", {SCHEDULED_TAG: due.isoformat()}
-        requests.append(
-            dg.RunRequest(run_key=key, job_name=JOBS[kind], partition_key=slug, tags=tags)
+def campaign_schedules() -> list[dg.ScheduleDefinition]:
+    try:
+        scheduled = scheduled_campaigns(Campaigns(Home(load_settings().home)))
+    except ScrapeAssetsError:
+        # Each run reports a wrong setting, which must not hide the jobs.
+        return []
+    # Dagster's names have no hyphens, and `a-b` and `a_b` are two campaigns.
+    plain = {slug: slug.replace("-", "_") for slug in scheduled}
+    takers = Counter(plain.values())
+    return [
+        _definition(
+            f"{name}_schedule" + f"_{zlib.crc32(slug.encode()):x}" * (takers[name] > 1),
+            *(slug, *scheduled[slug]),
         )
-
-    for line in skipped:
-        context.log.warning(f"Skipped: {line}")
-    changes: list[dg.AddDynamicPartitionsRequest | dg.DeleteDynamicPartitionsRequest] = []
-    for kind, partitions in PARTITIONS.items():
-        registered = set(instance.get_dynamic_partitions(str(partitions.name)))
-        if added := sorted(set(wanted[kind]) - registered):
-            changes.append(partitions.build_add_request(added))
-        if removed := sorted(registered - set(wanted[kind])):
-            changes.append(partitions.build_delete_request(removed))
-    return dg.SensorResult(
-        run_requests=requests,
-        skip_reason=None if requests else "; ".join(skipped) or "No campaign is due.",
-        cursor=now.isoformat(),
-        dynamic_partitions_requests=changes,
-    )
+        for slug, name in plain.items()
+    ]
 
 
-def _reason_to_skip(instance: dg.DagsterInstance, home: Home, slug: str) -> str | None:
-    if Campaigns(home).is_running(slug):
-        return "still running"
-    if instance.get_runs_count(dg.RunsFilter(statuses=_WAITING, tags={PARTITION_TAG: slug})):
-        return "already queued"
-    return "paused" if RunStore(home).is_paused(slug) else None
+def _definition(
+    name: str, slug: str, schedule: Schedule, kind: CampaignKind
+) -> dg.ScheduleDefinition:
+    def define(cron: str) -> dg.ScheduleDefinition:
+        @dg.schedule(
+            name=name,
+            cron_schedule=cron,
+            execution_timezone=schedule.timezone,
+            job_name=JOBS[kind],
+            tags={SCHEDULE_TAG: slug},
+            default_status=dg.DefaultScheduleStatus.RUNNING,
+            description=f"Runs the campaign {slug} at `{schedule.cron}`, as its file says.",
+        )
+        def tick(
+            context: dg.ScheduleEvaluationContext, settings: dg.ResourceParam[Settings]
+        ) -> dg.RunRequest | dg.SkipReason:
+            home, due = Home(settings.home), context.scheduled_execution_time
+            if cron != schedule.cron and schedule.next_after(due - timedelta(seconds=1)) != due:
+                return dg.SkipReason(f"{slug} is not due")
+            if reason := _reason_to_skip(home, slug, schedule):
+                return dg.SkipReason(f"{slug} {reason}")
+            context.instance.add_dynamic_partitions(str(PARTITIONS[kind].name), [slug])
+            return dg.RunRequest(partition_key=slug, tags={SCHEDULED_TAG: due.isoformat()})
+
+        return tick
+
+    with suppress(dg.DagsterInvalidDefinitionError):
+        return define(schedule.cron)
+    # Dagster does not know every form that a campaign's cron may have, such as `LW`.
+    return define(_EVERY_MINUTE)
+
+
+def _reason_to_skip(home: Home, slug: str, loaded: Schedule) -> str | None:
+    campaign, activity = Campaigns(home).readable(slug), Activity(home)
+    if not campaign or campaign.schedule != loaded:
+        return "no longer has this schedule: reload the definitions"
+    if activity.is_active(slug):
+        return "is still running or queued"
+    return "is paused" if activity.runs.is_paused(slug) else None

@@ -1,20 +1,67 @@
-"""`dagster dev`, ending when its stdin closes, so that it cannot outlive even a killed parent."""
+"""Dagster's webserver and daemon in one process, with one code server between them."""
 
 import os
-import signal
 import sys
 import threading
+from collections.abc import Callable
+from contextlib import ExitStack
 
-from dagster._cli import main
+import dagster as dg
+import uvicorn
+from dagster._core.workspace.context import WorkspaceProcessContext
+from dagster._core.workspace.load_target import WorkspaceFileTarget
+from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
+from dagster._utils.log import configure_loggers
+from dagster_webserver.app import create_app_from_workspace_process_context
+from starlette.types import ASGIApp
+
+from scrape_assets.core.campaign.store import Campaigns
+from scrape_assets.core.choices import LOOPBACK
+from scrape_assets.core.heartbeat import Heartbeat
+from scrape_assets.core.home import Home
+from scrape_assets.orchestration.instance import instance_folder, open_instance
+from scrape_assets.orchestration.partitions import PARTITIONS, wanted_partitions
+
+_CHECK_SECONDS = 5
+_STOP_SECONDS = 2
 
 
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGINT)
+def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
+    """Until stdin closes, so that it cannot outlive even a killed parent."""
+    configure_loggers(log_level="WARNING")
+    target = WorkspaceFileTarget(paths=[str(instance_folder(home) / "workspace.yaml")])
+    with ExitStack() as stack:
+        instance = stack.enter_context(open_instance(home))
+        for kind, slugs in wanted_partitions(instance, Campaigns(home)).items():
+            instance.add_dynamic_partitions(str(PARTITIONS[kind].name), slugs)
+        workspace = stack.enter_context(
+            WorkspaceProcessContext(
+                instance, target, version=dg.__version__, code_server_log_level="warning"
+            )
+        )
+        daemons = [stack.enter_context(each) for each in create_daemons_from_instance(instance)]
+        controller = stack.enter_context(DagsterDaemonController(workspace, daemons))
+        config = uvicorn.Config(
+            guard(create_app_from_workspace_process_context(workspace)),
+            host=LOOPBACK,
+            port=port,
+            log_level="warning",
+            lifespan="off",
+            server_header=False,
+            timeout_graceful_shutdown=_STOP_SECONDS,
+        )
+        server = uvicorn.Server(config)
 
+        def stop_with_parent() -> None:
+            os.read(sys.stdin.fileno(), 1)
+            server.should_exit = True
 
-if __name__ == "__main__":
-    # A shell starts background jobs with this signal ignored, and children inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    main()  # type: ignore[no-untyped-call]
+        def stop_without_daemon() -> None:
+            try:
+                controller.check_daemon_threads()
+            except Exception:
+                server.should_exit = True
+
+        threading.Thread(target=stop_with_parent, daemon=True).start()
+        with Heartbeat(stop_without_daemon, _CHECK_SECONDS):
+            server.run()

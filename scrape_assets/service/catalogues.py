@@ -9,10 +9,10 @@ from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.campaign.model import Campaign
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.models import Record
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.exports.files import run_file
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind, kind_of
 from scrape_assets.service.quality import Tally
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.published import browse_published
 
 _SAMPLE_SIZE = 20

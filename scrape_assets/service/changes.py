@@ -6,9 +6,9 @@ import polars as pl
 
 from scrape_assets.core.choices import Change
 from scrape_assets.core.models import Record
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.exports.filters import LATEST_CHANGES
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.published import browse_published
 
 _LAST_BUILD = """

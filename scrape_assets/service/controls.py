@@ -1,24 +1,18 @@
 """Starting, pausing, resuming and cancelling a campaign, whoever launched its run."""
 
-import time
-from contextlib import suppress
-
-import psutil
-
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError
-from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.operations.run_queue import QueueState
+from scrape_assets.operations.runs import RunStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.service import background
-from scrape_assets.service.store import Store
-
-_FOREIGN_START_SECONDS = 30
 
 
 def start(store: Store, slug: str, options: RunOptions) -> None:
     store.campaigns.load(slug)
-    with background.queue_lock(store):
-        if is_active(store, slug):
+    with store.queue.lock():
+        _drop_stranded(store, slug)
+        if store.activity.is_active(slug):
             raise BusyError(f"campaign {slug} is already running")
         store.log.write("run_queued", "Started by the user", slug)
         background.enqueue(store, slug, options)
@@ -36,15 +30,18 @@ def pause(store: Store, slug: str) -> None:
 def resume(store: Store, slug: str) -> None:
     """Free the schedule, and go on with the last run if it did not finish."""
     store.campaigns.load(slug)
-    with background.queue_lock(store):
-        is_going, last = is_active(store, slug), store.runs.latest(slug)
-        is_stopping = _is_going(last) and last is not None and last.stop_as is not None
-        if is_going and not is_stopping:
+    with store.queue.lock():
+        _drop_stranded(store, slug)
+        store.activity.refresh()
+        going, last = store.runs.going(slug), store.runs.latest(slug)
+        if store.queue.wanted(slug) or (going and not going.stop_as):
             raise BusyError(f"campaign {slug} is already running")
-        if last and (last.is_resumable or is_stopping):
+        if last and (last.is_resumable or going):
             background.enqueue(store, slug, last.options)
         elif store.runs.is_paused(slug):
             store.runs.release(slug)
+        elif slug in store.stopped_schedules.all():
+            store.stopped_schedules.remove(slug)
         else:
             raise ConflictError(f"campaign {slug} is not paused and has no unfinished run")
     store.log.write("campaign_resumed", "Resumed by the user", slug)
@@ -62,55 +59,21 @@ def cancel(store: Store, slug: str) -> None:
     store.log.write("campaign_cancelled", "Cancelled by the user", slug)
 
 
-def is_active(store: Store, slug: str) -> bool:
-    """Whether a run of the campaign is waiting or going."""
-    background.drop_ended(store)
-    store.runs.mark_dead_runs()
-    entry = store.queue.entries().get(slug)
-    if entry and not background.has_started(store, entry):
-        return True
-    # A run that has ended holds the lock a moment longer, while it sends its alerts.
-    return _is_going(store.runs.latest(slug)) or (not entry and store.campaigns.is_running(slug))
-
-
 def stop(store: Store, slug: str, status: RunStatus) -> bool:
-    """Have the campaign's run end as `status`. Returns whether it has one."""
-    give_up_at = time.monotonic() + _FOREIGN_START_SECONDS
-    while True:
-        with background.queue_lock(store):
-            if not is_active(store, slug):
-                return False
-            entry = store.queue.entries().get(slug)
-            was_waiting = entry is not None and _withdraw(store, entry, status)
-            if (last := store.runs.latest(slug)) and _is_going(last):
-                store.runs.ask_to_stop(last.run_id, status)
-                return True
-            if was_waiting:
-                return True
-        # Another launcher holds the campaign, and has yet to record its run.
-        if time.monotonic() > give_up_at:
-            raise BusyError(f"campaign {slug} is still starting: try again")
-        time.sleep(0.1)
+    """Have the campaign's runs end as `status`. Returns whether it has any."""
+    with store.queue.lock():
+        store.activity.refresh()
+        entries, going = store.queue.wanted(slug), store.runs.going(slug)
+        for entry in entries:
+            store.activity.withdraw(entry, status)
+        if going:
+            store.runs.ask_to_stop(going.run_id, status)
+        return bool(entries or going)
 
 
-def _withdraw(store: Store, entry: QueuedRun, status: RunStatus) -> bool:
-    """Take back a run that has not begun, which therefore has no work to lose."""
-    if background.has_started(store, entry):
-        return False
-    if process := background.process_of(entry):
-        # Not while it creates Dagster's databases, which would stay half made.
-        with store.home.lock("dagster"), suppress(psutil.Error):
-            process.kill()
-            while background.process_of(entry):
-                time.sleep(0.01)
-    store.queue.remove(entry.campaign)
-    if status == RunStatus.INTERRUPTED:
-        store.queue.add(entry.campaign, entry.options)
-    else:
-        background.record_unstarted_run(store, entry.campaign, entry.options, status)
-        background.dispatch(store)
-    return True
-
-
-def _is_going(record: RunRecord | None) -> bool:
-    return record is not None and record.status == RunStatus.RUNNING
+def _drop_stranded(store: Store, slug: str) -> None:
+    """A run that waits for a daemon which is not there gives way to one that can start."""
+    for entry in store.queue.wanted(slug):
+        is_for_daemon = entry.pid is None and entry.state == QueueState.WAITING
+        if is_for_daemon and not background.has_daemon(store):
+            store.activity.withdraw(entry, RunStatus.INTERRUPTED)

@@ -1,20 +1,29 @@
 """Keeps Dagster's webserver and daemon running for as long as the user wants them."""
 
+import os
 import socket
 import subprocess
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
-from scrape_assets.service.store import Store
+from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets.operations.run_queue import DAEMON_LOCK
+from scrape_assets.operations.store import Store
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
 
 DEFAULT_PORT = 3000
+_SERVER = "scrape_assets.api.dagster_server"
 _START_SECONDS = 180
 _STOP_SECONDS = 10
 
@@ -50,20 +59,45 @@ def ui_lock(store: Store) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def dagster_services(store: Store, port: int | None) -> Iterator[DagsterServices]:
+def dagster_services(store: Store, port: int | None, login_url: str) -> Iterator[DagsterServices]:
     """Start the webserver, on `port` or a free one, and the daemon. Exit stops their runs too."""
-    from scrape_assets.orchestration.launcher import start_services
-
-    with ui_lock(store):
+    with ui_lock(store), store.home.lock(DAEMON_LOCK):
         log, port = store.home.folder("logs") / "dagster.log", free_port(port, DEFAULT_PORT)
         # It may say why the last one stopped.
         with suppress(FileNotFoundError):
             log.replace(log.with_name("dagster.previous.log"))
-        process = start_services(store.home, port, log)
+        process = _start(store, port, login_url, log)
         try:
             yield DagsterServices(port, process, log)
         finally:
             _stop_process_tree(process)
+
+
+def serve_dagster(store: Store, port: int, guard: Callable[["ASGIApp"], "ASGIApp"]) -> None:
+    """What the process that `dagster_services` starts does."""
+    from scrape_assets.orchestration.services import serve
+
+    serve(store.home, port, guard)
+
+
+def _start(store: Store, port: int, login_url: str, log: Path) -> subprocess.Popen[bytes]:
+    environment = {
+        **os.environ,
+        "PYTHONSAFEPATH": "1",
+        "DAGSTER_HOME": str(store.home.folder("dagster")),
+        f"{ENV_PREFIX}HOME": str(store.home.root),
+    }
+    with log.open("wb") as output:
+        return subprocess.Popen(  # noqa: S603
+            [sys.executable, "-m", _SERVER, str(port), login_url],
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            # Its code server listens on a socket file, which other users must not open.
+            umask=0o077,
+        )
 
 
 def free_port(asked: int | None, preferred: int) -> int:

@@ -5,13 +5,13 @@ import time
 
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.erasure.in_warehouse import compact
 from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.recipes.harvest_store import remove_harvest
 from scrape_assets.service import controls
 from scrape_assets.service.editing import loadable
-from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.tables.privacy import AUDIT_LOG, SUPPRESSED_LISTINGS, SUPPRESSIONS
@@ -47,7 +47,7 @@ def delete_campaign(store: Store, slug: str) -> None:
             remove_partition(store.home, slug)
         shutil.rmtree(store.home.root / "exports" / slug, ignore_errors=True)
         remove_harvest(store.home, slug)
-        for records in (store.queue, store.runs, store.alerts, ExportJobs(store.home)):
+        for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):
             records.remove(slug)
         # Last, so that a deletion which is cut short can be asked for again.
         store.campaigns.path(slug).unlink(missing_ok=True)

@@ -30,10 +30,10 @@ from scrape_assets.net.config import DnsConfig, tls_context
 from scrape_assets.net.probes import browser_version, name_server_faults, reach_service
 from scrape_assets.net.proxies import Proxy
 from scrape_assets.operations.alerts.targets import targets
+from scrape_assets.operations.campaigns import check_sources
 from scrape_assets.operations.inspection import damaged_databases, format_version
 from scrape_assets.operations.upgrade import folder_version
 from scrape_assets.pipeline.listings.search_services import SERVICE_SETTINGS, service_location
-from scrape_assets.service.campaigns import check_sources
 from scrape_assets.service.system import LOW_DISK_BYTES
 
 _OLDEST_SQLITE = (3, 38)

@@ -11,8 +11,8 @@ from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.templates import template_named
 from scrape_assets.core.campaign.yaml_file import with_absolute_paths
 from scrape_assets.core.errors import ConflictError, FieldError, InputError
-from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
-from scrape_assets.service.store import Store
+from scrape_assets.operations.campaigns import check_kind, check_sources, save_campaign
+from scrape_assets.operations.store import Store
 
 
 def create_campaign(store: Store, campaign: Campaign) -> None:
@@ -37,6 +37,7 @@ def replace_campaign(store: Store, slug: str, campaign: Campaign) -> None:
 def schedule_campaign(store: Store, slug: str, schedule: Schedule | None) -> None:
     with store.home.lock("campaigns"):
         save_campaign(store, store.campaigns.load(slug).model_copy(update={"schedule": schedule}))
+        store.stopped_schedules.remove(slug)
 
 
 def loadable(store: Store, slug: str) -> Campaign | None:

@@ -45,7 +45,7 @@ def look_up_site(url: str, *, name: str | None, region: str | None) -> dict[str,
 def _warehouse(settings: Settings) -> Warehouse | None:
     if not Home(settings.home).warehouse.exists():
         return None
-    from scrape_assets.service.store import Store
+    from scrape_assets.operations.store import Store
 
     return Store(settings).warehouse
 

@@ -7,10 +7,10 @@ import polars as pl
 
 from scrape_assets.core.errors import NotFoundError
 from scrape_assets.core.status import NOT_ITS_SITE, ChoiceReason
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.validation.ownership import TIES
 from scrape_assets.service.lead_records import Evidence, Lead
 from scrape_assets.service.leads import WITHHELD, LeadReader
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.frames import redact_frame, rows_holding
 from scrape_assets.warehouse.published import browse_published

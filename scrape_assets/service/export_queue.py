@@ -17,12 +17,12 @@ from scrape_assets.core.errors import (
 )
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock
 from scrape_assets.service.background import start_process
 from scrape_assets.service.batches import Batch, BatchStatus, find_batch, stored_batches
 from scrape_assets.service.exports import export_again, export_campaign, import_warnings
-from scrape_assets.service.store import Store
 
 MAX_WAITING = 20
 _POLL_SECONDS = 0.2

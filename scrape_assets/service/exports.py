@@ -19,6 +19,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
 from scrape_assets.core.models import Record
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.enrichment.sheet_export import SheetExport, check_sheet_format
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import ledger
@@ -32,7 +33,6 @@ from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.batches import Batch, batch_of, expire_downloads, find_batch
 from scrape_assets.service.export_targets import checked_target, move_batch_aside, move_export
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.published import read_published

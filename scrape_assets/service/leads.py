@@ -9,9 +9,9 @@ from typing import Any
 import polars as pl
 
 from scrape_assets.core.status import NoEmailReason
+from scrape_assets.operations.store import Store
 from scrape_assets.service.lead_index import LeadIndex, lead_index
 from scrape_assets.service.lead_records import Facets, Lead, LeadPage, LeadQuery
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.warehouse.database import Session

@@ -9,7 +9,7 @@ from scrape_assets.core.settings import Settings, load_settings
 from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
 from scrape_assets.operations.backup import Backup, restore_backup, write_backup
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets.service.uploads import refuse_input
 
 

@@ -13,6 +13,7 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.geography import parse_region
 from scrape_assets.core.home import Home
 from scrape_assets.core.status import ContactKind
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.building import refresh_leads
 from scrape_assets.pipeline.erasure.forgetting import Erasure, erase_forgotten, is_in_data_folder
 from scrape_assets.pipeline.erasure.in_crawl_store import pages_with
@@ -21,7 +22,6 @@ from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import NamedContacts, read_suppression_file
 from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.exports.ledger import exports_holding
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.contacts import (

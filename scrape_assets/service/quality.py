@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from scrape_assets.core.models import Record
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.published import browse_published
 

@@ -8,7 +8,7 @@ from itertools import chain
 import duckdb
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets.warehouse.published import read_published
 
 _BATCH_ROWS = 10_000

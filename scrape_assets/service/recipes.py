@@ -15,6 +15,7 @@ from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.session import Fetched
 from scrape_assets.net.sitemaps import is_sitemap, parse_sitemap
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.recipes.failures import Failure
 from scrape_assets.pipeline.recipes.fetcher import (
     MAX_LIST_BYTES,
@@ -34,7 +35,6 @@ from scrape_assets.pipeline.recipes.reading import (
     read_list,
 )
 from scrape_assets.pipeline.recipes.site import RecipeSite
-from scrape_assets.service.store import Store
 from scrape_assets.suppression.suppressions import forgotten
 
 

@@ -7,11 +7,11 @@ import polars as pl
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import InputError, NotFoundError
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.stage import rebuild_leads
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.service.lead_records import Paging, PastDecision, Review, ReviewPage
 from scrape_assets.service.leads import WITHHELD, LeadReader
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.frames import redact_frame
 from scrape_assets.warehouse.database import Session, Warehouse

@@ -4,15 +4,19 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
+
+import psutil
 
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.imports import without_collection
+from scrape_assets.operations.campaigns import check_and_save
+from scrape_assets.operations.run_queue import Launcher
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
-from scrape_assets.service.campaigns import check_kind, check_sources, save_campaign
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.published import read_published
 
 
@@ -32,19 +36,26 @@ class RunSummary:
 def run_campaign(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
     """Save the campaign and run it here, to its end. Raises unless it succeeds."""
     with store.home.explaining_full_disk(), store.campaigns.running(campaign.name):
-        check_sources(store.settings, campaign, store.warehouse)
-        check_kind(store, campaign)
-        save_campaign(store, campaign)
-        # Importing Dagster takes seconds, which bad input should not have to wait for.
-        with without_collection():
-            from scrape_assets.orchestration.launcher import launch
-
-        record = launch(store.home, campaign, options)
+        check_and_save(store, campaign)
+        record = _launch(store, campaign, options)
         if record.status == RunStatus.FAILED:
             raise (InputError if record.fault == Fault.INPUT else ScrapeAssetsError)(record.error)
         if record.status != RunStatus.SUCCEEDED:
             raise ScrapeAssetsError(f"the run was {record.status}; the same command resumes it")
     return record
+
+
+def _launch(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
+    run_id = str(uuid4())
+    store.queue.add(run_id, campaign.name, options, Launcher.TERMINAL, psutil.Process())
+    try:
+        # Importing Dagster takes seconds, which bad input should not have to wait for.
+        with without_collection():
+            from scrape_assets.orchestration.launcher import launch
+
+        return launch(store.home, campaign, options, run_id)
+    finally:
+        store.queue.remove(run_id)
 
 
 def summarise(store: Store, record: RunRecord) -> RunSummary:

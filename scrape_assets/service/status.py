@@ -9,13 +9,12 @@ from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.core.models import Record
-from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_queue import QueuedRun, QueueState
 from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.recipes.files import CampaignKind
-from scrape_assets.service.background import process_of
 from scrape_assets.service.catalogues import campaign_kind
 from scrape_assets.service.quality import RunQuality, latest_quality
-from scrape_assets.service.store import Store
 
 
 class CampaignStatus(StrEnum):
@@ -61,6 +60,8 @@ class CampaignState(Record):
     run: Run | None
     """The latest."""
     open_alerts: int
+    schedule_stopped: bool
+    """Whether its schedule was switched off in Dagster. Setting the schedule switches it on."""
 
 
 class CampaignSummary(CampaignState):
@@ -70,7 +71,7 @@ class CampaignSummary(CampaignState):
     """A few words on each."""
     schedule: Schedule | None
     next_run_at: datetime | None
-    """Null without a schedule, and while paused."""
+    """Null without a schedule, and while that is paused or stopped."""
     quality: RunQuality | None
     """Of the latest run that built its result."""
     problem: str | None
@@ -127,9 +128,11 @@ def run_detail(store: Store, run_id: str) -> RunDetail:
 
 
 def _states(store: Store, names: list[str]) -> list[CampaignState]:
-    store.runs.mark_dead_runs()
+    store.activity.refresh()
     # The queue first: a run that leaves it between the two readings is then in the second.
-    queue, latest = store.queue.entries(), store.runs.latest_of_all()
+    queue = {entry.campaign: entry for entry in reversed(store.queue.wanted())}
+    latest = store.runs.latest_of_all() | {each.campaign: each for each in store.runs.all_going()}
+    stopped = store.stopped_schedules.all()
     held, alerts = store.runs.held(), store.alerts.open_counts()
     return [
         CampaignState(
@@ -137,18 +140,18 @@ def _states(store: Store, names: list[str]) -> list[CampaignState]:
             status=_status(latest.get(name), queue.get(name), is_held=name in held),
             run=_run(latest[name]) if name in latest else None,
             open_alerts=alerts.get(name, 0),
+            schedule_stopped=name in stopped,
         )
         for name in names
     ]
 
 
 def _status(last: RunRecord | None, entry: QueuedRun | None, *, is_held: bool) -> CampaignStatus:
-    if entry and entry.pid is None:
-        return CampaignStatus.QUEUED
-    if entry and (last is None or last.started_at < entry.queued_at):
-        return CampaignStatus.STARTING if process_of(entry) else CampaignStatus.INTERRUPTED
-    if last and last.status == RunStatus.RUNNING:
+    if last and last.status == RunStatus.RUNNING and not (last.stop_as and entry):
         return CampaignStatus.STOPPING if last.stop_as else CampaignStatus.RUNNING
+    if entry:
+        is_waiting = entry.state == QueueState.WAITING
+        return CampaignStatus.QUEUED if is_waiting else CampaignStatus.STARTING
     if is_held:
         return CampaignStatus.PAUSED
     return CampaignStatus(last.status) if last else CampaignStatus.NEW
@@ -166,7 +169,7 @@ def _detail(
     except InputError as error:
         campaign, problem = None, str(error)
     schedule = campaign.schedule if campaign else None
-    is_due = state.status != CampaignStatus.PAUSED
+    is_due = state.status != CampaignStatus.PAUSED and not state.schedule_stopped
     return CampaignDetail(
         **dict(state),
         kind=campaign_kind(store, state.name, campaign),

@@ -1,21 +1,19 @@
-"""`ui`'s background upkeep: interrupted runs, the queue, unsent alerts, old files."""
+"""`ui`'s background upkeep: interrupted runs, unsent alerts, old files."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
-
-import psutil
 
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
-from scrape_assets.operations.run_queue import QueuedRun
+from scrape_assets.operations.run_queue import Launcher, QueueState
 from scrape_assets.operations.runs import RESUME_WITHIN, Fault, RunRecord, RunStatus
-from scrape_assets.service import background, controls
+from scrape_assets.operations.store import Store
+from scrape_assets.service import background
 from scrape_assets.service.batches import expire_downloads
-from scrape_assets.service.store import Store
 from scrape_assets.service.uploads import remove_unused_uploads
 
 # A run that takes the machine down each time must not be started for ever.
@@ -24,9 +22,12 @@ _STOP_SECONDS = 10
 
 
 def resume_interrupted(store: Store) -> None:
-    with background.queue_lock(store):
-        background.drop_ended(store)
-        store.runs.mark_dead_runs()
+    with store.queue.lock():
+        store.activity.refresh()
+        for entry in store.queue.wanted():
+            if entry.launcher == Launcher.UI and not background.has_daemon(store):
+                store.queue.remove(entry.run_id)
+                background.enqueue(store, entry.campaign, entry.options)
         for slug, last in store.runs.latest_of_all().items():
             if not _needs_resuming(store, last):
                 continue
@@ -34,32 +35,25 @@ def resume_interrupted(store: Store) -> None:
                 _give_up(store, last)
             else:
                 store.log.write("run_queued", "Resuming an interrupted run", slug, last.run_id)
-                store.queue.add(slug, last.options)
-        background.dispatch(store)
+                background.enqueue(store, slug, last.options)
 
 
 def stop_background_runs(store: Store) -> None:
-    """Interrupt the runs, for the next `ui` to resume. Those that wait stay in the queue."""
-    kill_at = time.monotonic() + _STOP_SECONDS
-    # A process leaves the queue a moment before it ends.
-    seen: set[QueuedRun] = set()
-    while True:
-        with background.queue_lock(store):
-            queued = set(store.queue.entries().values())
-            seen |= queued
-            alive = {entry: process for entry in seen if (process := background.process_of(entry))}
-            for entry, process in alive.items():
-                last = store.runs.latest(entry.campaign)
-                # The user's own pause or cancel stands.
-                is_stopping = last and last.status == RunStatus.RUNNING and last.stop_as
-                if time.monotonic() > kill_at:
-                    with suppress(psutil.Error):
-                        process.kill()
-                elif entry in queued and not is_stopping:
-                    controls.stop(store, entry.campaign, RunStatus.INTERRUPTED)
-        if not alive:
-            return
-        time.sleep(0.1)
+    """Interrupt the detached runs, for the next `ui` to resume. Dagster's end with Dagster."""
+    with store.queue.lock():
+        for entry in store.queue.wanted():
+            is_lost = entry.launcher == Launcher.DAGSTER and entry.state == QueueState.STARTING
+            if entry.launcher == Launcher.DETACHED or is_lost:
+                store.activity.withdraw(entry, RunStatus.INTERRUPTED)
+                store.runs.ask_to_stop(entry.run_id, RunStatus.INTERRUPTED)
+        going = [each for each in store.runs.all_going() if each.is_detached]
+        for record in going:
+            # The user's own pause or cancel stands.
+            store.runs.ask_to_stop(record.run_id, record.stop_as or RunStatus.INTERRUPTED)
+    give_up_at = time.monotonic() + _STOP_SECONDS
+    for record in going:
+        while store.campaigns.is_running(record.campaign) and time.monotonic() < give_up_at:
+            time.sleep(0.1)
 
 
 @contextmanager
@@ -97,8 +91,7 @@ def _needs_resuming(store: Store, last: RunRecord) -> bool:
         and datetime.now(UTC) - last.started_at < RESUME_WITHIN
         and store.campaigns.exists(last.campaign)
         and not store.runs.is_paused(last.campaign)
-        and last.campaign not in store.queue.entries()
-        and not store.campaigns.is_running(last.campaign)
+        and not store.activity.is_active(last.campaign)
     )
 
 

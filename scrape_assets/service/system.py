@@ -5,7 +5,6 @@ from datetime import datetime
 from enum import StrEnum
 from importlib.metadata import version
 
-import httpx
 import psutil
 from pydantic import JsonValue, SecretStr
 
@@ -13,13 +12,12 @@ from scrape_assets.core.models import Record
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.logs import without_credentials
+from scrape_assets.operations.store import Store
 from scrape_assets.service.lead_records import Paging
 from scrape_assets.service.status import CampaignStatus, progress
-from scrape_assets.service.store import Store
 
 LOW_DISK_BYTES = 1_000_000_000
 LOW_MEMORY_BYTES = 300_000_000
-_DAEMONS = "{ instance { daemonHealth { allDaemonStatuses { required healthy } } } }"
 
 
 class DaemonState(StrEnum):
@@ -46,7 +44,7 @@ class Queue(Record):
     running: int
     waiting: int
     max_runs: int
-    """How many background runs may go at once."""
+    """How many runs may go at once."""
     exports_waiting: int
 
 
@@ -99,18 +97,6 @@ def system_health(store: Store, dagster: Dagster) -> System:
             exports_waiting=len(ExportJobs(store.home).unfinished()),
         ),
     )
-
-
-def daemon_state(url: str, before: DaemonState) -> DaemonState:
-    """What Dagster's webserver says of the daemon's heartbeats."""
-    try:
-        reply = httpx.post(f"{url}/graphql", json={"query": _DAEMONS}, timeout=10, trust_env=False)
-        daemons = reply.json()["data"]["instance"]["daemonHealth"]["allDaemonStatuses"]
-    except (httpx.HTTPError, ValueError, KeyError, TypeError):
-        daemons = []
-    if daemons and all(daemon["healthy"] for daemon in daemons if daemon["required"]):
-        return DaemonState.RUNNING
-    return before if before == DaemonState.STARTING else DaemonState.UNHEALTHY
 
 
 def list_settings(store: Store) -> list[Setting]:

@@ -14,10 +14,10 @@ from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
 from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
+from scrape_assets.operations.store import Store
 from scrape_assets.operations.uploads import Uploads
 from scrape_assets.pipeline.listings.files.reader import Preview, preview_file
 from scrape_assets.pipeline.listings.succession import successor
-from scrape_assets.service.store import Store
 
 _KEEP_UNUSED_SECONDS = 24 * 3600
 

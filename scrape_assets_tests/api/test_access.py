@@ -10,7 +10,7 @@ from scrape_assets.api import access, app
 from scrape_assets.api.access import Credentials
 from scrape_assets.api.server import serving
 from scrape_assets.core.errors import InputError
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 
 
 def socket_to(served, **options):

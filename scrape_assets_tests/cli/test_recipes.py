@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.harvest_site import TemplateApi, workflow
 from scrape_assets.demo.web import CannedReply
+from scrape_assets.operations.store import Store
 from scrape_assets.orchestration.instance import open_instance
 from scrape_assets.service.catalogues import catalogue
-from scrape_assets.service.store import Store
 from scrape_assets_tests.conftest import wait_for
 from scrape_assets_tests.loopback_web import authority, dns, web
 from scrape_assets_tests.stand_ins.catalogues import member_page, product, shop, sitemap

@@ -17,7 +17,7 @@ from scrape_assets.api.context import Context
 from scrape_assets.cli import ui
 from scrape_assets.demo.web import Web
 from scrape_assets.operations.logs import LogSearch
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets_tests.background_runs import add_campaign, foreign_run, service, slow_start
 from scrape_assets_tests.conftest import wait_for
 

@@ -21,7 +21,7 @@ import psutil
 from scrape_assets.api.server import serving
 from scrape_assets.cli.app import app
 from scrape_assets.demo.world import demo_web
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 
 FOLDER = Path(__file__).absolute().parent
 ROOT = Path("/data")

@@ -16,9 +16,9 @@ from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.core.sqlite import Database
 from scrape_assets.core.urls import ascii_host
 from scrape_assets.operations.inspection import damaged_databases
+from scrape_assets.operations.store import Store
 from scrape_assets.operations.upgrade import SQLITE_STORES, folder_version, upgrade
 from scrape_assets.service.batches import list_batches
-from scrape_assets.service.store import Store
 from scrape_assets.suppression.blocklist import marker
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables import ALL_TABLES

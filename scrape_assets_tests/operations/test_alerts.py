@@ -11,7 +11,7 @@ from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
 from scrape_assets.operations.logs import LogSearch
 from scrape_assets.operations.runs import RunRecord, RunStatus
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.quality import QUALITY_SCORES
 

@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from scrape_assets.operations.runs import RunStatus
+from scrape_assets.operations.store import Store
 from scrape_assets.service.dagster_ui import dagster_services
-from scrape_assets.service.store import Store
 from scrape_assets_tests.conftest import wait_for
 
 SCORE = "SELECT score FROM quality_scores WHERE campaign = 'clicked' AND asset = 'validated_leads'"

@@ -1,8 +1,8 @@
 import dagster as dg
 
+from scrape_assets.operations.dagster_names import PARTITION_TAG
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.orchestration.campaign_run import campaign_run_resource
-from scrape_assets.orchestration.partitions import PARTITION_TAG
 from scrape_assets.orchestration.schedules import SCHEDULED_TAG
 from scrape_assets.service import controls
 from scrape_assets_tests.background_runs import add_campaign, service

@@ -110,7 +110,7 @@ def test_enrich_gives_the_sheet_back(user, okapi, tmp_path):
 
 
 def test_the_same_url_names_the_same_campaign(user, okapi):
-    from scrape_assets.service.campaigns import campaign_named
+    from scrape_assets.operations.campaigns import campaign_named
 
     for _ in range(2):
         campaign = campaign_named(

@@ -1,8 +1,8 @@
 import pytest
 
 from scrape_assets.core.errors import InputError
-from scrape_assets.service.campaigns import campaign_for_search, campaign_named, save_campaign
-from scrape_assets.service.store import Store
+from scrape_assets.operations.campaigns import campaign_for_search, campaign_named, save_campaign
+from scrape_assets.operations.store import Store
 from scrape_assets.warehouse.tables.privacy import AUDIT_LOG
 
 

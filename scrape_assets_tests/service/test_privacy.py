@@ -3,6 +3,7 @@ import pytest
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError, StoreError
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.erasure import forgetting, in_folders
 from scrape_assets.pipeline.erasure.during_runs import apply_retention, finish_erasures
 from scrape_assets.service.exports import export_campaign, parse_request
@@ -14,7 +15,6 @@ from scrape_assets.service.privacy import (
     suppress,
     unsuppress,
 )
-from scrape_assets.service.store import Store
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import parse_contact
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS

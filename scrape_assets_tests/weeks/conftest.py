@@ -7,9 +7,9 @@ from itertools import count
 import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
-from scrape_assets.service.campaigns import campaign_named, check_sources, save_campaign
+from scrape_assets.operations.campaigns import campaign_named, check_sources, save_campaign
+from scrape_assets.operations.store import Store
 from scrape_assets.service.exports import export_campaign, parse_request
-from scrape_assets.service.store import Store
 from scrape_assets_tests.api.conftest import api, served  # noqa: F401
 from scrape_assets_tests.background_runs import service  # noqa: F401
 from scrape_assets_tests.leads_for_export import read_rows

@@ -4,8 +4,8 @@ import pytest
 from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError
+from scrape_assets.operations.campaigns import campaign_for_search, campaign_named
 from scrape_assets.service import editing
-from scrape_assets.service.campaigns import campaign_for_search, campaign_named
 from scrape_assets.service.lead_records import LeadQuery
 from scrape_assets.service.leads import find_leads
 from scrape_assets.service.reviews import decide

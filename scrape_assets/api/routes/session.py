@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from scrape_assets.api.access import PREFIX, SESSION_SECONDS
+from scrape_assets.api.access import SESSION_SECONDS
 from scrape_assets.api.context import TheContext
 
 router = APIRouter(tags=["session"])
@@ -18,12 +18,11 @@ def follow_login_link(context: TheContext, request: Request) -> Response:
 
 @router.post("/session", status_code=204)
 def log_in(context: TheContext, request: Request, response: Response) -> None:
-    """Give a browser a cookie that stands in for the token for 30 days."""
+    """Give a browser a cookie that stands in for the token for 30 days. It needs the token itself."""
     response.set_cookie(
         context.credentials.cookie_name,
         context.credentials.new_session(),
         max_age=SESSION_SECONDS,
-        path=PREFIX,
         secure=request.url.scheme == "https",
         httponly=True,
         samesite="strict",
@@ -31,6 +30,7 @@ def log_in(context: TheContext, request: Request, response: Response) -> None:
 
 
 @router.delete("/session", status_code=204)
-def log_out(context: TheContext, response: Response) -> None:
-    """Have the browser drop its cookie."""
-    response.delete_cookie(context.credentials.cookie_name, path=PREFIX)
+def log_out(context: TheContext, request: Request, response: Response) -> None:
+    """End the cookie's session, for Dagster's UI too."""
+    context.credentials.end_session(request)
+    response.delete_cookie(context.credentials.cookie_name)

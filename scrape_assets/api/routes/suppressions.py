@@ -10,9 +10,9 @@ from scrape_assets.api.context import TheStore
 from scrape_assets.core.campaign.model import SLUG
 from scrape_assets.core.models import Record, Section
 from scrape_assets.core.status import ContactKind
+from scrape_assets.operations.store import Store
 from scrape_assets.service import privacy
 from scrape_assets.service.lead_records import Paging
-from scrape_assets.service.store import Store
 from scrape_assets.suppression.contacts import Contact
 
 router = APIRouter(tags=["suppressions"])

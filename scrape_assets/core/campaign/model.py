@@ -96,6 +96,11 @@ class RunOptions:
     refresh: bool = False
     replace: bool = False
 
+    @classmethod
+    def among(cls, config: Mapping[str, object]) -> "RunOptions":
+        """Those in a configuration that has other keys too."""
+        return cls(**{name: config.get(name) is True for name in cls.__slots__})
+
 
 def parse_campaign(fields: object, *, origin: str = "campaign") -> Campaign:
     """Validate `fields`, naming each wrong one in the error."""

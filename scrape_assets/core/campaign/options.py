@@ -124,6 +124,7 @@ class AlertKind(StrEnum):
     BLOCK_RATE = "block_rate"
     SUCCESS_RATE = "success_rate"
     YIELD_COLLAPSE = "yield_collapse"
+    BROKEN_SCHEDULE = "broken_schedule"
 
 
 class AlertOptions(Section):

@@ -12,11 +12,13 @@ from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.activity import Activity
 from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.rules import AlertFinding
 from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.alerts.targets import Target, targets
 from scrape_assets.operations.logs import Log
+from scrape_assets.operations.run_queue import QueuedRun
 from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.warehouse.database import Warehouse
@@ -52,6 +54,13 @@ def report_run(settings: Settings, record: RunRecord, checks: Mapping[str, str |
             _send_summary(settings, record)
     except ScrapeAssetsError as error:
         log.write("alerts_failed", str(error), record.campaign, record.run_id, level=Level.ERROR)
+
+
+def report_unstarted(settings: Settings, entry: QueuedRun, cause: str) -> None:
+    """Fail a queued run that could not begin. One that has begun reports itself."""
+    activity = Activity(Home(settings.home))
+    if record := activity.withdraw(entry, RunStatus.FAILED, Log(settings).masked(cause)):
+        report_run(settings, record, {})
 
 
 def alert_targets(settings: Settings) -> list[Target]:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from scrape_assets.core.campaign.options import AlertKind
 from scrape_assets.core.state import StateStore, now
 from scrape_assets.operations.alerts.rules import Alert, AlertFinding
 
@@ -36,6 +37,11 @@ class AlertStore(StateStore):
             *(campaign, only_open, limit),
         )
         return [Alert(**row) for row in rows]
+
+    def unresolved(self, kind: AlertKind) -> dict[str, str]:
+        """The message of each campaign's alert of a kind, dismissed or not."""
+        sql = "SELECT campaign, message FROM alerts WHERE resolved_at IS NULL AND kind = ?"
+        return {row["campaign"]: row["message"] for row in self._execute(sql, kind)}
 
     def open_counts(self) -> dict[str, int]:
         sql = f"SELECT campaign, count(*) AS n FROM alerts WHERE {_OPEN} GROUP BY 1"  # noqa: S608

@@ -5,10 +5,10 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import AbortError
 from scrape_assets.demo.web import CannedReply
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.listings.stage import import_listings
 from scrape_assets.pipeline.recipes.harvest_store import expire_harvests, harvest_path
 from scrape_assets.service.privacy import forget, read_contacts
-from scrape_assets.service.store import Store
 from scrape_assets_tests.data_folder_search import places_holding
 from scrape_assets_tests.pipeline.recipes.conftest import HOST
 from scrape_assets_tests.pipeline.recipes.test_discovery import CARDS, SHARD, cards

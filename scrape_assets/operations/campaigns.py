@@ -20,13 +20,13 @@ from scrape_assets.core.errors import InputError, blaming
 from scrape_assets.core.normalise.websites import normalise_url
 from scrape_assets.core.settings import Settings
 from scrape_assets.core.urls import site_of
+from scrape_assets.operations.store import Store
 from scrape_assets.operations.uploads import Uploads
 from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.pipeline.listings.search import check_search
 from scrape_assets.pipeline.listings.succession import refuse_lost_names, successor
 from scrape_assets.pipeline.recipes.files import built_kind, kind_of, load_recipe
 from scrape_assets.pipeline.recipes.site import RecipeSite
-from scrape_assets.service.store import Store
 from scrape_assets.warehouse.database import Warehouse
 
 Fields = Mapping[str, Any]
@@ -165,6 +165,13 @@ def check_kind(store: Store, campaign: Campaign) -> None:
         built = built_kind(store.warehouse, campaign.name)
         if built not in (None, kind):
             raise InputError(f"{campaign.name} is a {built} campaign: give this one another name")
+
+
+def check_and_save(store: Store, campaign: Campaign) -> None:
+    """For a campaign that is about to run."""
+    check_sources(store.settings, campaign, store.warehouse)
+    check_kind(store, campaign)
+    save_campaign(store, campaign)
 
 
 def save_campaign(store: Store, campaign: Campaign) -> None:

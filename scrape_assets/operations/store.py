@@ -6,10 +6,12 @@ from functools import cached_property
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings, load_settings
+from scrape_assets.operations.activity import Activity
 from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.run_queue import RunQueue
 from scrape_assets.operations.runs import RunStore
+from scrape_assets.operations.schedules import StoppedSchedules
 from scrape_assets.operations.token import api_token
 from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.warehouse.database import Warehouse
@@ -39,6 +41,14 @@ class Store:
     @cached_property
     def queue(self) -> RunQueue:
         return RunQueue(self.home)
+
+    @cached_property
+    def activity(self) -> Activity:
+        return Activity(self.home)
+
+    @cached_property
+    def stopped_schedules(self) -> StoppedSchedules:
+        return StoppedSchedules(self.home)
 
     @cached_property
     def alerts(self) -> AlertStore:
