@@ -16,13 +16,10 @@ def service():
     """The store of the test's data folder. No background run outlives the test."""
     store = Store()
     yield store
-    with background.queue_lock(store):
-        for entry in store.queue.entries().values():
-            store.queue.remove(entry.campaign)
-            process = background.process_of(entry)
-            if process and process.pid != os.getpid():
-                with suppress(psutil.Error):
-                    process.kill()
+    for process in psutil.Process().children():
+        with suppress(psutil.Error):
+            if background._RUNNER in process.cmdline() or "slow_runner" in process.cmdline():
+                process.kill()
 
 
 @pytest.fixture
@@ -40,7 +37,7 @@ def add_campaign(service, tmp_path):
 
 @pytest.fixture
 def slow_start(monkeypatch, tmp_path):
-    """Background runs get a real process, which never gets as far as Dagster."""
+    """Background runs get a real process, which never takes a slot."""
     folder = tmp_path / "modules"
     folder.mkdir()
     (folder / "slow_runner.py").write_text("import time\ntime.sleep(300)\n")
@@ -49,7 +46,7 @@ def slow_start(monkeypatch, tmp_path):
 
 
 @contextmanager
-def foreign_run(store, slug, run_id="going", **options):
+def foreign_run(store, slug, run_id="going", *, is_detached=False, **options):
     """A run as any launcher records it. Unless the block ends it, it is left as if killed."""
     with store.campaigns.running(slug):
-        yield store.runs.begin(run_id, slug, RunOptions(**options))
+        yield store.runs.begin(run_id, slug, RunOptions(**options), is_detached=is_detached)

@@ -1,4 +1,4 @@
-"""The process that serves Dagster's UI behind our login, on the port and with the login page given."""
+"""The process that serves Dagster's UI behind our login. It is given a port and the login page."""
 
 import signal
 import sys

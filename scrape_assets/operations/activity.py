@@ -28,7 +28,7 @@ class Activity:
     def withdraw(
         self, entry: QueuedRun, status: RunStatus, error: str | None = None
     ) -> RunRecord | None:
-        """Take back a run that has not begun. It is recorded, unless another run takes its place."""
+        """Take back a run that has not begun. It is recorded, unless the campaign has another."""
         with self.queue.lock():
             wanted = [each.run_id for each in self.queue.wanted(entry.campaign)]
             if entry.launcher == Launcher.UI:

@@ -1,4 +1,4 @@
-"""Asks for a run in the background: through Dagster's queue if its daemon is up, or else detached."""
+"""Asks for a run in the background: in Dagster's queue if its daemon is up, or else detached."""
 
 import os
 import subprocess

@@ -34,7 +34,9 @@ _SCHEDULES = """query ($of: RepositorySelector!) { schedulesOrError(repositorySe
 } }"""
 _START = "mutation ($it: ScheduleSelector!) { startSchedule(scheduleSelector: $it) { __typename } }"
 _STOP = "mutation ($id: String) { stopRunningSchedule(id: $id) { __typename } }"
-_LAUNCH = f"""mutation ($of: RepositorySelector!, $set: String!, $key: String!, $run: ExecutionParams!) {{
+_LAUNCH = f"""mutation (
+    $of: RepositorySelector!, $set: String!, $key: String!, $run: ExecutionParams!
+) {{
     addDynamicPartition(repositorySelector: $of, partitionsDefName: $set, partitionKey: $key) {{
         __typename
     }}

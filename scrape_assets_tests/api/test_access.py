@@ -1,9 +1,10 @@
 import re
 import stat
+from types import SimpleNamespace
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from scrape_assets.api import access, app
@@ -32,7 +33,7 @@ def test_every_route_but_health_refuses_a_missing_or_wrong_token(stranger, servi
             for method, path in routes
             if stranger.request(method, path, headers={"Authorization": given}).status_code != 401
         }
-        assert answered == {("GET", "/api/health")}
+        assert answered == {("GET", "/api/health"), ("GET", "/api/login")}
     assert stranger.get("/api/health").json() == {"status": "ok"}
 
 
@@ -54,22 +55,36 @@ def test_the_link_logs_in_and_neither_it_nor_the_cookie_holds_the_token(served, 
     assert "SameSite=strict" in cookie
     assert service.token not in cookie + served.login_link
     assert stranger.get("/api/campaigns").json() == []
-    stranger.delete("/api/session")
-    assert stranger.get("/api/campaigns").status_code == 401
+    assert stranger.post("/api/session").status_code == 401
+    kept = {"Cookie": cookie.partition(";")[0]}
+    with socket_to(served, additional_headers=kept) as socket:
+        socket.recv()
+        stranger.delete("/api/session")
+        service.campaigns.path("new").parent.mkdir(exist_ok=True)
+        service.campaigns.path("new").write_text("")
+        with pytest.raises(ConnectionClosed):
+            socket.recv()
+    assert stranger.get("/api/campaigns", headers=kept).status_code == 401
     key = served.context.credentials.login_key
     assert stranger.get("/api/campaigns", params={"key": key}).status_code == 401
-    assert "out of date" in stranger.get("/api/login?key=öld").json()["detail"]
+    assert stranger.get("/api/login?key=öld").headers["location"] == "/?link=stale"
+    assert not stranger.cookies
     stranger.post("/api/session", headers={"Authorization": f"Bearer {service.token}"})
     assert stranger.get("/api/campaigns").status_code == 200
 
 
-def test_a_session_survives_a_restart_but_not_a_new_token_or_its_time(monkeypatch):
-    cookie = Credentials("one").new_session()
-    assert Credentials("one").is_session(cookie)
-    assert not Credentials("two").is_session(cookie)
-    assert not Credentials("one").is_session(f"9{cookie}")
+def test_a_session_survives_a_restart_but_not_a_new_token_or_its_time(monkeypatch, home):
+    def admits(token, cookie):
+        credentials = Credentials(token, home)
+        request = SimpleNamespace(headers={}, cookies={credentials.cookie_name: cookie})
+        return credentials.admit(request)
+
+    cookie = Credentials("one", home).new_session()
+    assert admits("one", cookie)
+    assert not admits("two", cookie)
+    assert not admits("one", f"9{cookie}")
     monkeypatch.setattr(access, "SESSION_SECONDS", -1)
-    assert not Credentials("one").is_session(Credentials("one").new_session())
+    assert not admits("one", Credentials("one", home).new_session())
 
 
 def test_host_and_origin_are_checked(monkeypatch, request):

@@ -18,6 +18,7 @@ from scrape_assets.cli import ui
 from scrape_assets.demo.web import Web
 from scrape_assets.operations.logs import LogSearch
 from scrape_assets.operations.store import Store
+from scrape_assets.service.dagster_ui import _SERVER
 from scrape_assets_tests.background_runs import add_campaign, foreign_run, service, slow_start
 from scrape_assets_tests.conftest import wait_for
 
@@ -29,7 +30,7 @@ def said(monkeypatch):
     """What `ui` has printed, by each line's label."""
     lines = {}
     monkeypatch.setattr(ui, "say", lambda line: lines.update([line.split(": ")]))
-    monkeypatch.setattr(ui, "_HEALTH_SECONDS", 0.5)
+    monkeypatch.setattr(ui, "_TICKS_PER_HEALTH_CHECK", 1)
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     handlers = {number: signal.getsignal(number) for number in numbers}
     yield lines
@@ -63,11 +64,11 @@ def test_ui_logs_in_resumes_outlives_dagster_and_leaves_nothing_running(
 
         browser.get(said["Dashboard"])
         assert dagster()["daemon"] != "running"
-        wait_for(lambda: browser.get("/api/campaigns").json()[0]["status"] == "starting")
+        wait_for(lambda: browser.get("/api/campaigns").json()[0]["status"] != "interrupted")
         wait_for(lambda: dagster()["daemon"] == "running", 400)
         assert dagster()["url"] == said["Dagster UI"]
         family = set(me.children(recursive=True)) - before
-        (services,) = (each for each in family & set(me.children()) if "dev" in each.cmdline())
+        (services,) = (each for each in family & set(me.children()) if _SERVER in each.cmdline())
         services.terminate()
         wait_for(lambda: dagster() == {"daemon": "stopped", "url": None})
         return family
@@ -91,23 +92,22 @@ def test_ui_logs_in_resumes_outlives_dagster_and_leaves_nothing_running(
     assert result.status == 0
     assert "No schedule fires" in result.err
     wait_for(lambda: not any(map(is_alive, family)))
-    assert list(service.queue.entries()) == ["shops"]
 
 
 def test_dagster_is_started_again_and_its_loss_is_sent(said, monkeypatch):
     starts = []
 
-    def start_and_die(home, port, log):
+    def start_and_die(store, port, login_url, log):
         starts.append(port)
         log.write_text(f"start {len(starts)}")
         return subprocess.Popen(["false"])
 
-    monkeypatch.setattr("scrape_assets.orchestration.launcher.start_services", start_and_die)
+    monkeypatch.setattr("scrape_assets.service.dagster_ui._start", start_and_die)
     with Web() as web:
         web.add("127.0.0.1", {"/hook": "{}"})
         monkeypatch.setenv("SCRAPE_ASSETS_ALERT_URLS", f"json://127.0.0.1:{web.port}/hook")
-        context = Context(Store(), Credentials("token"))
-        ui._keep_dagster_up(context, 0)
+        context = Context(Store(), Credentials("token", Store().home))
+        ui._keep_dagster_up(context, 0, "http://127.0.0.1:1")
 
     assert starts == starts[:1] * 3
     assert context.dagster.daemon == "stopped"

@@ -137,7 +137,7 @@ def test_a_campaign_is_scheduled_edited_started_cancelled_and_deleted(
     page.get_by_role("checkbox", name="Offline").check()
     button(page.get_by_role("dialog"), "Start").click()
     expect(labelled(page, "Status")).to_have_text("Starting")
-    assert service.queue.entries()["shops"].options.offline
+    assert service.queue.wanted("shops")[0].options.offline
     expect(page.get_by_role("dialog")).to_have_count(0)
     choose_from_menu(page, "shops", "Cancel run")
     expect(labelled(page, "Status")).to_have_text("Cancelled")

@@ -1,14 +1,16 @@
 import os
 import threading
-import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
+from scrape_assets.operations.run_queue import DAEMON_LOCK, Launcher
+from scrape_assets.service.detached_run import run_when_due
 from scrape_assets.operations.runs import RunStatus
-from scrape_assets.service import background, controls, deletion, supervisor
+from scrape_assets.service import controls, deletion, supervisor
 from scrape_assets.service.status import campaign_detail, progress
 from scrape_assets.service.uploads import remove_unused_uploads, store_upload
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -24,26 +26,59 @@ def statuses(store):
 
 
 def process_for(store, slug):
-    return background.process_of(store.queue.entries()[slug])
+    (entry,) = store.queue.wanted(slug)
+    return entry.process
 
 
 def kill(store, slug):
-    process_for(store, slug).kill()
-    wait_for(lambda: process_for(store, slug) is None)
+    (entry,) = store.queue.wanted(slug)
+    entry.process.kill()
+    wait_for(lambda: entry.process is None)
+
+
+def take_slots(store):
+    """As each waiting process does, here the newest first."""
+    for entry in reversed(store.queue.wanted()):
+        store.activity.take_slot(entry.run_id, store.settings.max_runs)
+    return statuses(store)
 
 
 def test_only_max_runs_go_at_once_and_the_oldest_waiting_one_is_next(service, add_campaign):
     for name in "adcb":
         add_campaign(name)
         controls.start(service, name, RunOptions())
-    assert statuses(service) == ["starting", "queued", "queued", "starting"]
+    assert take_slots(service) == ["starting", "queued", "queued", "starting"]
 
-    process = process_for(service, "a")
     controls.pause(service, "a")
-    assert statuses(service) == ["paused", "queued", "starting", "starting"]
-    wait_for(lambda: not process.is_running())
+    assert take_slots(service) == ["paused", "queued", "starting", "starting"]
     controls.cancel(service, "b")
-    assert statuses(service) == ["paused", "cancelled", "starting", "starting"]
+    assert take_slots(service) == ["paused", "cancelled", "starting", "starting"]
+
+
+def test_runs_of_every_launcher_count_against_the_limit(service, add_campaign):
+    for name in "abc":
+        add_campaign(name)
+    service.queue.add("typed", "b", RunOptions(), Launcher.TERMINAL, psutil.Process())
+    with foreign_run(service, "a"):
+        controls.start(service, "c", RunOptions())
+        assert take_slots(service) == ["running", "starting", "queued"]
+        controls.pause(service, "b")
+        assert take_slots(service) == ["running", "paused", "starting"]
+
+
+def test_with_a_daemon_no_process_is_started_and_without_one_the_run_is_not_stranded(
+    service, add_campaign
+):
+    add_campaign()
+    with service.home.lock(DAEMON_LOCK):
+        controls.start(service, "shops", RunOptions(refresh=True))
+        supervisor.resume_interrupted(service)
+    assert [(each.launcher, each.pid) for each in service.queue.wanted()] == [("ui", None)]
+
+    supervisor.resume_interrupted(service)
+
+    (entry,) = service.queue.wanted()
+    assert (entry.launcher, entry.options.refresh) == ("detached", True)
 
 
 def test_a_run_from_another_launcher_is_paused_and_resumed_with_its_options(service, add_campaign):
@@ -57,20 +92,9 @@ def test_a_run_from_another_launcher_is_paused_and_resumed_with_its_options(serv
         assert statuses(service) == ["stopping"]
         controls.resume(service, "shops")
         service.runs.end("going", RunStatus.PAUSED)
+        assert take_slots(service) == ["starting"]
 
-    assert statuses(service) == ["starting"]
-    assert service.queue.entries()["shops"].options == RunOptions(refresh=True)
-
-
-def test_a_pause_waits_for_a_launcher_that_has_yet_to_record_its_run(service, add_campaign):
-    add_campaign()
-    pausing = threading.Thread(target=controls.pause, args=(service, "shops"))
-    with service.campaigns.running("shops"):
-        pausing.start()
-        time.sleep(0.3)
-        service.runs.begin("late", "shops", RunOptions())
-        pausing.join()
-        assert service.runs.get("late").stop_as == RunStatus.PAUSED
+    assert service.queue.wanted("shops")[0].options == RunOptions(refresh=True)
 
 
 def test_pausing_between_runs_holds_the_schedule_and_resuming_starts_nothing(service, add_campaign):
@@ -109,8 +133,8 @@ def test_only_interrupted_runs_are_resumed(service, add_campaign):
 
     supervisor.resume_interrupted(service)
 
-    assert statuses(service) == ["starting", "paused", "cancelled", "failed"]
-    assert [entry.options for entry in service.queue.entries().values()] == [
+    assert statuses(service) == ["queued", "paused", "cancelled", "failed"]
+    assert [entry.options for entry in service.queue.wanted()] == [
         RunOptions(offline=True)
     ]
 
@@ -127,49 +151,38 @@ def test_a_run_that_is_killed_again_and_again_fails_with_an_alert(service, add_c
     assert service.alerts.open_counts() == {"shops": 1}
 
 
-def test_a_pid_that_another_process_now_has_is_left_alone(service, add_campaign):
+def test_a_pid_that_another_process_now_has_is_not_taken_for_the_run(service, add_campaign):
     add_campaign()
-    service.queue.add("shops", RunOptions())
-    service.queue.assign("shops", os.getpid(), psutil.Process().create_time() - 3600)
-
-    controls.cancel(service, "shops")
-
-    assert statuses(service) == ["cancelled"]
+    earlier = SimpleNamespace(pid=os.getpid(), create_time=lambda: 1.0)
+    service.queue.add("old", "shops", RunOptions(), Launcher.DETACHED, earlier)
+    assert statuses(service) == ["interrupted"]
 
 
-def test_a_shutdown_ends_the_processes_and_the_next_start_takes_their_runs_up(
-    service, add_campaign
-):
+def test_a_shutdown_interrupts_detached_runs_and_the_next_start_takes_them_up(service, add_campaign):
     for name in "abc":
         add_campaign(name)
-    with supervisor.supervising(service):
-        for name in "abc":
-            controls.start(service, name, RunOptions())
-        with foreign_run(service, "a"):
-            processes = [process_for(service, name) for name in "ab"]
+    controls.start(service, "b", RunOptions())
+    with foreign_run(service, "c", "typed"):
+        with foreign_run(service, "a", is_detached=True):
             ending = threading.Thread(target=supervisor.stop_background_runs, args=(service,))
             ending.start()
             wait_for(lambda: service.runs.get("going").stop_as == RunStatus.INTERRUPTED)
-            processes[0].kill()
-            ending.join()
-
-    wait_for(lambda: not any(process.is_running() for process in processes))
-    assert statuses(service) == ["interrupted", "queued", "queued"]
-    supervisor.resume_interrupted(service)
-    assert statuses(service) == ["queued", "starting", "starting"]
+        ending.join()
+        assert statuses(service) == ["interrupted", "interrupted", "running"]
+        supervisor.resume_interrupted(service)
+        assert statuses(service) == ["queued", "queued", "running"]
 
 
-def test_a_runner_records_why_it_could_not_begin_and_starts_the_next(service, add_campaign):
-    for name in "ab":
-        add_campaign(name)
-        service.queue.add(name, RunOptions())
-    service.queue.assign("a", os.getpid(), psutil.Process().create_time())
-    service.campaigns.path("a").write_text("sources: []\n")
+def test_a_detached_run_records_why_it_could_not_begin(service, add_campaign):
+    add_campaign()
+    service.queue.add("one", "shops", RunOptions(), Launcher.DETACHED, psutil.Process())
+    service.campaigns.path("shops").write_text("sources: []\n")
 
-    background.run_queued(service, "a")
+    run_when_due(service.settings, "one")
 
-    assert statuses(service) == ["failed", "starting"]
-    assert "sources" in service.runs.latest("a").error
+    assert statuses(service) == ["failed"]
+    assert "sources" in service.runs.latest("shops").error
+    assert service.alerts.open_counts() == {"shops": 1}
 
 
 def test_deleting_ends_the_run_and_spares_other_campaigns_and_the_users_file(
@@ -185,7 +198,7 @@ def test_deleting_ends_the_run_and_spares_other_campaigns_and_the_users_file(
 
     deletion.delete_campaign(service, "a")
 
-    assert (service.campaigns.names(), service.queue.entries()) == (["ab"], {})
+    assert (service.campaigns.names(), service.queue.wanted()) == (["ab"], [])
     kept = published("SELECT campaign, duplicate_of FROM deduplicated_leads ORDER BY lead_id")
     assert kept == [("ab", None), ("ab", "campaign:ab/1")]
     assert published("SELECT campaign, action FROM audit_log") == [("a", "campaign_deleted")]

@@ -9,6 +9,11 @@ import { When } from "../ui/When";
 import { Controls } from "./Controls";
 import { StatusBadge } from "./StatusBadge";
 
+function whyNoNextRun({ schedule, schedule_stopped }: CampaignSummary) {
+  if (!schedule) return "By hand";
+  return schedule_stopped ? "Stopped" : "On hold";
+}
+
 export function CampaignRow({ stored }: { stored: CampaignSummary }) {
   const campaign = useLive(stored);
   const { name, status, run, quality, open_alerts, next_run_at, problem } = campaign;
@@ -50,7 +55,7 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         </p>
       </div>
       <div>
-        <b>{next_run_at ? <When at={next_run_at} /> : campaign.schedule ? "On hold" : "By hand"}</b>
+        <b>{next_run_at ? <When at={next_run_at} /> : whyNoNextRun(campaign)}</b>
         <p className="hint">Next run</p>
       </div>
       <Controls campaign={campaign} />

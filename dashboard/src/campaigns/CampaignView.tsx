@@ -20,6 +20,7 @@ import { Tabs } from "../ui/Tabs";
 import { When } from "../ui/When";
 import { Controls } from "./Controls";
 import { StatusBadge } from "./StatusBadge";
+import { StoppedSchedule } from "./StoppedSchedule";
 
 type Tab = [path: string, title: string, ComponentType<{ campaign: CampaignDetail }>];
 
@@ -76,6 +77,7 @@ export function CampaignView({ stored, tab }: { stored: CampaignDetail; tab: str
       </PageHeader>
       <Tabs label="Campaign" tabs={Object.fromEntries(links)} />
       {campaign.problem && <Notice tone="bad">{campaign.problem}</Notice>}
+      <StoppedSchedule campaign={campaign} />
       <Content campaign={campaign} />
       {isExporting && <ExportDialog campaign={campaign} onClose={() => setExporting(false)} />}
     </>

@@ -4,6 +4,7 @@ import { answer, api, ApiError, hasStatus } from "../api/client";
 import { Button } from "../ui/Button";
 import { Form } from "../ui/fields/Form";
 import { TextField } from "../ui/fields/TextField";
+import { Notice } from "../ui/Notice";
 import { Brand } from "./Brand";
 
 const WRONG = new ApiError(0, "", [{ field: "token", message: "That is not the token." }]);
@@ -27,8 +28,11 @@ export function Login() {
       <Brand />
       <div className="card">
         <h1>Log in</h1>
+        {new URLSearchParams(location.search).get("link") === "stale" && (
+          <Notice tone="warn">That link is out of date.</Notice>
+        )}
         <p className="muted">
-          Open the link that <code>scrape-assets ui</code> printed, or enter the token.
+          Open the link that <code>scrape-assets ui</code> printed last, or enter the token.
         </p>
         <Form
           error={login.error}

@@ -6,6 +6,7 @@ import { CampaignsPage } from "../campaigns/CampaignsPage";
 import { NewCampaignPage } from "../form/NewCampaignPage";
 import { AlertsPage } from "../system/AlertsPage";
 import { DaemonNotice } from "../system/DaemonNotice";
+import { useReturnToDagster } from "../system/DagsterLink";
 import { SuppressionsPage } from "../system/SuppressionsPage";
 import { SystemPage } from "../system/SystemPage";
 import { Notice } from "../ui/Notice";
@@ -16,6 +17,7 @@ import { Sidebar } from "./Sidebar";
 
 export function Shell() {
   useFollowProgress();
+  useReturnToDagster();
   const { error } = useProgress();
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);

@@ -18,7 +18,7 @@ def follow_login_link(context: TheContext, request: Request) -> Response:
 
 @router.post("/session", status_code=204)
 def log_in(context: TheContext, request: Request, response: Response) -> None:
-    """Give a browser a cookie that stands in for the token for 30 days. It needs the token itself."""
+    """Trade the token for a cookie that stands in for it for 30 days."""
     response.set_cookie(
         context.credentials.cookie_name,
         context.credentials.new_session(),
