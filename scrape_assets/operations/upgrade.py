@@ -49,7 +49,8 @@ _FORMAT_1_STATE = {
     # What waited is for the next `ui` to start. What had begun is among the runs.
     "queue.sqlite": """
         INSERT OR IGNORE INTO main.queue
-            SELECT 'queued-' || campaign, campaign, options, queued_at, 'ui', 'waiting', NULL, NULL
+            SELECT 'queued-' || campaign, campaign, options, queued_at,
+                iif(pid IS NULL, 'ui', 'detached'), 'waiting', pid, process_created
             FROM old.queue AS own WHERE NOT EXISTS (
                 SELECT 1 FROM main.runs WHERE campaign = own.campaign AND started_at >= queued_at
             )

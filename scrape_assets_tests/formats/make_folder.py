@@ -101,7 +101,7 @@ def _build_leads():
 
 def _start_search(*options):
     _command("campaign", "start", "search", *options)
-    return psutil.Process(Store().queue.entries()["search"].pid)
+    return Store().queue.wanted("search")[0].process
 
 
 def _operate():
