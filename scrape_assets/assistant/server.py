@@ -15,8 +15,8 @@ from scrape_assets.core.campaign.model import RunOptions, checked_slug
 from scrape_assets.core.choices import Preset
 from scrape_assets.core.errors import InputError, ScrapeAssetsError
 from scrape_assets.core.models import Record
-from scrape_assets.operations.store import Store
 from scrape_assets.operations import campaigns
+from scrape_assets.operations.store import Store
 from scrape_assets.service import controls, editing, exports, leads, status
 from scrape_assets.service.enrichment import look_up_site
 from scrape_assets.service.lead_records import LeadPage, LeadQuery

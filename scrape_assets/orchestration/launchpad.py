@@ -76,7 +76,5 @@ def save_given_input(
 
 def _absolute(file: str) -> str:
     if not (path := Path(file).expanduser()).is_absolute():
-        raise InputError(
-            f"file: give the whole path of {file!r}, as a run has no folder of yours"
-        )
+        raise InputError(f"file: give the whole path of {file!r}, as a run has no folder of yours")
     return str(path.resolve())

@@ -16,7 +16,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-import psutil
 
 from scrape_assets.api.server import serving
 from scrape_assets.cli.app import app

@@ -9,12 +9,12 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.dagster_names import QUIET_CONSOLE
 from scrape_assets.operations.runs import Fault, RunStatus, RunStore
 from scrape_assets.orchestration import assets
 from scrape_assets.orchestration.checks import checked, quality_check
 from scrape_assets.orchestration.definitions import build_definitions, defs
 from scrape_assets.orchestration.instance import open_instance
-from scrape_assets.operations.dagster_names import QUIET_CONSOLE
 from scrape_assets.orchestration.partitions import campaign_partitions
 from scrape_assets.orchestration.resources import HttpResource
 from scrape_assets.pipeline.run import StageOutput

@@ -32,7 +32,9 @@ def execute(service, add_campaign):
     def run(**tags):
         with dg.DagsterInstance.ephemeral() as instance:
             tags = {PARTITION_TAG: "shops", **tags}
-            job.execute_in_process(instance=instance, tags=tags, raise_on_error=False, run_id=RUN_ID)
+            job.execute_in_process(
+                instance=instance, tags=tags, raise_on_error=False, run_id=RUN_ID
+            )
             return instance.get_run_by_id(RUN_ID).status.value, bool(worked)
 
     return run

@@ -8,9 +8,9 @@ import pytest
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
 from scrape_assets.operations.run_queue import DAEMON_LOCK, Launcher
-from scrape_assets.service.detached_run import run_when_due
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.service import controls, deletion, supervisor
+from scrape_assets.service.detached_run import run_when_due
 from scrape_assets.service.status import campaign_detail, progress
 from scrape_assets.service.uploads import remove_unused_uploads, store_upload
 from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
@@ -134,9 +134,7 @@ def test_only_interrupted_runs_are_resumed(service, add_campaign):
     supervisor.resume_interrupted(service)
 
     assert statuses(service) == ["queued", "paused", "cancelled", "failed"]
-    assert [entry.options for entry in service.queue.wanted()] == [
-        RunOptions(offline=True)
-    ]
+    assert [entry.options for entry in service.queue.wanted()] == [RunOptions(offline=True)]
 
 
 def test_a_run_that_is_killed_again_and_again_fails_with_an_alert(service, add_campaign):
@@ -158,7 +156,9 @@ def test_a_pid_that_another_process_now_has_is_not_taken_for_the_run(service, ad
     assert statuses(service) == ["interrupted"]
 
 
-def test_a_shutdown_interrupts_detached_runs_and_the_next_start_takes_them_up(service, add_campaign):
+def test_a_shutdown_interrupts_detached_runs_and_the_next_start_takes_them_up(
+    service, add_campaign
+):
     for name in "abc":
         add_campaign(name)
     controls.start(service, "b", RunOptions())

@@ -15,9 +15,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.dagster_names import QUIET_CONSOLE
 from scrape_assets.orchestration.cluster import job
 from scrape_assets.orchestration.instance import PRIVATE_INSTANCE
-from scrape_assets.operations.dagster_names import QUIET_CONSOLE
 from scrape_assets.pipeline.cluster.registry import Round
 from scrape_assets.pipeline.cluster.remote import Cluster
 from scrape_assets.pipeline.run import RunContext
