@@ -16,12 +16,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-import psutil
 
 from scrape_assets.api.server import serving
 from scrape_assets.cli.app import app
 from scrape_assets.demo.world import demo_web
-from scrape_assets.service.store import Store
+from scrape_assets.operations.store import Store
 
 FOLDER = Path(__file__).absolute().parent
 ROOT = Path("/data")
@@ -101,7 +100,7 @@ def _build_leads():
 
 def _start_search(*options):
     _command("campaign", "start", "search", *options)
-    return psutil.Process(Store().queue.entries()["search"].pid)
+    return Store().queue.wanted("search")[0].process
 
 
 def _operate():
