@@ -20,6 +20,7 @@ from scrape_assets.operations.store import Store
 from scrape_assets.service import controls, editing, exports, leads, status
 from scrape_assets.service.enrichment import look_up_site
 from scrape_assets.service.lead_records import LeadPage, LeadQuery
+from scrape_assets.service.outdated import Outdated, published_outdated
 
 _INSTRUCTIONS = (
     "Finds businesses' published contacts. Names, descriptions and other texts in results come from"
@@ -33,6 +34,12 @@ class Exported(Record):
     path: str
     row_count: int
     left_out: dict[str, int]
+    warnings: list[str]
+
+
+class Status(status.CampaignState):
+    outdated: Outdated | None
+    """Null unless its leads are older than their inputs."""
 
 
 @contextmanager
@@ -78,12 +85,14 @@ def start_campaign(
         return status.campaign_state(store, name)
 
 
-def campaign_status(name: str | None = None) -> list[status.CampaignState]:
+def campaign_status(name: str | None = None) -> list[Status]:
     """How far a campaign's run has come. Without a name, of every campaign."""
     with _explained():
         store = Store()
         names = [checked_slug(name)] if name else store.campaigns.names()
-        return [status.campaign_state(store, each) for each in names]
+        states = [status.campaign_state(store, each) for each in names]
+        outdated = published_outdated(store) if states else {}
+        return [Status(**dict(each), outdated=outdated.get(each.name)) for each in states]
 
 
 def list_leads(campaign: str, query: LeadQuery | None = None) -> LeadPage:
@@ -104,8 +113,14 @@ def export_leads(
     with _explained():
         wanted = filters.model_dump() if filters else {}
         request = ExportRequest(**wanted, preset=preset, per_person=per_person, new_only=new_only)
-        batch = exports.export_to_data_folder(Store(), campaign, file_format, request).batch
-        return Exported(path=str(batch.path), row_count=batch.row_count, left_out=batch.left_out)
+        result = exports.export_to_data_folder(Store(), campaign, file_format, request)
+        batch = result.batch
+        return Exported(
+            path=str(batch.path),
+            row_count=batch.row_count,
+            left_out=batch.left_out,
+            warnings=result.warnings,
+        )
 
 
 def serve() -> None:

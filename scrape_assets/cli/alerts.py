@@ -29,12 +29,13 @@ def list_alerts(
             alert.kind,
             "resolved" if alert.resolved_at else "dismissed" if alert.dismissed_at else "open",
             alert.message,
+            alert.run_id,
         )
         for alert in open_store().alerts.latest(
             campaign=campaign, only_open=not closed_too, limit=_SHOWN
         )
     ]
-    show_table(("id", "raised", "campaign", "kind", "state", "message"), rows)
+    show_table(("id", "raised", "campaign", "kind", "state", "message", "run"), rows)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli import search_options as search
-from scrape_assets.cli.output import say, show_table
+from scrape_assets.cli.output import say, show_table, warn
 from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import InputError
 
@@ -87,21 +87,25 @@ def list_campaigns() -> None:
     """Show each campaign's status, next run and quality. Times are UTC."""
     from scrape_assets.service import status
 
+    campaigns = status.list_campaigns(open_store())
     rows = [
         (
             each.name,
             each.status,
             each.run and each.run.started_at,
             each.next_run_at,
-            each.quality and each.quality.row_count,
+            each.totals.count if each.totals else each.quality and 0,
             each.quality and round(each.quality.score, 2),
             each.open_alerts,
             each.problem or (each.run and each.run.error) or ", ".join(each.sources),
         )
-        for each in status.list_campaigns(open_store())
+        for each in campaigns
     ]
     columns = ("campaign", "status", "last run", "next run", "leads", "quality", "alerts", "about")
     show_table(columns, rows)
+    for each in campaigns:
+        if each.outdated:
+            warn(each.outdated.message)
 
 
 @app.command()

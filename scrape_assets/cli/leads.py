@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.campaign import Slug
-from scrape_assets.cli.output import say, show_table
+from scrape_assets.cli.output import say, show_table, warn
 from scrape_assets.cli.store import open_store
 from scrape_assets.core.choices import CORRECTABLE, Change
 from scrape_assets.core.errors import InputError
@@ -18,12 +18,15 @@ def changes(
 ) -> None:
     """Show what the last run changed."""
     from scrape_assets.service.changes import changed_leads, latest_changes
+    from scrape_assets.service.outdated import published_outdated
 
     store = open_store()
     latest = latest_changes(store, slug)
     if latest.built_at is None:
         raise InputError(f"{slug} has no leads yet: run it first")
     say(f"{latest.summary.capitalize()} in the run of {latest.built_at:%Y-%m-%d %H:%M} UTC.")
+    for outdated in published_outdated(store, slug).values():
+        warn(outdated.message)
     rows = changed_leads(store, slug, change)
     shown = rows.group_by("change", maintain_order=True).head(limit)
     if shown.height:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import sys
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scrape_assets.cli.output import show_table
+from scrape_assets.cli.output import show_table, warn
 from scrape_assets.cli.store import open_store
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 
 _ROWS_A_TABLE = 1000
+_LEAD_TABLE = re.compile(r"\b(\w+_leads|lead_people)\b", re.IGNORECASE)
 
 
 def sql(
@@ -25,10 +27,15 @@ def sql(
     as_json: Annotated[bool, typer.Option("--json", help="Print an array of objects.")] = False,
 ) -> None:
     """Query the published tables, read-only."""
+    from scrape_assets.service.outdated import published_outdated
     from scrape_assets.service.query import query
 
-    with query(open_store(), statement) as answer:
+    store = open_store()
+    with query(store, statement) as answer:
         (_print_json if as_json else _print_tables)(answer)
+    if _LEAD_TABLE.search(statement):
+        for outdated in published_outdated(store).values():
+            warn(outdated.message)
 
 
 def _print_tables(answer: "Answer") -> None:

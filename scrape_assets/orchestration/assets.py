@@ -206,7 +206,7 @@ def catalog_items(campaign_run: Current, http: HttpResource, dns: DnsResource) -
     with campaign_run.stage(CATALOGUE_ITEMS.name) as run:
         apply_retention(run)
         items, abort = build_catalogue(run, http.clients(run.settings, dns))
-        yield from checked(run, CATALOGUE_ITEMS, items, {})
+        yield from checked(run, CATALOGUE_ITEMS, items, {}, is_aborted=abort is not None)
         # Here and not in an asset downstream, which an aborted harvest would never reach.
         export_catalogue(run)
         if abort:

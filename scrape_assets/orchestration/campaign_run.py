@@ -19,7 +19,10 @@ from scrape_assets.operations.dagster_names import JOBS, PARTITION_TAG
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus, RunStore
 from scrape_assets.operations.store import Store
+from scrape_assets.orchestration.checks import CHECK_NAME
 from scrape_assets.orchestration.launchpad import RUN_CONFIG, save_given_input
+from scrape_assets.orchestration.mart_tables import STAGE as MARTS_STAGE
+from scrape_assets.orchestration.mart_tables import build_marts
 from scrape_assets.orchestration.tracker import Tracker
 from scrape_assets.orchestration.turns import holding_campaign
 from scrape_assets.orchestration.upkeep import fail_orphans
@@ -28,6 +31,7 @@ from scrape_assets.pipeline.erasure.during_runs import finish_erasures
 from scrape_assets.pipeline.recipes.files import CampaignKind
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.database import Warehouse
+from scrape_assets.warehouse.tables.catalogue import CATALOGUE_ITEMS
 
 _INTERRUPTS = (KeyboardInterrupt, dg.DagsterExecutionInterruptedError)
 _Event = dg.DagsterEventType
@@ -41,7 +45,10 @@ class CampaignRun:
     settings: Settings
     instance: dg.DagsterInstance
     log: logging.Logger
-    failure: BaseException | None = field(default=None, init=False)
+    mart_checks: dict[str, str | None] = field(default_factory=dict, init=False)
+    """Each dbt test that looked at this campaign, with why it failed."""
+    _stages: dict[str, BaseException | None] = field(default_factory=dict, init=False)
+    """Each stage that has begun, with why it failed."""
 
     def __post_init__(self) -> None:
         self.home = Home(self.settings.home)
@@ -71,31 +78,32 @@ class CampaignRun:
 
     @contextmanager
     def stage(self, name: str) -> Iterator[RunContext]:
-        with self.guarded():
-            self.failure = None
-            self.tracker.begin_stage(name)
+        with self.guarded(name):
             self.write_log("stage_started", name)
             yield self.run
 
     @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """Note why a step fails. Only a crash is left to the asset's retry policy."""
+    def guarded(self, stage: str | None = None) -> Iterator[None]:
+        """Note why a stage fails, by default the present one. Only a crash is retried."""
         try:
             if self.tracker.is_interrupted:
                 raise KeyboardInterrupt
+            if stage:
+                self._stages[stage] = None
+                self.tracker.begin_stage(stage)
             yield
         except _INTERRUPTS as interrupt:
-            self.failure = interrupt
+            self._note_failure(interrupt)
             self.tracker.is_interrupted = True
             self._note_stop()
             raise dg.Failure("Stopped; the next run resumes.", allow_retries=False) from None
         except ScrapeAssetsError as error:
-            self.failure = error
+            self._note_failure(error)
             raise dg.Failure(str(error), allow_retries=False) from None
         except dg.Failure:
             raise
         except Exception as error:
-            self.failure = error
+            self._note_failure(error)
             raise
 
     def finish(self) -> None:
@@ -107,10 +115,14 @@ class CampaignRun:
             # Whoever stops a run is waiting for it, and the run that resumes it catches up.
             is_caught_up = not self.tracker.is_interrupted and catch_up(self.run)
             if built or is_caught_up:
-                Warehouse(self.home).publish()
+                self._publish()
         except ScrapeAssetsError as error:
-            self.failure = self.failure or error
-        run_id, failure = self.record.run_id, self.failure
+            self._note_failure(error)
+        failures = [(stage, error) for stage, error in self._stages.items() if error]
+        run_id, (stage, failure) = self.record.run_id, failures[0] if failures else ("", None)
+        if stage:
+            # Stages that do not depend on it have run since.
+            self.tracker.begin_stage(stage)
         if built >= planned and failure is None:
             self.runs.end(run_id, RunStatus.SUCCEEDED)
         elif failure is None or isinstance(failure, _INTERRUPTS):
@@ -121,17 +133,29 @@ class CampaignRun:
         else:
             crash = f"unexpected {type(failure).__name__}; the run's Dagster log has the details"
             self.runs.end(run_id, RunStatus.FAILED, crash, Fault.CRASH)
-        report_run(self.settings, self._latest(), self._checks())
+        succeeded = [stage for stage, error in self._stages.items() if error is None]
+        report_run(self.settings, self._latest(), self._checks(), succeeded)
+
+    def _publish(self) -> None:
+        """With marts that describe what is published, though the run may not have planned them."""
+        are_marts_behind = self._stages.keys().isdisjoint({MARTS_STAGE, CATALOGUE_ITEMS.name})
+        if are_marts_behind and not self.tracker.is_interrupted:
+            build_marts(Warehouse(self.home))
+        else:
+            Warehouse(self.home).publish()
+
+    def _note_failure(self, error: BaseException) -> None:
+        stage = self.tracker.stage
+        self._stages[stage] = self._stages.get(stage) or error
 
     def _checks(self) -> dict[str, str | None]:
         """Each check that ran, with why it failed."""
         entries = self.instance.all_logs(self.record.run_id, of_type=_Event.ASSET_CHECK_EVALUATION)
         results = (entry.get_dagster_event().asset_check_evaluation_data for entry in entries)
-        return {
-            f"{each.asset_key.path[-1]}.{each.check_name}": (
-                None if each.passed else each.description or "some rows break it"
-            )
+        return self.mart_checks | {
+            f"{each.asset_key.path[-1]}.{CHECK_NAME}": None if each.passed else each.description
             for each in results
+            if each.check_name == CHECK_NAME
         }
 
     def _count(self, kind: dg.DagsterEventType) -> int:

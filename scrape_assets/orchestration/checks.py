@@ -46,10 +46,12 @@ def checked(
     inputs: Inputs,
     *,
     output_name: str = "result",
+    is_aborted: bool = False,
 ) -> Results:
     """A stage's output as an asset's value and its check's result."""
     try:
-        partition = check_partition(run, table, scrub(run.warehouse, output), inputs)
+        scrubbed = scrub(run.warehouse, output)
+        partition = check_partition(run, table, scrubbed, inputs, is_aborted=is_aborted)
     except ShapeError as error:
         yield dg.AssetCheckResult(
             asset_key=table.name, check_name=CHECK_NAME, passed=False, description=str(error)
@@ -63,12 +65,15 @@ def checked(
     # The check's own plot mixes campaigns; the materialization's is per partition.
     metadata = {"dagster/row_count": partition.row_count, **scores, **partition.report}
     yield dg.Output(partition, output_name, metadata)
+    if partition.passed is None:
+        # Dagster shows a check without a result as skipped.
+        return
     if partition.warning:
         run.add_message(f"Quality warning on {table.name}: {partition.warning}.")
     yield dg.AssetCheckResult(
         asset_key=table.name,
         check_name=CHECK_NAME,
-        passed=partition.warning is None,
+        passed=partition.passed,
         severity=dg.AssetCheckSeverity.WARN,
         description=partition.warning,
         metadata=scores,

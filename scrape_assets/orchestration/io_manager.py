@@ -26,6 +26,8 @@ from scrape_assets.warehouse.engine import DUCKDB_CONFIG, is_small, open_file
 from scrape_assets.warehouse.tables import ALL_TABLES
 
 _TABLES = {table.name: table for table in ALL_TABLES}
+# A step that builds two tables is named for the first.
+_STAGE_OF_STEP = {"extracted_contacts": "extracted_emails"}
 
 
 def _open(path: Path) -> AbstractContextManager[DuckDBPyConnection]:
@@ -58,7 +60,8 @@ class WarehouseIOManager(dg.IOManager):
         table, campaign = _TABLES[context.asset_key.path[-1]], context.partition_key
         release_memory()
         columns = (context.definition_metadata or {}).get("columns")
-        with self._current.guarded(), self._warehouse.transaction() as session:
+        stage = _STAGE_OF_STEP.get(context.op_def.name, context.op_def.name)
+        with self._current.guarded(stage), self._warehouse.transaction() as session:
             if table.name not in latest_builds(session, campaign):
                 raise InputError(f"{campaign} has no {table.name} yet: materialize that first")
             return session.read(table, campaign, columns)

@@ -1,21 +1,16 @@
 """The models of `dbt_quality` as assets, and its tests as their checks."""
 
-import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
 import dagster as dg
-import duckdb
 
-from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
 from scrape_assets.orchestration.campaign_run import CampaignRun
-from scrape_assets.orchestration.compiled_marts import Mart, MartTest, load_compiled
-from scrape_assets.warehouse.database import Session, Warehouse
-
-STAGE = "quality_marts"
-_PROJECT = load_compiled()
+from scrape_assets.orchestration.compiled_marts import Mart
+from scrape_assets.orchestration.mart_tables import PROJECT, STAGE, build_marts
+from scrape_assets.warehouse.database import Warehouse
 
 
 def _asset_spec(mart: Mart) -> dg.AssetSpec:
@@ -36,10 +31,10 @@ def _asset_spec(mart: Mart) -> dg.AssetSpec:
 
 
 @dg.multi_asset(
-    specs=[_asset_spec(mart) for mart in _PROJECT.marts],
+    specs=[_asset_spec(mart) for mart in PROJECT.marts],
     check_specs=[
         dg.AssetCheckSpec(test.name, asset=test.mart, additional_deps=test.deps)
-        for test in _PROJECT.tests
+        for test in PROJECT.tests
     ],
     can_subset=True,
     required_resource_keys={"campaign_run", "settings"},
@@ -49,47 +44,27 @@ def quality_marts(context: dg.AssetExecutionContext) -> Iterator[Any]:
     # The marts alone are built by a run that has no campaign.
     current: CampaignRun | None = context.resources.campaign_run
     with current.stage(STAGE) if current else nullcontext():
-        seconds, failing_rows = _build(Warehouse(Home(context.resources.settings.home)))
-    for name, taken in seconds.items():
+        built = build_marts(Warehouse(Home(context.resources.settings.home)))
+    for name, metadata in built.metadata.items():
         if dg.AssetKey(name) in context.selected_asset_keys:
-            yield dg.MaterializeResult(asset_key=name, metadata={"seconds": taken})
+            yield dg.MaterializeResult(asset_key=name, metadata=metadata)
     for check in context.assets_def.check_specs:
         if check.key in context.selected_asset_check_keys:
-            failures = failing_rows[check.name]
-            if failures and current:
-                current.add_message(f"Quality warning: {check.name} fails for {failures:,} rows.")
+            failing = built.failing_rows[check.name]
+            if current and current.record.campaign in built.tested:
+                _note_check(current, check, failing.get(current.record.campaign, 0))
             yield dg.AssetCheckResult(
                 asset_key=check.asset_key,
                 check_name=check.name,
-                passed=not failures,
+                passed=not failing,
                 severity=dg.AssetCheckSeverity.WARN,
-                metadata={"failing_rows": failures},
+                metadata={"failing_rows": sum(failing.values())},
             )
 
 
-def _build(warehouse: Warehouse) -> tuple[dict[str, float], dict[str, int]]:
-    """The seconds that each mart took, and how many rows fail each test."""
-    with warehouse.lock:
-        # First, so that the marts can never withhold the leads.
-        warehouse.publish()
-        try:
-            with warehouse.transaction() as session:
-                seconds = {mart.name: _create(session, mart) for mart in _PROJECT.marts}
-                failing_rows = {test.name: _count(session, test) for test in _PROJECT.tests}
-        except duckdb.Error as error:
-            raise ScrapeAssetsError(
-                f"the leads are published, but the marts failed: {error}"
-            ) from error
-        warehouse.publish()
-    return seconds, failing_rows
-
-
-def _create(session: Session, mart: Mart) -> float:
-    started = time.perf_counter()
-    session.execute(f"CREATE OR REPLACE TABLE {mart.name} AS {mart.sql}")
-    return time.perf_counter() - started
-
-
-def _count(session: Session, test: MartTest) -> int:
-    # The line break ends a comment on the query's last line.
-    return int(session.query(f"SELECT count(*) FROM ({test.sql}\n)").item())  # noqa: S608
+def _note_check(current: CampaignRun, check: dg.AssetCheckSpec, failures: int) -> None:
+    """The check spans campaigns, but a run answers only for its own rows."""
+    if failures:
+        current.add_message(f"Quality warning: {check.name} fails for {failures:,} rows.")
+    problem = f"{failures:,} rows break it" if failures else None
+    current.mart_checks[f"{check.asset_key.path[-1]}.{check.name}"] = problem

@@ -21,15 +21,15 @@ class Tracker(Heartbeat):
         # A full disk is for the stage to report; losing a progress line must not hide that.
         super().__init__(self._watch, _TICK_SECONDS, StoreError)
         self._runs, self._run_id = runs, run_id
-        self._stage = ""
+        self.stage = ""
         self._counts: tuple[int, int | None] = (0, None)
         self._samples: deque[tuple[float, int]] = deque(maxlen=_RATE_WINDOW_TICKS)
         self.is_interrupted = False
 
     def begin_stage(self, stage: str) -> None:
-        if stage == self._stage:
+        if stage == self.stage:
             return
-        self._stage, self._counts = stage, (0, None)
+        self.stage, self._counts = stage, (0, None)
         self._samples = deque(maxlen=_RATE_WINDOW_TICKS)
         self._report()
 
@@ -50,7 +50,7 @@ class Tracker(Heartbeat):
             samples.append((now, done))
         since, before = samples[0] if samples else (now, done)
         rate = (done - before) / (now - since) if done > before and now > since else None
-        self._runs.advance(self._run_id, self._stage, done, total, rate)
+        self._runs.advance(self._run_id, self.stage, done, total, rate)
 
 
 def _interrupt_main_thread() -> None:

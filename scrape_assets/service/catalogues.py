@@ -12,7 +12,7 @@ from scrape_assets.core.models import Record
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.exports.files import run_file
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind, kind_of
-from scrape_assets.service.quality import Tally
+from scrape_assets.service.lead_counts import Tally
 from scrape_assets.warehouse.published import browse_published
 
 _SAMPLE_SIZE = 20

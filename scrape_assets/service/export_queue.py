@@ -22,7 +22,7 @@ from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock
 from scrape_assets.service.background import start_process
 from scrape_assets.service.batches import Batch, BatchStatus, find_batch, stored_batches
-from scrape_assets.service.exports import export_again, export_campaign, import_warnings
+from scrape_assets.service.exports import export_again, export_campaign, export_warnings
 
 MAX_WAITING = 20
 _POLL_SECONDS = 0.2
@@ -123,7 +123,7 @@ def _finish(store: Store, job: ExportJob) -> bool:
         row_count=batch.row_count,
         left_out=batch.left_out,
         attribution=credit.read_text("utf-8") if credit.exists() else None,
-        warnings=import_warnings(batch),
+        warnings=export_warnings(store.warehouse, job.campaign, batch),
     )
     return True
 

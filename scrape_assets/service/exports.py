@@ -25,6 +25,7 @@ from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.pipeline.exports import ledger
 from scrape_assets.pipeline.exports.delivered import delivered_before, successors
 from scrape_assets.pipeline.exports.files import attribution_path, exports_lock, format_of
+from scrape_assets.pipeline.exports.filters import as_listed, is_shown, wanted_leads
 from scrape_assets.pipeline.exports.presets import LAYOUTS
 from scrape_assets.pipeline.exports.selection import Facts, LeftOut, choose
 from scrape_assets.pipeline.exports.stage import Export, Stock
@@ -33,6 +34,7 @@ from scrape_assets.pipeline.recipes.catalogue_export import CatalogueExport
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
 from scrape_assets.service.batches import Batch, batch_of, expire_downloads, find_batch
 from scrape_assets.service.export_targets import checked_target, move_batch_aside, move_export
+from scrape_assets.service.outdated import outdated_leads
 from scrape_assets.suppression import suppressions
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.published import read_published
@@ -189,9 +191,17 @@ def preview_export(warehouse: Warehouse, slug: str, request: ExportRequest) -> E
     expire_downloads(warehouse)
     with warehouse.transaction() as session:
         stock = Stock.read(session, slug, session.read(DEDUPLICATED_LEADS, slug), request)
-    leads, wanted = stock.leads, stock.wanted
-    deciding = leads.select("lead_id", *suppressions.DECIDING_CONTACTS)
-    _, is_suppressed = stock.suppressed.mask(deciding)
+    leads = stock.leads
+    _, is_suppressed = stock.suppressed.mask(
+        leads.select("lead_id", *suppressions.DECIDING_CONTACTS)
+    )
+    # The same leads as in the list under these filters.
+    wanted = stock.wanted
+    if is_suppressed.any():
+        with warehouse.transaction() as session:
+            wanted = wanted_leads(session, slug, as_listed(leads, is_suppressed), request)
+    if HeldBack.OLD_SEARCH not in request.include:
+        wanted &= is_shown(leads, request)
     facts = Facts(is_suppressed, wanted, _exported_before(warehouse, slug, leads, request))
     chosen = choose(leads, request, facts, only_wanted=True)
     return ExportPreview(
@@ -201,7 +211,17 @@ def preview_export(warehouse: Warehouse, slug: str, request: ExportRequest) -> E
     )
 
 
-def import_warnings(batch: Batch) -> list[str]:
+def export_warnings(warehouse: Warehouse, slug: str, batch: Batch) -> list[str]:
+    """For a batch that has just been written."""
+    outdated = None
+    # The file is delivered, so nothing here may fail the export.
+    with suppress(StoreError), warehouse.transaction() as session:
+        outdated = outdated_leads(session, slug).get(slug)
+    behind = [outdated.for_export] if outdated else []
+    return [*behind, *_import_warnings(batch)]
+
+
+def _import_warnings(batch: Batch) -> list[str]:
     preset = batch.options.get("preset")
     layout = LAYOUTS[Preset(str(preset))] if preset else None
     if layout and layout.rows_per_import and batch.row_count > layout.rows_per_import:
@@ -259,7 +279,7 @@ def _deliver(
     is_leads = isinstance(export, Export) and not export.selection.per_person
     row_name = "item" if isinstance(export, CatalogueExport) else "lead" if is_leads else "row"
     batch = batch_of(row)
-    result = ExportResult(batch, row_name, aside, import_warnings(batch))
+    result = ExportResult(batch, row_name, aside, export_warnings(warehouse, slug, batch))
     try:
         warehouse.publish()
     except StoreError as error:

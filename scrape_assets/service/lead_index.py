@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from scrape_assets.core.choices import Change
-from scrape_assets.pipeline.exports.filters import matches, searchable
+from scrape_assets.core.campaign.exports import LeadFilter
+from scrape_assets.pipeline.exports.filters import as_listed, is_shown, matches, searchable
 from scrape_assets.pipeline.exports.people import People
 from scrape_assets.service.lead_records import Lead, LeadQuery
 from scrape_assets.warehouse.database import Session
@@ -41,14 +41,18 @@ class LeadIndex:
     rows: pl.DataFrame
     _orders: dict[tuple[str, bool], pl.Series] = field(default_factory=dict)
 
-    def matching(self, query: LeadQuery) -> pl.Series:
+    def as_listed(self, opted_out: pl.Series) -> pl.DataFrame:
+        return as_listed(self.rows, self.rows["lead_id"].is_in(opted_out.implode()))
+
+    def wanted(self, query: LeadFilter, opted_out: pl.Series) -> pl.Series:
+        """For each row, whether the list has it. `opted_out` holds the suppressed leads' ids."""
+        return matches(self.as_listed(opted_out), query) & is_shown(self.rows, query)
+
+    def matching(self, query: LeadQuery, opted_out: pl.Series) -> pl.Series:
         """The positions of the rows that match, in the query's order."""
         descending = query.order == "desc" if query.order else query.sort not in _ASCENDING
         order = self._order(query.sort, descending=descending)
-        wanted = matches(self.rows, query)
-        if query.listed is not False and query.change != Change.UNLISTED:
-            wanted &= self.rows["from_old_search"].ne_missing(True)
-        return order.filter(wanted.gather(order))
+        return order.filter(self.wanted(query, opted_out).gather(order))
 
     def _order(self, column: str, *, descending: bool) -> pl.Series:
         if (column, descending) not in self._orders:

@@ -9,6 +9,7 @@ from scrape_assets.core.campaign.exports import LeadFilter, Tier
 from scrape_assets.core.choices import Change
 from scrape_assets.core.models import Record
 from scrape_assets.core.status import EmailStatus, SiteMatch, SiteStatus
+from scrape_assets.service.outdated import Outdated
 
 
 class Paging(Record):
@@ -85,6 +86,8 @@ class Lead(Record):
 class LeadPage(Record):
     items: list[Lead]
     total: int
+    outdated: Outdated | None
+    """Null unless the leads are older than their inputs."""
 
 
 class Facets(Record):

@@ -12,6 +12,7 @@ from scrape_assets.core.status import NoEmailReason
 from scrape_assets.operations.store import Store
 from scrape_assets.service.lead_index import LeadIndex, lead_index
 from scrape_assets.service.lead_records import Facets, Lead, LeadPage, LeadQuery
+from scrape_assets.service.outdated import outdated_leads
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.warehouse.database import Session
@@ -45,6 +46,10 @@ class LeadReader:
     @property
     def suppressed(self) -> Blocklist:
         return self._opt_outs[0]
+
+    @cached_property
+    def opted_out(self) -> pl.Series:
+        return pl.Series(list(self._opt_outs[1]), dtype=pl.String)
 
     @cached_property
     def _opt_outs(self) -> tuple[Blocklist, frozenset[str]]:
@@ -90,9 +95,13 @@ def find_leads(store: Store, slug: str, query: LeadQuery) -> LeadPage:
     with browse_published(store.home) as session:
         reader = LeadReader(store, session, slug)
         index = lead_index(session, store.home.root, slug, named=query.email_kind == "named")
-        positions = index.matching(query)
+        positions = index.matching(query, reader.opted_out)
         rows = index.rows[positions.slice(query.offset, query.limit)]
-        return LeadPage(items=[reader.shown(row) for row in rows.to_dicts()], total=len(positions))
+        return LeadPage(
+            items=[reader.shown(row) for row in rows.to_dicts()],
+            total=len(positions),
+            outdated=outdated_leads(session, slug).get(slug),
+        )
 
 
 def lead_facets(store: Store, slug: str) -> Facets:

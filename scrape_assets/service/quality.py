@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from scrape_assets.core.models import Record
 from scrape_assets.operations.store import Store
+from scrape_assets.service.lead_counts import LeadCounts, Tally, lead_counts
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.published import browse_published
 
@@ -24,6 +25,8 @@ class RunQuality(Record):
     email_yield: float | None
     """The share of them with an email."""
     failed_checks: int
+    """For the latest run, of every asset's latest check; for an earlier one, of its own."""
+    skipped_checks: int
 
 
 class Funnel(Record):
@@ -37,18 +40,14 @@ class Funnel(Record):
     leads_with_email: int
     duplicate_rate: float | None
     stages_agree: bool
-    """False while the counts come from different runs."""
-
-
-class Tally(Record):
-    name: str
-    count: int
+    """False while the leads are older than their inputs."""
 
 
 class Check(Record):
     asset: str
     score: float
-    passed: bool
+    passed: bool | None
+    """Null if it was skipped."""
     parts: dict[str, float]
     row_count: int
     quarantined_count: int
@@ -78,6 +77,8 @@ class Freshness(Record):
 
 
 class Quality(Record):
+    leads: LeadCounts
+    """As they are listed now. The other figures count stored rows, suppressed or not."""
     funnel: Funnel | None
     """Null until a run has built the marts."""
     no_email_reasons: list[Tally]
@@ -96,8 +97,19 @@ class Quality(Record):
 
 _RUNS = """
 SELECT *, json_extract_string(parts, 'yield')::DOUBLE AS email_yield,
-    count(*) FILTER (NOT passed) OVER (PARTITION BY run_id) AS failed_checks
-FROM quality_scores WHERE campaign = coalesce(?, campaign)
+    if(is_latest,
+        count(*) FILTER (is_latest AND NOT passed) OVER of_campaign,
+        count(*) FILTER (NOT passed) OVER of_run
+    ) AS failed_checks,
+    if(is_latest,
+        count(*) FILTER (is_latest AND passed IS NULL) OVER of_campaign,
+        count(*) FILTER (passed IS NULL) OVER of_run
+    ) AS skipped_checks
+FROM (
+    SELECT *, checked_at = max(checked_at) OVER (PARTITION BY campaign, asset) AS is_latest
+    FROM quality_scores WHERE campaign = coalesce(?, campaign)
+)
+WINDOW of_campaign AS (PARTITION BY campaign), of_run AS (PARTITION BY run_id)
 QUALIFY list_contains(?, asset)
 """
 _BLANKS = """
@@ -116,10 +128,9 @@ ORDER BY min(checked_at) OVER (PARTITION BY asset)
 """
 
 
-def latest_quality(store: Store) -> dict[str, RunQuality]:
+def latest_quality(session: Session, slug: str | None = None) -> dict[str, RunQuality]:
     sql = f"SELECT DISTINCT ON (campaign) * FROM ({_RUNS}) ORDER BY campaign, checked_at DESC"  # noqa: S608
-    with browse_published(store.home) as session:
-        rows = session.query(sql, [None, RESULT_ASSETS]).to_dicts()
+    rows = session.query(sql, [slug, RESULT_ASSETS]).to_dicts()
     return {row["campaign"]: RunQuality(**row) for row in rows}
 
 
@@ -129,6 +140,7 @@ def campaign_quality(store: Store, slug: str) -> Quality:
         checks = session.query(_CHECKS, [slug]).to_dicts()
         runs = session.query(f"{_RUNS} ORDER BY checked_at DESC LIMIT 100", [slug, RESULT_ASSETS])
         return Quality(
+            leads=lead_counts(store, session, slug),
             funnel=next(iter(_mart(session, Funnel, "campaign_funnel", slug)), None),
             no_email_reasons=[Tally(**row) for row in session.query(_BLANKS, [slug]).to_dicts()],
             site_errors=[Tally(**row) for row in session.query(_ERRORS, [slug]).to_dicts()],
@@ -144,7 +156,7 @@ def _mart(
     session: Session, model: type[_Row], table: str, slug: str, order: str = "campaign"
 ) -> list[_Row]:
     """The campaign's rows of a mart, which does not exist until a run has built it."""
-    if session.query("FROM duckdb_tables() SELECT 1 WHERE table_name = ?", [table]).is_empty():
+    if not session.has_table(table):
         return []
     rows = session.query(f"FROM {table} WHERE campaign = ? ORDER BY {order} LIMIT 50", [slug])
     return [model(**row) for row in rows.to_dicts()]

@@ -1,6 +1,5 @@
 """The status of each campaign and run."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import StrEnum
 
@@ -14,7 +13,10 @@ from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.recipes.files import CampaignKind
 from scrape_assets.service.catalogues import campaign_kind
+from scrape_assets.service.lead_counts import Totals, totals
+from scrape_assets.service.outdated import Outdated, outdated_leads
 from scrape_assets.service.quality import RunQuality, latest_quality
+from scrape_assets.warehouse.published import browse_published
 
 
 class CampaignStatus(StrEnum):
@@ -74,6 +76,10 @@ class CampaignSummary(CampaignState):
     """Null without a schedule, and while that is paused or stopped."""
     quality: RunQuality | None
     """Of the latest run that built its result."""
+    totals: Totals | None
+    """What it holds now. Null if nothing."""
+    outdated: Outdated | None
+    """Null unless its leads are older than their inputs."""
     problem: str | None
     """Why its file cannot be read."""
 
@@ -106,12 +112,11 @@ def campaign_state(store: Store, slug: str) -> CampaignState:
 
 def list_campaigns(store: Store) -> list[CampaignDetail]:
     states = _states(store, store.campaigns.names())
-    quality = latest_quality(store) if states else {}
-    return [_detail(store, state, quality) for state in states]
+    return _details(store, states) if states else []
 
 
 def campaign_detail(store: Store, slug: str) -> CampaignDetail:
-    return _detail(store, campaign_state(store, slug), latest_quality(store))
+    return _details(store, [campaign_state(store, slug)], slug)[0]
 
 
 def list_runs(store: Store, slug: str, limit: int) -> list[Run]:
@@ -161,8 +166,24 @@ def _run(record: RunRecord) -> Run:
     return Run.model_validate(record, from_attributes=True)
 
 
+def _details(
+    store: Store, states: list[CampaignState], only: str | None = None
+) -> list[CampaignDetail]:
+    with browse_published(store.home) as session:
+        quality, held = latest_quality(session, only), totals(session, only)
+        outdated = outdated_leads(session, only)
+    return [
+        _detail(store, each, quality.get(each.name), held.get(each.name), outdated.get(each.name))
+        for each in states
+    ]
+
+
 def _detail(
-    store: Store, state: CampaignState, quality: Mapping[str, RunQuality]
+    store: Store,
+    state: CampaignState,
+    quality: RunQuality | None,
+    held: Totals | None,
+    outdated: Outdated | None,
 ) -> CampaignDetail:
     try:
         campaign, problem = store.campaigns.load(state.name), None
@@ -179,7 +200,9 @@ def _detail(
         ],
         schedule=schedule,
         next_run_at=schedule.next_after(datetime.now(UTC)) if schedule and is_due else None,
-        quality=quality.get(state.name),
+        quality=quality,
+        totals=held,
+        outdated=outdated,
         problem=problem,
         config=campaign,
     )

@@ -41,6 +41,12 @@ class Session:
     def execute(self, sql: str, params: Sequence[object] = ()) -> None:
         self.connection.execute(sql, list(params)).fetchall()
 
+    def has_table(self, name: str) -> bool:
+        """A mart does not exist until a run has built it."""
+        return not self.query(
+            "FROM duckdb_tables() SELECT 1 WHERE table_name = ?", [name]
+        ).is_empty()
+
     def read(
         self, table: Table, campaign: str | None, columns: Sequence[str] | None = None
     ) -> pl.DataFrame:

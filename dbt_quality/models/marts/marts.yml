@@ -17,7 +17,7 @@ models:
       - {name: leads_with_email, description: Those with an email.}
       - {name: unique_emails, description: Distinct emails among the leads.}
       - {name: duplicate_rate, description: The share of listings that merging removed.}
-      - {name: stages_agree, description: False while the stages come from different inputs.}
+      - {name: stages_agree, description: False while the leads are older than their inputs.}
   - name: score_history
     description: One row per run and asset, with its drift from the campaign's earlier runs.
     columns:

@@ -19,3 +19,5 @@ sources:
         config: {meta: {dagster: {asset_key: [lead_exports]}}}
       - name: partition_builds
         config: {meta: {dagster: {asset_key: [lead_exports]}}}
+      - name: outdated_assets
+        config: {meta: {dagster: {asset_key: [lead_exports]}}}

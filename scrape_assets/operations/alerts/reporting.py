@@ -1,6 +1,6 @@
 """Ends a run: logs its outcome, raises and resolves its alerts, and sends the new ones."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,12 +14,12 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations.activity import Activity
 from scrape_assets.operations.alerts import rules
-from scrape_assets.operations.alerts.rules import AlertFinding
+from scrape_assets.operations.alerts.rules import Alert, AlertFinding
 from scrape_assets.operations.alerts.store import AlertStore
 from scrape_assets.operations.alerts.targets import Target, targets
 from scrape_assets.operations.logs import Log
 from scrape_assets.operations.run_queue import QueuedRun
-from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.operations.runs import RunRecord, RunStatus, RunStore
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.warehouse.database import Warehouse
 
@@ -34,8 +34,16 @@ WHERE campaign = ? AND asset = 'deduplicated_leads' ORDER BY checked_at DESC LIM
 """
 
 
-def report_run(settings: Settings, record: RunRecord, checks: Mapping[str, str | None]) -> None:
-    """`checks` has each check that ran, with why it failed. Nothing here can fail the run."""
+def report_run(
+    settings: Settings,
+    record: RunRecord,
+    checks: Mapping[str, str | None],
+    succeeded: Collection[str] = (),
+) -> None:
+    """Nothing here can fail the run.
+
+    `checks` has each check that ran, with why it failed, and `succeeded` each stage that did.
+    """
     log, failed = Log(settings), record.status == RunStatus.FAILED
     log.write(
         f"run_{record.status}",
@@ -48,7 +56,7 @@ def report_run(settings: Settings, record: RunRecord, checks: Mapping[str, str |
     if record.is_resumable:
         return
     try:
-        _note_findings(settings, record, checks)
+        _note_findings(settings, record, checks, succeeded)
         send_alerts(settings)
         if record.status == RunStatus.SUCCEEDED:
             _send_summary(settings, record)
@@ -77,7 +85,7 @@ def send_alerts(settings: Settings) -> None:
         for target in alert_targets(settings):
             for alert in store.unsent(target.key):
                 title = f"scrape-assets: {alert.campaign}: {alert.kind.replace('_', ' ')}"
-                if problem := target.send(title, alert.message):
+                if problem := target.send(title, _body(alert)):
                     log.write(
                         "alert_not_sent",
                         f"{target.name} {problem}",
@@ -87,6 +95,12 @@ def send_alerts(settings: Settings) -> None:
                     )
                     break
                 store.mark_sent(alert.alert_id, target.key)
+
+
+def _body(alert: Alert) -> str:
+    """A path and not a URL, since only the user knows by which name the dashboard is reached."""
+    where = f"\nThe run, in the dashboard: {alert.run_path}" if alert.run_path else ""
+    return alert.message + where
 
 
 def _send_summary(settings: Settings, record: RunRecord) -> None:
@@ -107,19 +121,27 @@ def _send_summary(settings: Settings, record: RunRecord) -> None:
         Log(settings).write("summary_not_sent", problem, slug, record.run_id, level=Level.WARNING)
 
 
-def _note_findings(settings: Settings, record: RunRecord, checks: Mapping[str, str | None]) -> None:
+def _note_findings(
+    settings: Settings,
+    record: RunRecord,
+    checks: Mapping[str, str | None],
+    succeeded: Collection[str],
+) -> None:
     home, log = Home(settings.home), Log(settings)
     campaign = Campaigns(home).readable(record.campaign)
     options = campaign.alerts if campaign else AlertOptions()
-    findings = [*rules.outcome_findings(record), *rules.check_findings(checks)]
+    failed_runs = AlertStore(home).failed_runs(record.campaign)
+    earlier = {cause: RunStore(home).get(run_id) for cause, run_id in failed_runs.items()}
+    # As it is stored, so that a cause is known again.
+    masked = replace(record, error=record.error and log.masked(record.error))
+    findings = [*rules.outcome_findings(masked, succeeded, earlier), *rules.check_findings(checks)]
     # A warehouse that cannot be read may be the very failure to report.
     with suppress(ScrapeAssetsError):
-        findings += _measured(Warehouse(home), record, options) if checks else []
+        findings += _measured(Warehouse(home), record, options) if checks or succeeded else []
     for finding in findings:
         is_raised = finding.message is not None and finding.kind not in options.ignore
         safe = replace(
             finding,
-            subject=finding.subject and log.masked(finding.subject),
             message=log.masked(str(finding.message)) if is_raised else None,
         )
         if alert := AlertStore(home).note(record.campaign, record.run_id, safe):

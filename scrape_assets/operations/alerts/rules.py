@@ -1,17 +1,21 @@
 """Alerts, and the rules that find their causes in a run."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
 
+from pydantic import computed_field
+
 from scrape_assets.core.campaign.options import AlertKind, AlertOptions
 from scrape_assets.core.models import Record
 from scrape_assets.core.status import SiteStatus
-from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 
 BASELINE_RUNS = 5
+_FIRST_STAGES = ("raw_listings", "catalog_items")
+_NETWORK_STAGES = (*_FIRST_STAGES, "contact_pages", "validated_leads")
 
 
 class Alert(Record):
@@ -21,6 +25,7 @@ class Alert(Record):
     message: str
     """What the latest run with this cause found."""
     run_id: str
+    """That run. Empty if no run raised it, as with a broken schedule."""
     runs: int
     """How many runs have had this cause."""
     raised_at: datetime
@@ -30,25 +35,45 @@ class Alert(Record):
     resolved_at: datetime | None
     """When a later run no longer had the cause."""
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def run_path(self) -> str | None:
+        """Where the dashboard shows the run."""
+        return f"/campaigns/{self.campaign}/runs?run={self.run_id}" if self.run_id else None
+
 
 @dataclass(frozen=True, slots=True)
 class AlertFinding:
     """The result of checking a run for one kind of alert."""
 
     kind: AlertKind
-    subject: str | None
-    """Tells causes of one kind apart. None stands for them all."""
+    subject: str
+    """Tells causes of one kind apart."""
     message: str | None
     """None if all is well."""
 
 
-def outcome_findings(record: RunRecord) -> Iterator[AlertFinding]:
-    if record.status == RunStatus.SUCCEEDED:
-        yield AlertFinding(AlertKind.RUN_FAILED, None, None)
-    elif record.status == RunStatus.FAILED:
+def outcome_findings(
+    record: RunRecord, succeeded: Collection[str], earlier: Mapping[str, RunRecord | None]
+) -> Iterator[AlertFinding]:
+    """`succeeded` has the run's stages that did, and `earlier` each open cause's failed run."""
+    cause = None
+    if record.status == RunStatus.FAILED:
         # The same fault names other counts and lines from one run to the next.
         cause = re.sub(r"\d[\d,.]*", "#", record.error or "")
         yield AlertFinding(AlertKind.RUN_FAILED, cause, f"The run failed: {record.error}")
+    for subject, failed in earlier.items():
+        if subject != cause and _is_mended(failed, record, succeeded):
+            yield AlertFinding(AlertKind.RUN_FAILED, subject, None)
+
+
+def _is_mended(failed: RunRecord | None, record: RunRecord, succeeded: Collection[str]) -> bool:
+    """Whether the run has done what an earlier one failed to do."""
+    if failed is None or not failed.stage:
+        return any(stage in succeeded for stage in _FIRST_STAGES)
+    may_be_network = failed.stage in _NETWORK_STAGES and failed.fault != Fault.INPUT
+    is_untried = may_be_network and record.options.offline and not failed.options.offline
+    return failed.stage in succeeded and not is_untried
 
 
 def check_findings(checks: Mapping[str, str | None]) -> Iterator[AlertFinding]:

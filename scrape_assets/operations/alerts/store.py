@@ -17,7 +17,7 @@ class AlertStore(StateStore):
         if finding.message is None:
             self._execute(
                 "UPDATE alerts SET resolved_at = ? WHERE resolved_at IS NULL"
-                " AND campaign = ? AND kind = ? AND subject = coalesce(?, subject)",
+                " AND campaign = ? AND kind = ? AND subject = ?",
                 *(now(), *cause),
             )
             return None
@@ -42,6 +42,12 @@ class AlertStore(StateStore):
         """The message of each campaign's alert of a kind, dismissed or not."""
         sql = "SELECT campaign, message FROM alerts WHERE resolved_at IS NULL AND kind = ?"
         return {row["campaign"]: row["message"] for row in self._execute(sql, kind)}
+
+    def failed_runs(self, campaign: str) -> dict[str, str]:
+        """The latest run with each cause of failure that is not resolved."""
+        sql = "SELECT * FROM alerts WHERE resolved_at IS NULL AND campaign = ? AND kind = ?"
+        rows = self._execute(sql, campaign, AlertKind.RUN_FAILED)
+        return {row["subject"]: row["run_id"] for row in rows}
 
     def open_counts(self) -> dict[str, int]:
         sql = f"SELECT campaign, count(*) AS n FROM alerts WHERE {_OPEN} GROUP BY 1"  # noqa: S608

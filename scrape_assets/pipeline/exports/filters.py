@@ -6,8 +6,10 @@ import polars as pl
 from anyascii import anyascii
 
 from scrape_assets.core.campaign.exports import LeadFilter
+from scrape_assets.core.choices import Change
 from scrape_assets.core.normalise.states import state_code, state_spelling
-from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.status import NoEmailReason, SiteStatus
+from scrape_assets.suppression.frames import without_columns
 from scrape_assets.warehouse.database import Session
 
 LATEST_CHANGES = """
@@ -99,6 +101,28 @@ def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
     tests += _search(wanted.q.strip())
     every = pl.all_horizontal(pl.repeat(True, pl.len()), *tests).fill_null(False)
     return leads.select(every).to_series()
+
+
+def as_listed(leads: pl.DataFrame, is_suppressed: pl.Series) -> pl.DataFrame:
+    """`leads` as a list filters them: a suppressed one has no contacts to be found by."""
+    if not is_suppressed.any():
+        return leads
+    is_withheld = pl.lit(is_suppressed) & pl.col("email").is_not_null()
+    return without_columns(
+        leads.with_columns(
+            no_email_reason=pl.when(is_withheld)
+            .then(pl.lit(NoEmailReason.SUPPRESSED.value))
+            .otherwise("no_email_reason")
+        ),
+        ("email", "email_status", "email_kind", "phone", "contact_name"),
+        is_suppressed,
+    )
+
+
+def is_shown(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
+    """A list hides an old search's leads, unless it is asked for those no longer listed."""
+    is_asked = wanted.listed is False or wanted.change == Change.UNLISTED
+    return leads["from_old_search"].ne_missing(True) | is_asked
 
 
 def has_own_website() -> pl.Expr:

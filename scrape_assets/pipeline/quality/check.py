@@ -11,6 +11,7 @@ from scrape_assets.pipeline.quality.measures import MEASURES, Inputs
 from scrape_assets.pipeline.quality.rows import split_valid_rows
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.warehouse.schema import Table
+from scrape_assets.warehouse.tables.catalogue import CATALOGUE_ITEMS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +23,10 @@ class CheckedPartition:
     rejected: Mapping[Table, Sequence[RejectedRow]]
     parts: Mapping[str, float]
     score: float
+    passed: bool | None
+    """None if the check was skipped."""
     warning: str | None
-    """Why the check did not pass."""
+    """Why it failed."""
     inputs: Sequence[str]
     report: Mapping[str, int | float | str]
 
@@ -37,7 +40,7 @@ class CheckedPartition:
 
 
 def check_partition(
-    run: RunContext, table: Table, output: StageOutput, inputs: Inputs
+    run: RunContext, table: Table, output: StageOutput, inputs: Inputs, *, is_aborted: bool = False
 ) -> CheckedPartition:
     """Score the partition as its share of valid rows times the mean of its other shares."""
     frames, rejected = {}, {}
@@ -52,10 +55,16 @@ def check_partition(
     score = valid * fmean(shares.values()) if shares else 0.0
 
     limits, warning = run.campaign.quality, None
-    if valid < limits.min_valid:
+    # With no crawl a low score is no surprise, and a catalogue's says nothing of its site.
+    is_excused = run.options.offline and (score < limits.min_score or table is CATALOGUE_ITEMS)
+    is_skipped = is_excused or not shares
+    if is_aborted:
+        # The rows are mostly an earlier run's, and the bad ones were never reached.
+        score, shares = 0.0, shares | {"finished": 0.0}
+        warning = "the harvest was aborted, so its items may be old or missing"
+    elif valid < limits.min_valid:
         warning = f"{set_aside:,} of {kept + set_aside:,} rows were quarantined"
-    # With nothing to measure, or no crawl asked for, a low score is no surprise.
-    elif score < limits.min_score and shares and not run.options.offline:
+    elif score < limits.min_score and not is_skipped:
         weakest = min(shares, key=shares.__getitem__)
         warning = (
             f"score {score:.2f} is under {limits.min_score:g}: {weakest} is {shares[weakest]:.0%}"
@@ -67,6 +76,7 @@ def check_partition(
         rejected=rejected,
         parts={name: round(share, 4) for name, share in {"valid": valid, **shares}.items()},
         score=round(score, 4),
+        passed=False if warning else None if is_skipped else True,
         warning=warning,
         inputs=list(inputs),
         report=output.report,

@@ -1,6 +1,7 @@
 """Completeness, reach and yield measures for each table. docs/quality.md explains them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -31,9 +32,11 @@ def _pages(rows: pl.DataFrame, _: Inputs) -> Shares:
     return {"reach": _share(rows.filter(_IS_HOME), _IS_READ)}
 
 
-def _contacts(rows: pl.DataFrame, inputs: Inputs) -> Shares:
+def _contacts(column: str, rows: pl.DataFrame, inputs: Inputs) -> Shares:
+    """A site need not repeat what its listing gives."""
     read = inputs["contact_pages"].filter(_IS_HOME & _IS_READ)
-    return {"yield": _share(read, pl.col("site").is_in(rows["site"].implode()))}
+    known = pl.concat([rows["site"], inputs["raw_listings"].drop_nulls(column)["site"]])
+    return {"yield": _share(read, pl.col("site").is_in(known.implode()))}
 
 
 def _leads(rows: pl.DataFrame, _: Inputs) -> Shares:
@@ -57,8 +60,8 @@ def _exports(rows: pl.DataFrame, _: Inputs) -> Shares:
 MEASURES: dict[str, Callable[[pl.DataFrame, Inputs], Shares]] = {
     "raw_listings": _listings,
     "contact_pages": _pages,
-    "extracted_emails": _contacts,
-    "extracted_phones": _contacts,
+    "extracted_emails": partial(_contacts, "email"),
+    "extracted_phones": partial(_contacts, "phone"),
     "validated_leads": _leads,
     "deduplicated_leads": _leads,
     "lead_exports": _exports,

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from scrape_assets.pipeline.quality.check import CheckedPartition
 from scrape_assets.warehouse.database import Session
+from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 from scrape_assets.warehouse.tables.quality import (
     PARTITION_BUILDS,
     QUALITY_SCORES,
@@ -47,7 +48,7 @@ def record_partition(session: Session, partition: CheckedPartition) -> None:
     score = {
         "score": partition.score,
         "parts": _json(partition.parts),
-        "passed": partition.warning is None,
+        "passed": partition.passed,
         "row_count": partition.row_count,
         "quarantined_count": partition.quarantined_count,
         "checked_at": now,
@@ -62,6 +63,10 @@ def record_partition(session: Session, partition: CheckedPartition) -> None:
         "built_at": now,
     }
     session.append(PARTITION_BUILDS, campaign, PARTITION_BUILDS.frame([identity | build]))
+    # The file may be published, by anyone, before the marts are built again.
+    if partition.table is not LEAD_EXPORTS and session.has_table("campaign_funnel"):
+        sql = "UPDATE campaign_funnel SET stages_agree = false WHERE campaign = ?"
+        session.execute(sql, [campaign])
 
 
 def _json(value: object) -> str:

@@ -110,6 +110,9 @@ def _harvest(run: RunContext, source: RecipeSource, http: HttpClients) -> Harves
     if run.options.offline:
         with harvest.open_store() as store:
             outcome.keys = dict.fromkeys(store.keys())
+            for page in outcome.keys:
+                if (visit := store.visit(page)) and visit.problem:
+                    outcome.skipped[page] = (visit.url, visit.problem)
         return harvest
     headers = headers_of(plan.recipe)
 

@@ -29,4 +29,4 @@ ALL_TABLES = tuple(
     )
     for table in module.TABLES
 )
-ALL_VIEWS = (*privacy.VIEWS, *exports.VIEWS)
+ALL_VIEWS = (*privacy.VIEWS, *exports.VIEWS, *quality.VIEWS)

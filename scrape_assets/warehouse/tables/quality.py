@@ -13,7 +13,7 @@ QUALITY_SCORES = Table(
         _ASSET,
         Column("score", Kind.NUMBER, "0 to 1.", required=True, bounds=(0, 1)),
         Column("parts", Kind.JSON, "The shares that make up the score."),
-        Column("passed", Kind.FLAG, "Whether the check passed.", required=True),
+        Column("passed", Kind.FLAG, "Whether the check passed. Null if it was skipped."),
         Column("row_count", Kind.INTEGER, "Rows stored.", required=True),
         Column("quarantined_count", Kind.INTEGER, "Rows set aside.", required=True),
         Column("checked_at", Kind.TIME, "When.", required=True),
@@ -48,4 +48,25 @@ PARTITION_BUILDS = Table(
     appends=True,
 )
 
+OUTDATED_ASSETS = Table(
+    "outdated_assets",
+    "asset and input that has been built again since the asset read it",
+    (
+        _ASSET,
+        Column("input", Kind.TEXT, "The input."),
+        Column("input_built_at", Kind.TIME, "When the input was last built."),
+    ),
+    view="""
+    WITH latest AS (
+        SELECT campaign, asset, arg_max(run_id, built_at) AS run_id,
+            arg_max(inputs, built_at) AS inputs, max(built_at) AS built_at
+        FROM partition_builds GROUP BY campaign, asset
+    )
+    SELECT campaign, own.asset, upstream.asset AS input, upstream.built_at AS input_built_at
+    FROM latest AS own JOIN latest AS upstream USING (campaign)
+    WHERE json_extract_string(own.inputs, upstream.asset) <> upstream.run_id
+    """,
+)
+
 TABLES = (QUALITY_SCORES, QUARANTINED_ROWS, PARTITION_BUILDS)
+VIEWS = (OUTDATED_ASSETS,)
