@@ -42,7 +42,7 @@ class Activity:
             )
 
     def take_slot(self, run_id: str, slots: int) -> bool:
-        """Mark a detached run as starting, if there is room and it has waited longest."""
+        """Whether a detached run may start: there is room, and it has waited longest."""
         with self.queue.lock():
             self.refresh()
             wanted = self.queue.wanted()
@@ -53,6 +53,7 @@ class Activity:
                 for each in wanted
                 if each.launcher == Launcher.DETACHED and each.campaign not in busy
             ]
-            if is_due := run_id in ready[: max(slots - len(busy), 0)]:
+            if run_id in ready[: max(slots - len(busy), 0)]:
                 self.queue.mark(run_id, QueueState.STARTING)
-            return is_due
+            entry = self.queue.get(run_id)
+            return entry is not None and entry.state == QueueState.STARTING

@@ -25,6 +25,7 @@ def enqueue(store: Store, slug: str, options: RunOptions) -> None:
         else:
             process = start_process(store, _RUNNER, run_id)
             store.queue.add(run_id, slug, options, Launcher.DETACHED, process)
+            store.activity.take_slot(run_id, store.settings.max_runs)
         store.runs.release(slug)
 
 

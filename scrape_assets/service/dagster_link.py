@@ -138,7 +138,7 @@ class DagsterLink:
             reply = httpx.post(
                 f"{self.url}/graphql",
                 json={"query": query, "variables": variables},
-                headers={"Authorization": f"Bearer {self._store.token}".encode()},
+                headers={b"Authorization": f"Bearer {self._store.token}".encode()},
                 timeout=_TIMEOUT_SECONDS,
                 trust_env=False,
             )

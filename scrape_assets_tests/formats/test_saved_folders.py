@@ -89,7 +89,7 @@ def test_the_api_says_what_it_said(saved, home):
     assert "run_failed" in [alert["kind"] for alert in then["/alerts"]]
     assert [job["status"] for job in then["/campaigns/shops/exports"]] == ["succeeded"]
     assert [run["status"] for run in then["/campaigns/shops/runs"]] == ["succeeded"] * 2
-    assert Store().queue.entries()["search"].options.offline
+    assert Store().runs.latest("search").options.offline
     with closing(sqlite3.connect(home.root / "state/state.sqlite")) as database:
         assert database.execute("SELECT requests FROM usage").fetchall() == [(5,)]
 

@@ -7,6 +7,7 @@ from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations.run_queue import Launcher
 from scrape_assets.operations.runs import RunStatus
+from scrape_assets.orchestration.instance import open_instance
 from scrape_assets.orchestration.jobs import build_definitions
 from scrape_assets.orchestration.schedules import campaign_schedules
 from scrape_assets.orchestration.upkeep import campaign_upkeep
@@ -17,9 +18,9 @@ HOURLY = "sources: [{file: a.csv}]\nschedule: {cron: 0 * * * *, timezone: Asia/K
 
 
 @pytest.fixture
-def instance():
-    with dg.DagsterInstance.ephemeral() as ephemeral:
-        yield ephemeral
+def instance(home):
+    with open_instance(home) as opened:
+        yield opened
 
 
 @pytest.fixture

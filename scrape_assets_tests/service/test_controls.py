@@ -47,7 +47,7 @@ def test_only_max_runs_go_at_once_and_the_oldest_waiting_one_is_next(service, ad
     for name in "adcb":
         add_campaign(name)
         controls.start(service, name, RunOptions())
-    assert take_slots(service) == ["starting", "queued", "queued", "starting"]
+    assert statuses(service) == ["starting", "queued", "queued", "starting"]
 
     controls.pause(service, "a")
     assert take_slots(service) == ["paused", "queued", "starting", "starting"]
@@ -133,7 +133,7 @@ def test_only_interrupted_runs_are_resumed(service, add_campaign):
 
     supervisor.resume_interrupted(service)
 
-    assert statuses(service) == ["queued", "paused", "cancelled", "failed"]
+    assert statuses(service) == ["starting", "paused", "cancelled", "failed"]
     assert [entry.options for entry in service.queue.wanted()] == [RunOptions(offline=True)]
 
 
@@ -170,7 +170,7 @@ def test_a_shutdown_interrupts_detached_runs_and_the_next_start_takes_them_up(
         ending.join()
         assert statuses(service) == ["interrupted", "interrupted", "running"]
         supervisor.resume_interrupted(service)
-        assert statuses(service) == ["queued", "queued", "running"]
+        assert statuses(service) == ["starting", "queued", "running"]
 
 
 def test_a_detached_run_records_why_it_could_not_begin(service, add_campaign):

@@ -24,7 +24,12 @@ export function useLive<T extends CampaignState>(campaign: T): T {
 /** Keeps the progress current, and reloads the stored data whenever that may have changed. */
 export function useFollowProgress() {
   const { data, isError } = useProgress();
-  const states = data?.campaigns.map((each) => [each.name, each.status, each.open_alerts, each.schedule_stopped]);
+  const states = data?.campaigns.map((each) => [
+    each.name,
+    each.status,
+    each.open_alerts,
+    each.schedule_stopped,
+  ]);
   const version = JSON.stringify([isError, data?.published_at, states]);
   useEffect(() => () => void refreshStored(), [version]);
 

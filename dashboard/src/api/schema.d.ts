@@ -749,12 +749,12 @@ export interface paths {
         put?: never;
         /**
          * Log In
-         * @description Give a browser a cookie that stands in for the token for 30 days.
+         * @description Trade the token for a cookie that stands in for it for 30 days.
          */
         post: operations["log_in"];
         /**
          * Log Out
-         * @description Have the browser drop its cookie.
+         * @description End the cookie's session, for Dagster's UI too.
          */
         delete: operations["log_out"];
         options?: never;
@@ -1031,7 +1031,7 @@ export interface components {
          * AlertKind
          * @enum {string}
          */
-        AlertKind: "run_failed" | "check_failed" | "block_rate" | "success_rate" | "yield_collapse";
+        AlertKind: "run_failed" | "check_failed" | "block_rate" | "success_rate" | "yield_collapse" | "broken_schedule";
         /** AlertOptions */
         AlertOptions: {
             /**
@@ -1247,7 +1247,7 @@ export interface components {
             name: string;
             /**
              * Next Run At
-             * @description Null without a schedule, and while paused.
+             * @description Null without a schedule, and while that is paused or stopped.
              */
             next_run_at: string | null;
             /** Open Alerts */
@@ -1262,6 +1262,11 @@ export interface components {
             /** @description The latest. */
             run: components["schemas"]["Run"] | null;
             schedule: components["schemas"]["Schedule"] | null;
+            /**
+             * Schedule Stopped
+             * @description Whether its schedule was switched off in Dagster. Setting the schedule switches it on.
+             */
+            schedule_stopped: boolean;
             /**
              * Sources
              * @description A few words on each.
@@ -1282,6 +1287,11 @@ export interface components {
             open_alerts: number;
             /** @description The latest. */
             run: components["schemas"]["Run"] | null;
+            /**
+             * Schedule Stopped
+             * @description Whether its schedule was switched off in Dagster. Setting the schedule switches it on.
+             */
+            schedule_stopped: boolean;
             status: components["schemas"]["CampaignStatus"];
         };
         /**
@@ -1297,7 +1307,7 @@ export interface components {
             name: string;
             /**
              * Next Run At
-             * @description Null without a schedule, and while paused.
+             * @description Null without a schedule, and while that is paused or stopped.
              */
             next_run_at: string | null;
             /** Open Alerts */
@@ -1312,6 +1322,11 @@ export interface components {
             /** @description The latest. */
             run: components["schemas"]["Run"] | null;
             schedule: components["schemas"]["Schedule"] | null;
+            /**
+             * Schedule Stopped
+             * @description Whether its schedule was switched off in Dagster. Setting the schedule switches it on.
+             */
+            schedule_stopped: boolean;
             /**
              * Sources
              * @description A few words on each.
@@ -2509,7 +2524,7 @@ export interface components {
             exports_waiting: number;
             /**
              * Max Runs
-             * @description How many background runs may go at once.
+             * @description How many runs may go at once.
              */
             max_runs: number;
             /** Running */

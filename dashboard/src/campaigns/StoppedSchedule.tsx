@@ -12,7 +12,10 @@ export function StoppedSchedule({ campaign }: { campaign: CampaignSummary }) {
   );
   if (!(schedule && schedule_stopped)) return null;
   const action = (
-    <Button busy={switchOn.isPending} onClick={() => switchOn.mutate(undefined, { onError: toast })}>
+    <Button
+      busy={switchOn.isPending}
+      onClick={() => switchOn.mutate(undefined, { onError: toast })}
+    >
       Switch on
     </Button>
   );

@@ -215,4 +215,5 @@ export const ALERT_KINDS: Record<AlertKind, string> = {
   block_rate: "Many sites block the crawler",
   success_rate: "Few sites could be read",
   yield_collapse: "Yield has collapsed",
+  broken_schedule: "Schedule cannot fire",
 };
