@@ -35,7 +35,7 @@ def worded(names):
         ("emailChoice", {*ChoiceReason, *(party.reason for party in ThirdParty)}),
         ("verdictReason", set(MailEvidence)),
         ("foundAs", {method.label for method in Method}),
-        ("NO_EMAIL_REASONS noEmailReason", set(NoEmailReason)),
+        ("NO_EMAIL_REASONS", set(NoEmailReason)),
         ("leftOutReason", set(LeftOut)),
         ("stageName", STAGES),
     ],

@@ -22,7 +22,7 @@ from scrape_assets.operations.store import Store
 from scrape_assets.orchestration.checks import CHECK_NAME
 from scrape_assets.orchestration.launchpad import RUN_CONFIG, save_given_input
 from scrape_assets.orchestration.mart_tables import STAGE as MARTS_STAGE
-from scrape_assets.orchestration.mart_tables import build_marts
+from scrape_assets.orchestration.mart_tables import MartsError, build_marts
 from scrape_assets.orchestration.tracker import Tracker
 from scrape_assets.orchestration.turns import holding_campaign
 from scrape_assets.orchestration.upkeep import fail_orphans
@@ -117,9 +117,9 @@ class CampaignRun:
             if built or is_caught_up:
                 self._publish()
         except ScrapeAssetsError as error:
-            self._note_failure(error)
-        failures = [(stage, error) for stage, error in self._stages.items() if error]
-        run_id, (stage, failure) = self.record.run_id, failures[0] if failures else ("", None)
+            if not any(self._stages.values()):
+                self._note_failure(error)
+        run_id, (stage, failure) = self.record.run_id, self._failure()
         if stage:
             # Stages that do not depend on it have run since.
             self.tracker.begin_stage(stage)
@@ -138,15 +138,22 @@ class CampaignRun:
 
     def _publish(self) -> None:
         """With marts that describe what is published, though the run may not have planned them."""
-        are_marts_behind = self._stages.keys().isdisjoint({MARTS_STAGE, CATALOGUE_ITEMS.name})
-        if are_marts_behind and not self.tracker.is_interrupted:
-            build_marts(Warehouse(self.home))
-        else:
-            Warehouse(self.home).publish()
+        warehouse = Warehouse(self.home)
+        if self.tracker.is_interrupted or self.tracker.stage in (MARTS_STAGE, CATALOGUE_ITEMS.name):
+            warehouse.publish()
+            return
+        try:
+            build_marts(warehouse)
+        except MartsError as error:
+            self.add_message(f"Warning: {error}")
 
     def _note_failure(self, error: BaseException) -> None:
-        stage = self.tracker.stage
-        self._stages[stage] = self._stages.get(stage) or error
+        self._stages[self.tracker.stage] = error
+
+    def _failure(self) -> tuple[str, BaseException | None]:
+        """The first stage that failed, and why; or the last, if the run was stopped there."""
+        failures = [(stage, error) for stage, error in self._stages.items() if error]
+        return failures[-1 if self.tracker.is_interrupted else 0] if failures else ("", None)
 
     def _checks(self) -> dict[str, str | None]:
         """Each check that ran, with why it failed."""

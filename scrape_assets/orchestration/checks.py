@@ -16,7 +16,7 @@ from scrape_assets.warehouse.schema import Table
 
 CHECK_NAME = "quality"
 
-Results = Generator[dg.Output[CheckedPartition] | dg.AssetCheckResult, None, None]
+Results = Generator[dg.Output[CheckedPartition | None] | dg.AssetCheckResult, None, None]
 
 
 def quality_check(
@@ -66,7 +66,8 @@ def checked(
     metadata = {"dagster/row_count": partition.row_count, **scores, **partition.report}
     yield dg.Output(partition, output_name, metadata)
     if partition.passed is None:
-        # Dagster shows a check without a result as skipped.
+        # Dagster requires the check's output, and shows one without a result as skipped.
+        yield dg.Output(None, quality_check(table).get_python_identifier())
         return
     if partition.warning:
         run.add_message(f"Quality warning on {table.name}: {partition.warning}.")

@@ -13,6 +13,10 @@ STAGE = "quality_marts"
 PROJECT = load_compiled()
 
 
+class MartsError(ScrapeAssetsError):
+    """The marts could not be built. The leads are published all the same."""
+
+
 @dataclass(frozen=True)
 class BuiltMarts:
     metadata: dict[str, dict[str, float]]
@@ -34,9 +38,7 @@ def build_marts(warehouse: Warehouse) -> BuiltMarts:
                 failing_rows = {test.name: _count(session, test) for test in PROJECT.tests}
                 tested = session.query("SELECT campaign FROM campaign_funnel WHERE stages_agree")
         except duckdb.Error as error:
-            raise ScrapeAssetsError(
-                f"the leads are published, but the marts failed: {error}"
-            ) from error
+            raise MartsError(f"the leads are published, but the marts failed: {error}") from error
         warehouse.publish()
     return BuiltMarts(metadata, failing_rows, tested["campaign"].to_list())
 

@@ -9,7 +9,7 @@ from scrape_assets.core.errors import BusyError, ConflictError, NotFoundError
 from scrape_assets.operations import export_jobs
 from scrape_assets.service import export_queue, privacy
 from scrape_assets.suppression.contacts import parse_contact
-from scrape_assets.warehouse.tables.quality import PARTITION_BUILDS
+from scrape_assets.warehouse.tables.quality import PARTITION_BUILDS, QUALITY_SCORES
 from scrape_assets_tests.conftest import wait_for
 
 pytestmark = pytest.mark.usefixtures("shops")
@@ -123,6 +123,17 @@ def test_quality_is_reported_before_any_mart_exists(api):
     (run,) = quality["history"]
     assert (run["score"], run["email_yield"], run["failed_checks"]) == (0.8, 0.5, 1)
     assert api.get("/campaigns/shops").json()["quality"] == run
+
+
+def test_a_partial_run_does_not_hide_another_assets_failed_check(api, service):
+    score = {"run_id": "second", "asset": "deduplicated_leads", "score": 0.9, "passed": None}
+    score |= {"parts": "{}", "row_count": 4, "quarantined_count": 0}
+    with service.warehouse.transaction() as session:
+        rows = QUALITY_SCORES.frame([score | {"checked_at": datetime.now(UTC)}])
+        session.append(QUALITY_SCORES, "shops", rows)
+    service.warehouse.publish()
+    history = api.get("/campaigns/shops/quality").json()["history"]
+    assert [(run["failed_checks"], run["skipped_checks"]) for run in history] == [(1, 0), (1, 1)]
 
 
 def test_an_export_is_queued_tracked_and_downloaded(api):

@@ -10,10 +10,12 @@ from scrape_assets.demo.web import CannedReply, Web
 from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.reporting import report_run, send_alerts
 from scrape_assets.operations.logs import LogSearch
-from scrape_assets.operations.runs import RunRecord, RunStatus
+from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 from scrape_assets.operations.store import Store
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.quality import QUALITY_SCORES
+
+WHERE = "\nThe run, in the dashboard: /campaigns/shops/runs?run=run"
 
 
 @pytest.fixture
@@ -28,7 +30,9 @@ def hooks(monkeypatch):
         yield lambda name: [json.loads(r.body)["message"] for r in web.log if name in r.path]
 
 
-def end_run(status=RunStatus.SUCCEEDED, error=None, checks=None, run_id="run", **options):
+def end_run(
+    status=RunStatus.SUCCEEDED, error=None, checks=None, run_id="run", succeeded=(), **options
+):
     now = datetime.now(UTC)
     record = RunRecord(
         run_id=run_id,
@@ -39,7 +43,7 @@ def end_run(status=RunStatus.SUCCEEDED, error=None, checks=None, run_id="run", *
         first_started_at=now,
         error=error,
     )
-    report_run(Settings(), record, checks or {})
+    report_run(Settings(), record, checks or {}, succeeded)
     return [alert.kind for alert in Store().alerts.latest(campaign=None, only_open=True, limit=9)]
 
 
@@ -77,20 +81,43 @@ def test_yield_is_compared_with_the_median_of_earlier_runs(yields, collapsed):
 
 def test_a_cause_is_sent_once_to_each_webhook_until_a_run_is_free_of_it(hooks):
     end_run(RunStatus.FAILED, "line 7 is broken")
-    assert hooks("steady") == hooks("flaky") == ["The run failed: line 7 is broken"]
+    assert hooks("steady") == hooks("flaky") == [f"The run failed: line 7 is broken{WHERE}"]
     send_alerts(Settings())
     end_run(RunStatus.FAILED, "line 1,204 is broken")
     assert end_run(RunStatus.PAUSED) == ["run_failed"]
     assert (len(hooks("steady")), len(hooks("flaky"))) == (1, 2)
 
     assert end_run(RunStatus.FAILED, "jo@tansy.example is missing") == ["run_failed"] * 2
-    assert hooks("steady")[1] == "The run failed: [hidden] is missing"
-    assert end_run() == []
+    assert hooks("steady")[1] == f"The run failed: [hidden] is missing{WHERE}"
+    assert end_run(succeeded=["raw_listings"]) == []
     end_run(RunStatus.FAILED, "line 7 is broken")
     assert len(hooks("steady")) == 3
     log = " ".join(line.message for line in Store().log.search(LogSearch()))
     assert "URL 1 of SCRAPE_ASSETS_ALERT_URLS did not take" in log
     assert "secret" not in log
+
+
+@pytest.mark.parametrize(
+    ("stage", "fault", "later", "is_open"),
+    [
+        ("raw_listings", Fault.INPUT, {"succeeded": ["lead_exports"]}, True),
+        ("raw_listings", Fault.INPUT, {"succeeded": ["raw_listings"], "offline": True}, False),
+        ("contact_pages", Fault.ABORT, {"succeeded": ["contact_pages"], "offline": True}, True),
+        ("contact_pages", Fault.ABORT, {"succeeded": ["contact_pages"]}, False),
+        ("lead_exports", Fault.CRASH, {"succeeded": ["lead_exports"], "offline": True}, False),
+        ("", Fault.CRASH, {"succeeded": ["lead_exports"]}, True),
+        ("", Fault.CRASH, {"succeeded": ["catalog_items"]}, False),
+    ],
+)
+@pytest.mark.parametrize("ends", [(RunStatus.SUCCEEDED,), (RunStatus.FAILED, "another fault")])
+def test_a_failure_is_resolved_by_its_own_stage(stage, fault, later, is_open, ends):
+    runs = Store().runs
+    runs.begin("run", "shops", RunOptions())
+    runs.advance("run", stage, 0, None, None)
+    runs.end("run", RunStatus.FAILED, "it broke", fault)
+    report_run(Settings(), runs.get("run"), {})
+    end_run(*ends, run_id="later", **later)
+    assert ("run" in Store().alerts.failed_runs("shops").values()) == is_open
 
 
 def test_a_check_stays_open_until_that_check_passes_and_a_dismissed_one_stays_quiet():

@@ -10,7 +10,7 @@ from scrape_assets.pipeline.quality.check import check_partition
 from scrape_assets.pipeline.quality.record import record_partition
 from scrape_assets.pipeline.quality.rows import ShapeError, split_valid_rows
 from scrape_assets.pipeline.run import StageOutput
-from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS
+from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.quality import QUALITY_SCORES, QUARANTINED_ROWS
@@ -93,24 +93,36 @@ def test_yield_counts_only_the_sites_that_were_read(make_run):
     emails = EXTRACTED_EMAILS.frame(
         [{"site": "s0", "email": "a@s0.example", "fetched_at": NOW, **found}]
     )
-    inputs = {"contact_pages": pages("ok", "ok", "dead")}
+    inputs = {"contact_pages": pages("ok", "ok", "dead"), "raw_listings": listings()}
     checked = check_partition(make_run(), EXTRACTED_EMAILS, StageOutput(emails), inputs)
     assert checked.parts == {"valid": 1.0, "yield": 0.5}
 
 
+@pytest.mark.parametrize("table", [EXTRACTED_EMAILS, EXTRACTED_PHONES])
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_site_need_not_repeat_its_listings_contact(make_run, table, is_listed):
+    given = {"email": "a@s0.example"} if is_listed else {"phone": None}
+    inputs = {"contact_pages": pages("ok"), "raw_listings": listings({"site": "s0", **given})}
+    assert (
+        check_partition(make_run(), table, StageOutput(table.frame()), inputs).passed is is_listed
+    )
+
+
 @pytest.mark.parametrize(
-    ("statuses", "offline", "warning"),
+    ("statuses", "offline", "passed", "warning"),
     [
-        (["ok", "dead"], False, None),
-        (["ok", *["dead"] * 4], False, "score 0.20 is under 0.3: reach is 20%"),
-        (["not_crawled"], True, None),
-        (["ok", "melted"], True, "1 of 2 rows were quarantined"),
-        ([], False, None),
+        (["ok", "dead"], False, True, None),
+        (["ok", "dead"], True, True, None),
+        (["ok", *["dead"] * 4], False, False, "score 0.20 is under 0.3: reach is 20%"),
+        (["not_crawled"], True, None, None),
+        (["ok", "melted"], True, False, "1 of 2 rows were quarantined"),
+        ([], False, None, None),
     ],
 )
-def test_when_a_check_warns(make_run, statuses, offline, warning):
+def test_when_a_check_passes_warns_or_is_skipped(make_run, statuses, offline, passed, warning):
     run = make_run(options=RunOptions(offline=offline))
-    assert check_partition(run, CONTACT_PAGES, StageOutput(pages(*statuses)), {}).warning == warning
+    checked = check_partition(run, CONTACT_PAGES, StageOutput(pages(*statuses)), {})
+    assert (checked.passed, checked.warning) == (passed, warning)
 
 
 def test_scores_accumulate_and_the_quarantine_is_replaced(make_run, warehouse):

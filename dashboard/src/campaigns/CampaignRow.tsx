@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import { useLive } from "../api/progress";
-import type { CampaignSummary } from "../api/schema";
+import type { CampaignSummary, RunQuality } from "../api/schema";
+import { isOutdated } from "../overview/OutdatedNotice";
 import { count, counted, percent } from "../text/format";
 import { ROW_NOUNS, stageName } from "../text/words";
 import { Badge } from "../ui/Badge";
@@ -14,9 +15,19 @@ function whyNoNextRun({ schedule, schedule_stopped }: CampaignSummary) {
   return schedule_stopped ? "Stopped" : "On hold";
 }
 
+function toneOf({ failed_checks, skipped_checks }: RunQuality) {
+  if (failed_checks) return "warn";
+  return skipped_checks ? "neutral" : "good";
+}
+
+function describeChecks({ failed_checks, skipped_checks }: RunQuality) {
+  if (failed_checks) return `, ${count(failed_checks)} failed`;
+  return skipped_checks > 0 && `, ${count(skipped_checks)} skipped`;
+}
+
 export function CampaignRow({ stored }: { stored: CampaignSummary }) {
   const campaign = useLive(stored);
-  const { name, status, run, quality, open_alerts, next_run_at, problem } = campaign;
+  const { name, status, run, quality, totals, open_alerts, next_run_at, problem } = campaign;
   const noun = ROW_NOUNS[campaign.kind];
   return (
     <li>
@@ -24,6 +35,7 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         <div className="row">
           <Link href={`/campaigns/${name}`}>{name}</Link>
           {open_alerts > 0 && <Badge tone="warn">{counted(open_alerts, "alert")}</Badge>}
+          {isOutdated(campaign) && <Badge tone="warn">Leads older than their inputs</Badge>}
         </div>
         <p className={problem ? "problem" : "hint clipped"}>
           {problem ?? campaign.sources.join("; ")}
@@ -38,21 +50,18 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         </p>
       </div>
       <div>
-        <b>{quality ? counted(quality.row_count, noun) : `No ${noun}s yet`}</b>
+        <b>{quality ? counted(totals?.count ?? 0, noun) : `No ${noun}s yet`}</b>
         <p className="hint">
-          {quality?.email_yield != null && `${percent(quality.email_yield)} with an email`}
+          {totals?.with_email != null &&
+            `${percent(totals.with_email / totals.count)} with an email`}
         </p>
       </div>
       <div>
         <span className="gauge">
           <b>{quality ? percent(quality.score) : "–"}</b>
-          {quality && (
-            <Meter share={quality.score} tone={quality.failed_checks ? "warn" : "good"} />
-          )}
+          {quality && <Meter share={quality.score} tone={toneOf(quality)} />}
         </span>
-        <p className="hint">
-          Quality{!!quality?.failed_checks && `, ${count(quality.failed_checks)} failed`}
-        </p>
+        <p className="hint">Quality{quality && describeChecks(quality)}</p>
       </div>
       <div>
         <b>{next_run_at ? <When at={next_run_at} /> : whyNoNextRun(campaign)}</b>

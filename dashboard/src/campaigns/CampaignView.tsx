@@ -8,6 +8,7 @@ import { ExportsTab } from "../exports/ExportsTab";
 import { SettingsTab } from "../form/SettingsTab";
 import { LeadsTab } from "../leads/LeadsTab";
 import { ReviewTab } from "../leads/ReviewTab";
+import { OutdatedNotice } from "../overview/OutdatedNotice";
 import { OverviewTab } from "../overview/OverviewTab";
 import { RunsTab } from "../runs/RunsTab";
 import { NotFound } from "../shell/NotFound";
@@ -78,6 +79,7 @@ export function CampaignView({ stored, tab }: { stored: CampaignDetail; tab: str
       <Tabs label="Campaign" tabs={Object.fromEntries(links)} />
       {campaign.problem && <Notice tone="bad">{campaign.problem}</Notice>}
       <StoppedSchedule campaign={campaign} />
+      {tab !== "settings" && <OutdatedNotice campaign={campaign} />}
       <Content campaign={campaign} />
       {isExporting && <ExportDialog campaign={campaign} onClose={() => setExporting(false)} />}
     </>

@@ -24,7 +24,7 @@ export function CatalogueResults({ name, quality }: { name: string; quality: Qua
             <Stat label="Skipped" value={count(skipped.reduce((sum, each) => sum + each.count, 0))}>
               in the last run
             </Stat>
-            <QualityStat last={quality.history.at(-1)!} />
+            <QualityStat last={quality.history.at(-1)!} checks={quality.checks.length} />
           </div>
           <div className="pair">
             <Card title="Fields" hint="How many items have each.">

@@ -10,6 +10,7 @@ import { Check } from "../ui/fields/Check";
 import { NumberField } from "../ui/fields/NumberField";
 import { SelectField } from "../ui/fields/SelectField";
 import { FormDialog } from "../ui/FormDialog";
+import { Notice } from "../ui/Notice";
 import { FORMATS } from "./choices";
 import { ExportCount } from "./ExportCount";
 import { LeadSelection } from "./LeadSelection";
@@ -21,7 +22,7 @@ interface Props {
   onClose: () => void;
 }
 
-export function ExportDialog({ campaign: { name, kind, config }, onClose }: Props) {
+export function ExportDialog({ campaign: { name, kind, config, outdated }, onClose }: Props) {
   const [, navigate] = useLocation();
   const { filters, isFiltered } = useLeadQuery();
   // It starts from the campaign's own choices, which a template may have made. A filtered list
@@ -52,6 +53,12 @@ export function ExportDialog({ campaign: { name, kind, config }, onClose }: Prop
       change={create}
       onClose={onClose}
     >
+      {outdated && (
+        <Notice tone="warn">
+          <b>These leads are older than their inputs.</b> Run the campaign to its end first, or the
+          file will be too.
+        </Notice>
+      )}
       {hasSheet && (
         <Check
           label="My own sheet back, filled in"

@@ -10,7 +10,14 @@ export function Checks({ checks }: { checks: Check[] }) {
   return (
     <Card
       title="Checks"
-      hint="The latest score of each table."
+      hint={joined(
+        [
+          "The latest score of each table.",
+          checks.some(({ passed }) => passed === null) &&
+            "A skipped check had nothing to measure, or ran offline.",
+        ],
+        " ",
+      )}
       action={<DagsterLink path={lineage}>Lineage</DagsterLink>}
     >
       <ul className="entries">
@@ -26,9 +33,13 @@ export function Checks({ checks }: { checks: Check[] }) {
                 ])}
               </p>
             </div>
-            <Badge tone={passed ? "good" : "bad"}>
-              {joined([!passed && "Failed", percent(score)])}
-            </Badge>
+            {passed === null ? (
+              <Badge>Skipped</Badge>
+            ) : (
+              <Badge tone={passed ? "good" : "bad"}>
+                {joined([!passed && "Failed", percent(score)])}
+              </Badge>
+            )}
           </li>
         ))}
       </ul>

@@ -12,22 +12,22 @@ import { Yields } from "./Yields";
 
 export function LeadResults({ name, quality }: { name: string; quality: Quality }) {
   const leads = `/campaigns/${name}/leads`;
-  const blanks = quality.no_email_reasons.map((each) => ({
+  const blanks = quality.leads.no_email_reason.map((each) => ({
     label: noEmailReason(each.name),
     value: each.count,
     href: `${leads}?reason=${each.name}`,
   }));
-  const errors = quality.site_errors.map((each) => ({
+  const errors = quality.leads.site_status.map((each) => ({
     label: siteStatus(each.name),
     value: each.count,
     href: `${leads}?site=${each.name}`,
   }));
   return (
     <>
-      <ChangesCard name={name} />
-      <Headline quality={quality} />
+      <ChangesCard name={name} listed={quality.leads.change} />
+      <Headline list={leads} quality={quality} />
       <div className="pair">
-        <FunnelCard funnel={quality.funnel} />
+        <FunnelCard list={leads} quality={quality} />
         <Card
           title="Why leads have no email"
           hint="Every blank has a reason. Choose one to see its leads."
@@ -41,7 +41,7 @@ export function LeadResults({ name, quality }: { name: string; quality: Quality 
         <Trend history={quality.history} />
         <Card
           title="Errors by kind"
-          hint="Sites that could not be read. The next run tries them again."
+          hint="Leads whose site could not be read. The next run tries again."
         >
           {errors.length ? (
             <Bars bars={errors} tone="bad" />

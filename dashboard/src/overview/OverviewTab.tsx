@@ -1,6 +1,6 @@
 import { ChartNoAxesColumn } from "lucide-react";
 import { useAlerts, useQuality } from "../api/queries";
-import type { CampaignDetail } from "../api/schema";
+import type { Alert, CampaignDetail } from "../api/schema";
 import { CatalogueResults } from "../catalogue/CatalogueResults";
 import { LiveRun } from "../runs/LiveRun";
 import { AlertNotice } from "../system/AlertNotice";
@@ -13,11 +13,13 @@ export function OverviewTab({ campaign }: { campaign: CampaignDetail }) {
   const { name, status } = campaign;
   const Results = campaign.kind === "leads" ? LeadResults : CatalogueResults;
   const alerts = useAlerts({ campaign: name, only_open: true }).data ?? [];
+  const isShownAbove = ({ kind, run_id }: Alert) =>
+    kind === "run_failed" && status === "failed" && run_id === campaign.run?.run_id;
   return (
     <>
       <LiveRun campaign={campaign} />
       {alerts
-        .filter((alert) => alert.kind !== "run_failed" || status !== "failed")
+        .filter((alert) => !isShownAbove(alert))
         .map((alert) => (
           <AlertNotice key={alert.alert_id} alert={alert} />
         ))}

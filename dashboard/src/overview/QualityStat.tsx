@@ -5,7 +5,9 @@ import { Stat } from "../ui/Stat";
 export function QualityStat({ last, checks }: { last: RunQuality; checks: number }) {
   const { failed_checks: failed, skipped_checks: skipped } = last;
   const passed = checks - failed - skipped;
-  const verdict = failed ? `${counted(failed, "check")} failed` : `${counted(passed, "check")} passed`;
+  const verdict = failed
+    ? `${counted(failed, "check")} failed`
+    : `${counted(passed, "check")} passed`;
   return (
     <Stat label="Quality score" value={percent(last.score)}>
       {failed || skipped

@@ -33,7 +33,7 @@ export function Trend({ history }: { history: RunQuality[] }) {
       title="Over runs"
       hint={
         history.length > 1
-          ? `The last ${history.length} runs.`
+          ? `The last ${history.length} runs, as each left its results.`
           : "A trend shows from the second run on."
       }
     >

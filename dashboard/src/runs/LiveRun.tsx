@@ -1,3 +1,4 @@
+import { Link } from "wouter";
 import type { CampaignStatus, CampaignSummary } from "../api/schema";
 import { DagsterLink } from "../system/DagsterLink";
 import { count, duration, sentence } from "../text/format";
@@ -25,7 +26,12 @@ export function LiveRun({ campaign: { kind, status, run: last } }: { campaign: C
   if (status === "failed") {
     return (
       <Notice tone="bad" action={link}>
-        <b>The last run failed.</b> {sentence(run?.error ?? "")}
+        <b>The last run failed.</b> {sentence(run?.error ?? "")}{" "}
+        {run && (
+          <Link className="nowrap" href={`/campaigns/${run.campaign}/runs?run=${run.run_id}`}>
+            See the run
+          </Link>
+        )}
       </Notice>
     );
   }

@@ -12,9 +12,12 @@ import { PageHeader } from "../ui/PageHeader";
 import { Table, type Column } from "../ui/Table";
 import { useUrlState } from "../ui/urlState";
 import { When } from "../ui/When";
+import { AlertRunLink } from "./AlertRunLink";
 import { CampaignFilter } from "./CampaignFilter";
 import { DismissButton } from "./DismissButton";
 
+// The most that the API gives.
+const MOST_ALERTS = 1000;
 const COLUMNS: Column<Alert>[] = [
   {
     header: "Alert",
@@ -23,6 +26,7 @@ const COLUMNS: Column<Alert>[] = [
       <>
         <b>{ALERT_KINDS[alert.kind]}</b>
         <p className="muted">{alert.message}</p>
+        <AlertRunLink alert={alert} />
       </>
     ),
   },
@@ -36,7 +40,9 @@ const COLUMNS: Column<Alert>[] = [
     cell: (alert) => (
       <>
         <When at={alert.raised_at} />
-        <p className="hint">{joined([counted(alert.runs, "run"), alert.sent_at && "sent"])}</p>
+        <p className="hint">
+          {joined([alert.run_path && counted(alert.runs, "run"), alert.sent_at && "sent"])}
+        </p>
       </>
     ),
   },
@@ -56,13 +62,13 @@ export function AlertsPage() {
   return (
     <>
       <PageHeader title="Alerts">
-        Raised once for each cause, and resolved by a run that no longer has it.
+        Raised once for each cause, and resolved when what failed has succeeded.
       </PageHeader>
       <div className="toolbar">
         <Filter param="show" label="State" any="Open" options={{ all: "Open and closed" }} />
         <CampaignFilter />
       </div>
-      <Loaded query={useAlerts({ only_open, campaign: url.get("campaign") })}>
+      <Loaded query={useAlerts({ only_open, campaign: url.get("campaign"), limit: MOST_ALERTS })}>
         {(alerts) =>
           alerts.length ? (
             <Table

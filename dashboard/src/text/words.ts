@@ -83,11 +83,9 @@ export const NO_EMAIL_REASONS = {
   expired: "Erased for its age",
   bounced: "Its address bounced",
   removed: "Removed by you",
-};
-export const noEmailReason = wording({
-  ...NO_EMAIL_REASONS,
   suppressed: "Its address is suppressed",
-});
+};
+export const noEmailReason = wording(NO_EMAIL_REASONS);
 
 export const emailChoice = wording({
   own_branch: "This branch's own address",
