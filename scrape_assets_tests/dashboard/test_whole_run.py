@@ -1,28 +1,14 @@
 """An analyst's day: `scrape-assets ui`, the real job and the demo's web, through a browser."""
 
 import re
-import threading
 
 import openpyxl
-import pytest
 from playwright.sync_api import expect
 
-from scrape_assets.demo.dns import Records
-from scrape_assets.demo.web import CannedReply
+from scrape_assets_tests.background_runs import may_answer
 from scrape_assets_tests.dashboard.browsing import button, labelled, lead_names, link, region
 
-
-@pytest.fixture
-def may_answer(demo_world, tmp_path, monkeypatch):
-    """Adds a site to shops.csv that keeps the crawl waiting until this event is set."""
-    event = threading.Event()
-    monkeypatch.setenv("SCRAPE_ASSETS_SITE_DEADLINE", "250")
-    demo_world.dns.records["slow.example"] = Records(a=["127.0.0.1"])
-    home = lambda _: "Write to desk@slow.example" if event.is_set() else CannedReply(fault="hang")  # noqa: E731
-    slow = {"Name": "Slow Lane Books", "Website": demo_world.web.add("slow.example", {"/": home})}
-    demo_world.listings.append(dict.fromkeys(demo_world.listings[0], "") | slow)
-    demo_world.write_listings(tmp_path / "shops.csv")
-    return event
+__all__ = ["may_answer"]
 
 
 def test_a_file_is_uploaded_run_paused_resumed_inspected_and_downloaded(
