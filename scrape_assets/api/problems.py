@@ -15,6 +15,7 @@ from scrape_assets.core import errors
 from scrape_assets.core.campaign.model import field_problems
 from scrape_assets.core.choices import Level
 from scrape_assets.core.models import Record
+from scrape_assets.core.wording import for_dashboard
 
 
 class FieldProblem(Record):
@@ -65,8 +66,11 @@ def answer_errors(app: FastAPI) -> None:
     @app.exception_handler(errors.ScrapeAssetsError)
     def expected(_: Request, error: errors.ScrapeAssetsError) -> Response:
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 503)
-        fields = error.fields if isinstance(error, errors.FieldError) else ()
-        return problem(status, str(error), fields)
+        if not isinstance(error, errors.FieldError):
+            return problem(status, for_dashboard(str(error)))
+        # Before they are joined, since a path is known by its place in a message.
+        fields = [(field, for_dashboard(message)) for field, message in error.fields]
+        return problem(status, str(errors.FieldError(*fields)), fields)
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -89,4 +93,4 @@ def answer_errors(app: FastAPI) -> None:
             f" at {place.filename}:{place.lineno}"
         )
         request.app.state.context.store.log.write("request_failed", message, level=Level.ERROR)
-        return problem(500, "unexpected error: `scrape-assets logs` has the details")
+        return problem(500, "unexpected error: the log, under System, has the details")

@@ -17,6 +17,7 @@ import dns.resolver
 
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.config import DnsConfig
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.guard import is_allowed, literal_address
@@ -53,7 +54,7 @@ def resolver_lies(count: int, *, is_private: bool) -> AbortError:
     otherwise = (
         "If the sites are on your own network, set SCRAPE_ASSETS_ALLOW_NETWORKS"
         if is_private
-        else "If none of the names exists, run with --offline"
+        else f"If none of the names exists, run with {Phrase.OFFLINE}"
     )
     return AbortError(
         f"this machine's DNS resolver {says} ({count} in a row), and that was not stored."

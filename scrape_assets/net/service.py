@@ -20,6 +20,7 @@ import httpx
 import tenacity
 
 from scrape_assets.core.errors import AbortError
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.config import tls_context
 from scrape_assets.net.replies import retry_after
 from scrape_assets.net.usage import Meter
@@ -93,7 +94,7 @@ class ServiceClient:
         if not self.can_reach(url):
             raise AbortError(
                 f"this search is not cached, and an offline run cannot ask {self._service.name} "
-                f"at {host_of(url)}: run it once without --offline"
+                f"at {host_of(url)}: run it once without {Phrase.OFFLINE}"
             )
 
     def request(

@@ -10,6 +10,7 @@ from uuid import uuid4
 from scrape_assets.core.campaign.exports import ExportRequest, Format
 from scrape_assets.core.models import Record
 from scrape_assets.core.state import StateStore, now, with_json
+from scrape_assets.core.wording import Message
 
 
 class ExportStatus(StrEnum):
@@ -32,8 +33,8 @@ class ExportJob(Record):
     """How many leads stayed out, by reason."""
     attribution: str | None
     """The credit that the data's licences require wherever the file goes."""
-    warnings: list[str]
-    error: str | None
+    warnings: list[Message]
+    error: Message | None
     file_name: str
     export_id: str | None
     """Its batch, once it has succeeded."""

@@ -1,6 +1,7 @@
 """Creating and changing campaigns without running them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,16 @@ def schedule_campaign(store: Store, slug: str, schedule: Schedule | None) -> Non
     with store.home.lock("campaigns"):
         save_campaign(store, store.campaigns.load(slug).model_copy(update={"schedule": schedule}))
         store.stopped_schedules.remove(slug)
+
+
+def suggest_name(store: Store, words: str) -> str:
+    """A name that no campaign has, made of words in any script."""
+    try:
+        stem = slug_from(words)
+    except InputError:
+        stem = "campaign"
+    numbered = (f"{stem[:56].rstrip('-_')}-{number}" for number in count(2))
+    return next(name for name in chain([stem], numbered) if not store.campaigns.exists(name))
 
 
 def loadable(store: Store, slug: str) -> Campaign | None:

@@ -19,6 +19,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
 from scrape_assets.core.models import Record
+from scrape_assets.core.wording import Phrase
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.enrichment.sheet_export import SheetExport, check_sheet_format
 from scrape_assets.pipeline.erasure.retention import expire
@@ -207,7 +208,7 @@ def import_warnings(batch: Batch) -> list[str]:
     if layout and layout.rows_per_import and batch.row_count > layout.rows_per_import:
         return [
             f"{layout.name} imports {layout.rows_per_import:,} rows at a time: split this file, and"
-            f" next time repeat --new-only --limit {layout.rows_per_import} until nothing is left."
+            f" next time {Phrase.NEW_ONLY_LIMIT} {layout.rows_per_import} until nothing is left."
         ]
     return []
 

@@ -8,6 +8,7 @@ from scrape_assets.core.campaign.sources import MAX_RADIUS_KM
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.geography import Area, parse_region
 from scrape_assets.core.models import Record, Section
+from scrape_assets.core.wording import Message
 from scrape_assets.pipeline.listings.search import understand
 
 MAX_PREVIEWED = 20
@@ -24,7 +25,7 @@ class PlacesRequest(Section):
 class UnderstoodPlace(Record):
     given: str
     meaning: str | None = None
-    problem: str | None = None
+    problem: Message | None = None
 
 
 def preview_places(request: PlacesRequest) -> list[UnderstoodPlace]:

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from scrape_assets.core.campaign.model import Campaign, RunOptions
 from scrape_assets.core.campaign.options import Schedule
-from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError, NotFoundError
 from scrape_assets.core.models import Record
+from scrape_assets.core.wording import Message
 from scrape_assets.operations.run_queue import QueuedRun, QueueState
 from scrape_assets.operations.runs import RunRecord, RunStatus
 from scrape_assets.operations.store import Store
@@ -46,11 +46,11 @@ class Run(Record):
     """Units of the stage done a second, lately."""
     seconds_left: float | None
     """For this stage."""
-    error: str | None
+    error: Message | None
 
 
 class RunDetail(Run):
-    messages: list[str]
+    messages: list[Message]
     """What the run told its user."""
 
 
@@ -74,7 +74,7 @@ class CampaignSummary(CampaignState):
     """Null without a schedule, and while that is paused or stopped."""
     quality: RunQuality | None
     """Of the latest run that built its result."""
-    problem: str | None
+    problem: Message | None
     """Why its file cannot be read."""
 
 
@@ -173,10 +173,7 @@ def _detail(
     return CampaignDetail(
         **dict(state),
         kind=campaign_kind(store, state.name, campaign),
-        sources=[
-            source.file.name if isinstance(source, FileSource) else source.title
-            for source in (campaign.sources if campaign else ())
-        ],
+        sources=[source.description for source in (campaign.sources if campaign else ())],
         schedule=schedule,
         next_run_at=schedule.next_after(datetime.now(UTC)) if schedule and is_due else None,
         quality=quality.get(state.name),

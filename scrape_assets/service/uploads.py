@@ -7,15 +7,17 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from scrape_assets.core.campaign.model import Campaign, parse_campaign
+from scrape_assets.core.campaign.model import Campaign
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.campaign.yaml_file import names_a_file
 from scrape_assets.core.errors import FieldError, InputError
+from scrape_assets.core.geography import parse_region
 from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
 from scrape_assets.operations.store import Store
 from scrape_assets.operations.uploads import Uploads
+from scrape_assets.pipeline.listings.files.outline import Outline, outline_file
 from scrape_assets.pipeline.listings.files.reader import Preview, preview_file
 from scrape_assets.pipeline.listings.succession import successor
 
@@ -34,11 +36,11 @@ def store_upload(store: Store, filename: str, content: BinaryIO) -> Upload:
 
 
 def preview_upload(store: Store, source: FileSource, region: str | None) -> Preview:
-    region = _checked_region(store, source, region)
-    try:
-        return preview_file(source, region=region)
-    except InputError as error:
-        raise InputError(str(error).replace(str(source.file), source.file.name)) from None
+    return preview_file(source, region=_checked_region(store, source, region))
+
+
+def outline_upload(store: Store, source: FileSource, region: str | None) -> Outline:
+    return outline_file(source, _checked_region(store, source, region))
 
 
 def succeed_with_upload(
@@ -50,7 +52,10 @@ def succeed_with_upload(
 def _checked_region(store: Store, source: FileSource, region: str | None) -> str | None:
     if source.file not in Uploads(store.home).paths():
         raise FieldError(("source.file", "is not an upload"))
-    return parse_campaign({"name": "a", "sources": [source], "region": region}).region
+    try:
+        return None if region is None else parse_region(region)
+    except InputError as error:
+        raise FieldError(("region", str(error))) from None
 
 
 def check_paths(store: Store, campaign: Campaign, earlier: Campaign | None) -> None:

@@ -12,6 +12,7 @@ import phonenumbers
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.status import ContactKind
 from scrape_assets.core.urls import ascii_host, company_domain, registered_domain
+from scrape_assets.core.wording import Phrase
 from scrape_assets.suppression.blocklist import Blocklist, markers_of
 from scrape_assets.suppression.mentions import normal_address
 
@@ -93,7 +94,9 @@ def _phone(text: str, region: str | None) -> Contact:
     text = text.strip()
     international = text.lstrip("(").startswith("+")
     if not international and region is None and not text.startswith("00"):
-        raise NoCountryError(f"{text!r} has no country code: write it with + or give --region")
+        raise NoCountryError(
+            f"{text!r} has no country code: write it with + or {Phrase.GIVE_REGION}"
+        )
     readings = [text] if international else [text, "+" + text.removeprefix("00")]
     numbers = []
     for reading in readings:

@@ -133,7 +133,7 @@ def test_a_shipped_recipe_can_be_copied(cli, tmp_path):
         ("run --recipe n8n", "there is no recipe named 'n8n'"),
         ("run --recipe none.yaml", "cannot read"),
         ("run --recipe schema-org-directory", "give one with --base-url"),
-        ("run --recipe schema-org-directory --limit 0", "limit: Input should be greater"),
+        ("run --recipe schema-org-directory --limit 0", "limit: must be at least 1"),
         ("run --recipe schema-org-directory --find dentist", "either a recipe"),
         ("run a.csv --recipe schema-org-directory", "not both"),
         ("recipe test n8n-templates none.json", "cannot read none.json"),

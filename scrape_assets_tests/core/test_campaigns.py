@@ -54,7 +54,7 @@ def test_norway_is_not_false(home):
         (CLEAN.encode() + b"# caf\xe9\n", "save it as UTF-8"),
         ("sources: [", "line 1: not valid YAML"),
         ("crawl:\n\tmax_pages: 3", "line 2: not valid YAML: indent with spaces"),
-        ("region: US", "sources: Field required"),
+        ("region: US", "sources: is needed"),
         ("sources: [{path: a.csv}]", "sources.0: needs one of the keys file"),
         (SOURCES + "regoin: US", "regoin: unknown key"),
         (SOURCES + "region: Texas", "region: 'Texas' is not a two-letter country code"),

@@ -1,8 +1,9 @@
 """Campaigns, and what they can be made from."""
 
+from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from scrape_assets.api.context import Slug, TheStore
@@ -11,7 +12,7 @@ from scrape_assets.core.campaign.model import Campaign
 from scrape_assets.core.campaign.options import Schedule
 from scrape_assets.core.campaign.templates import TEMPLATES, Template
 from scrape_assets.core.models import Record, Section
-from scrape_assets.service import deletion, editing, places, quality, status
+from scrape_assets.service import deletion, editing, places, quality, status, timetable
 from scrape_assets.service.places import PlacesRequest, UnderstoodPlace
 from scrape_assets.service.quality import Quality
 from scrape_assets.service.status import CampaignDetail, CampaignSummary
@@ -85,6 +86,24 @@ def clear_schedule(store: TheStore, name: Slug) -> CampaignDetail:
     """Have it run only when it is started."""
     editing.schedule_campaign(store, name, None)
     return status.campaign_detail(store, name)
+
+
+@router.post("/schedules/preview")
+def preview_schedule(schedule: Schedule) -> list[datetime]:
+    """The next three times at which it would fire."""
+    return timetable.next_runs(schedule)
+
+
+@router.get("/time-zones")
+def list_time_zones() -> list[str]:
+    """The usual names for a schedule's `timezone`."""
+    return list(timetable.time_zones())
+
+
+@router.get("/names/suggestion")
+def suggest_name(store: TheStore, words: Annotated[str, Query(max_length=1000)] = "") -> str:
+    """A name that no campaign has, made of words in any script."""
+    return editing.suggest_name(store, words)
 
 
 @router.get("/campaigns/{name}/quality")

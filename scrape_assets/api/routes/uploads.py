@@ -5,8 +5,15 @@ from fastapi import APIRouter, UploadFile
 from scrape_assets.api.context import TheStore
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.models import Section
+from scrape_assets.pipeline.listings.files.outline import Outline
 from scrape_assets.pipeline.listings.files.reader import Preview
-from scrape_assets.service.uploads import Upload, preview_upload, store_upload, succeed_with_upload
+from scrape_assets.service.uploads import (
+    Upload,
+    outline_upload,
+    preview_upload,
+    store_upload,
+    succeed_with_upload,
+)
 
 router = APIRouter(tags=["uploads"])
 
@@ -31,6 +38,12 @@ def create_upload(store: TheStore, file: UploadFile) -> Upload:
 def preview_source(store: TheStore, given: PreviewRequest) -> Preview:
     """How an upload would be read, with the source's overrides of columns, sheet and encoding."""
     return preview_upload(store, given.source, given.region)
+
+
+@router.post("/uploads/outline")
+def outline_source(store: TheStore, given: PreviewRequest) -> Outline:
+    """An upload's sheets and columns, with its preview or else why it cannot be read that way."""
+    return outline_upload(store, given.source, given.region)
 
 
 @router.post("/uploads/successor")

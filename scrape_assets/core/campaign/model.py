@@ -22,6 +22,7 @@ from scrape_assets.core.campaign.options import (
 )
 from scrape_assets.core.campaign.sources import FileSource, RecipeSource, SearchSource
 from scrape_assets.core.errors import FieldError, InputError
+from scrape_assets.core.field_problems import plain_problem
 from scrape_assets.core.geography import parse_region
 from scrape_assets.core.models import Section
 
@@ -73,7 +74,7 @@ class Campaign(Section):
     @classmethod
     def _is_slug(cls, name: str) -> str:
         if not SLUG.fullmatch(name):
-            raise ValueError(f"{name!r} is not a slug: {_SLUG_RULE}")
+            raise ValueError(f"{name!r} cannot be a campaign's name: {_SLUG_RULE}")
         return name
 
     @field_validator("region", mode="before")
@@ -123,9 +124,7 @@ def field_problems(errors: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]
         if problem["type"] == "too_short" and problem["input"]:
             continue
         path = ".".join(str(part) for part in problem["loc"] if not str(part).startswith("<"))
-        unknown = problem["type"] == "extra_forbidden"
-        message = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
-        problems.append((path, message))
+        problems.append((path, plain_problem(problem)))
     return problems
 
 

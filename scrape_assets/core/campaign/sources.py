@@ -16,6 +16,7 @@ from pydantic import (
 
 from scrape_assets.core.geography import Box
 from scrape_assets.core.models import Section
+from scrape_assets.core.wording import Phrase
 
 FIELDS = (
     "name",
@@ -60,6 +61,10 @@ class FileSource(Section):
     def label(self) -> str:
         """Names it in `raw_listings.input`."""
         return str(self.file)
+
+    @property
+    def description(self) -> str:
+        return self.file.name
 
     @field_validator("file")
     @classmethod
@@ -128,6 +133,11 @@ class SearchSource(Section):
         return f"{' and '.join(self.find)} in {' and '.join([*self.places, *box])}"
 
     @property
+    def description(self) -> str:
+        """For people. `title` keeps keys such as `guest_house`, since stored listings name it."""
+        return self.title.replace("_", " ")
+
+    @property
     def label(self) -> str:
         return f"{self.title} ({self.source})"
 
@@ -149,11 +159,13 @@ class SearchSource(Section):
         if self.bbox:
             box = Box(*self.bbox)
             if not (-180 <= box.west < box.east <= 180 and -90 <= box.south < box.north <= 90):
-                raise ValueError("bbox must be west, south, east, north in degrees, in that order")
+                raise ValueError(
+                    f"{Phrase.BOX} be west, south, east, north in degrees, in that order"
+                )
             if box.diagonal_km > MAX_BOX_KM:
-                raise ValueError(f"bbox is more than {MAX_BOX_KM} km across")
+                raise ValueError(f"{Phrase.BOX} not be more than {MAX_BOX_KM} km across")
         elif not self.places:
-            raise ValueError("a search needs a place (in) or a bounding box (bbox)")
+            raise ValueError(f"a search needs {Phrase.PLACE_OR_BOX}")
         return self
 
 
@@ -194,6 +206,10 @@ class RecipeSource(Section):
     @property
     def title(self) -> str:
         return f"{self.name} at {self.base_url}" if self.base_url else self.name
+
+    @property
+    def description(self) -> str:
+        return self.title
 
     @property
     def label(self) -> str:

@@ -9,6 +9,7 @@ from statistics import median
 from scrape_assets.core.campaign.options import AlertKind, AlertOptions
 from scrape_assets.core.models import Record
 from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.wording import Message
 from scrape_assets.operations.runs import RunRecord, RunStatus
 
 BASELINE_RUNS = 5
@@ -18,7 +19,7 @@ class Alert(Record):
     alert_id: int
     campaign: str
     kind: AlertKind
-    message: str
+    message: Message
     """What the latest run with this cause found."""
     run_id: str
     runs: int

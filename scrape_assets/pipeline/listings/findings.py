@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.listing import Listing
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.terms import Fit, Hit, Term
 
 _SERVICES = {"overture": "Overture", "osm": "OpenStreetMap", "google": "Google"}
@@ -130,7 +131,7 @@ class Findings:
     def _doubts(self, count: int) -> str:
         return (
             f"{count:,} that {self._service} gives a confidence below"
-            f" {self._source.min_confidence:g}; a lower min_confidence lets them in"
+            f" {self._source.min_confidence:g}; {Phrase.MIN_CONFIDENCE} lets them in"
         )
 
 

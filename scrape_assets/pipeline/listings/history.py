@@ -9,6 +9,7 @@ from scrape_assets.core.campaign.sources import SearchService
 from scrape_assets.core.listing import Coverage
 from scrape_assets.core.normalise.given import PLAIN_FILE
 from scrape_assets.core.normalise.listings import digests, own_site
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.edits import COMPARED, ids_hold, pair_edits
 from scrape_assets.pipeline.run import RunContext
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
@@ -137,9 +138,11 @@ def _unlisted(
     if count := (old & ~kept["from_old_search"]).sum():
         run.add_message(
             f"{count:,} listings were found for a trade or a place that the campaign no longer"
-            " searches, and leave the exports; --include old_search lets them in, and --replace"
-            " drops them"
+            f" searches, and leave the exports; {Phrase.INCLUDE_OLD} lets them in, and"
+            f" {Phrase.REPLACE} drops them"
         )
     if count := (~old).sum():
-        run.add_message(f"{count:,} earlier listings are not in this input; --replace drops them")
+        run.add_message(
+            f"{count:,} earlier listings are not in this input; {Phrase.REPLACE} drops them"
+        )
     return marked

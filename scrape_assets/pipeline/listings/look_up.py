@@ -13,6 +13,7 @@ from scrape_assets.core.geography import Area, Box, Point
 from scrape_assets.core.listing import Listing
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, given_frames
 from scrape_assets.core.normalise.listings import normalise
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.listings.geocoding import gazetteer
 from scrape_assets.pipeline.listings.geocoding.towns import folded
@@ -78,8 +79,8 @@ def _towns(rows: pl.DataFrame, region: str | None) -> dict[str, Area]:
     names = sorted(set(map(_town_of, rows.select(_TOWN).unique().iter_rows(named=True))))
     if len(names) > MAX_PLACES:
         raise InputError(
-            f"look_up takes rows in at most {MAX_PLACES:,} towns, and these are in {len(names):,}:"
-            " split the list"
+            f"{Phrase.LOOK_UP} rows in at most {MAX_PLACES:,} towns, and these are in"
+            f" {len(names):,}: split the list"
         )
     towns = {}
     for name in names:

@@ -10,6 +10,7 @@ from scrape_assets.core.errors import AbortError, InputError, blaming
 from scrape_assets.core.geography import Area, Box
 from scrape_assets.core.listing import Coverage, Listing
 from scrape_assets.core.settings import Settings
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.usage import AllowanceSpentError
 from scrape_assets.pipeline.listings.findings import Findings
@@ -76,7 +77,9 @@ def search_listings(
             yield from _search(run, source, searches, find, findings)
         except AllowanceSpentError as spent:
             if run.options.replace:
-                raise AbortError(f"{spent}, so --replace would drop what was not reached") from None
+                raise AbortError(
+                    f"{spent}, so {Phrase.REPLACE} would drop what was not reached"
+                ) from None
             if not findings.open_count():
                 raise
             run.add_message(f"The search is incomplete: {spent}")
@@ -97,7 +100,7 @@ def _search(
         if source.target is None or findings.open_count() >= source.target:
             return
         growing = [search for search in growing if search.widen(source.max_radius_km)]
-    run.add_message(f"The target of {source.target:,} was not reached within max_radius_km")
+    run.add_message(f"The target of {source.target:,} was not reached {Phrase.MAX_RADIUS}")
 
 
 def _areas(

@@ -15,6 +15,7 @@ from scrape_assets.core.campaign.sources import SearchSource
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import ENV_PREFIX, Settings
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.service import host_of
 from scrape_assets.net.usage import Allowance, Meter
@@ -135,7 +136,7 @@ def _google(
         requests=source.max_requests,
         # A run that resumes keeps its start, and so what it has spent.
         period=run.started_at.isoformat(),
-        when_spent=f"the budget of {source.max_requests} Google requests (max_requests) is spent",
+        when_spent=f"the budget of {source.max_requests} Google {Phrase.MAX_REQUESTS} is spent",
     )
     meter = Meter(run.home, digest([run.campaign.name, source.model_dump(mode="json")]), budget)
     run.add_message(google.cost_estimate(source))
@@ -163,8 +164,8 @@ def _google_key(source: SearchSource, settings: Settings) -> str:
     if not source.accept_google_terms:
         raise InputError(
             "Google's standard terms restrict storing and exporting its listings, so this source "
-            "is off. If your agreement with Google allows it, pass --accept-google-terms or set "
-            f"accept_google_terms: true. Its rows are deleted after {google.KEEP_DAYS} days"
+            f"is off. If your agreement with Google allows it, {Phrase.GOOGLE_TERMS}. "
+            f"Its rows are deleted after {google.KEEP_DAYS} days"
         )
     if settings.google_places_key is None:
         raise InputError(f"a Google search needs your API key in {ENV_PREFIX}GOOGLE_PLACES_KEY")

@@ -14,6 +14,7 @@ from scrape_assets.core.normalise.listings import normalise, own_site
 from scrape_assets.core.normalise.phones import NO_COUNTRY
 from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.core.taxonomy import classify
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.listings.files.reader import open_listings
 from scrape_assets.pipeline.listings.geocoding.filling import with_towns_and_states
@@ -69,7 +70,7 @@ def import_listings(run: RunContext, http: HttpClients) -> StageOutput:
     if folded := report["rows_repeated"]:
         run.add_message(
             f"{folded:,} of {report['rows_read']:,} rows folded into another with the same id, or"
-            " the same name and place; source_rows has each row's listing"
+            f" the same name and place{Phrase.SOURCE_ROWS}"
         )
     _report_problems(run, rows, rejected)
     rows, kept, changes = with_history(rows, run, reading.coverage)
@@ -189,7 +190,7 @@ def _source_rows(
 def _report_problems(run: RunContext, rows: pl.DataFrame, rejected: list[RejectedRow]) -> None:
     warnings = rows["warnings"].explode().drop_nulls().value_counts().sort("warnings")
     for warning, count in warnings.iter_rows():
-        advice = " (set --region, or `region` in the campaign)" if warning == NO_COUNTRY else ""
+        advice = f" ({Phrase.SET_REGION})" if warning == NO_COUNTRY else ""
         run.add_message(f"Warning on {count:,} of {rows.height:,} listings: {warning}{advice}")
     by_reason: dict[str, list[RejectedRow]] = {}
     for row in rejected:
@@ -197,4 +198,4 @@ def _report_problems(run: RunContext, rows: pl.DataFrame, rejected: list[Rejecte
     for reason, group in by_reason.items():
         lines = ", ".join(str(row.line) for row in group[:_LINES_SHOWN] if row.line)
         where = f" (line {lines}{', ...' * (len(group) > _LINES_SHOWN)})" if lines else ""
-        run.add_message(f"Set aside {len(group):,} in quarantined_rows{where}: {reason}")
+        run.add_message(f"Set aside {len(group):,} {Phrase.QUARANTINE}{where}: {reason}")

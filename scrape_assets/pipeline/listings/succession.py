@@ -3,6 +3,7 @@
 from scrape_assets.core.campaign.model import Campaign
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files.layouts import FILE_SOURCES
 from scrape_assets.pipeline.listings.files.reader import preview_file
 from scrape_assets.warehouse.database import Warehouse
@@ -52,6 +53,6 @@ def refuse_lost_names(warehouse: Warehouse, campaign: Campaign, source: FileSour
     if warehouse.query(_HAD_NAMES, params).to_series().any():
         raise InputError(
             f"{source.file}: no column is read as the name, although the listings of"
-            f" {campaign.name} had names. Choose one with --column name=HEADER, or go on without"
-            " names with --column name="
+            f" {campaign.name} had names. Choose one {Phrase.NAME_COLUMN}, or go on without"
+            f" names {Phrase.NO_NAME_COLUMN}"
         )

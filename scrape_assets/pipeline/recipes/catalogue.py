@@ -9,6 +9,7 @@ import polars as pl
 
 from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 from scrape_assets.pipeline.recipes.harvest import Harvest, harvest_source
@@ -27,7 +28,7 @@ def build_catalogue(run: RunContext, http: HttpClients) -> tuple[StageOutput, Ab
     harvest = harvest_source(run, source, http)
     rows, changes = _upserted(run, harvest)
     for reason, count in Counter(row.reason for row in harvest.skipped).most_common():
-        run.add_message(f"Skipped {count:,} (see quarantined_rows): {reason}")
+        run.add_message(f"Skipped {count:,} {Phrase.SEE_QUARANTINE}: {reason}")
     output = StageOutput(
         rows,
         {CATALOGUE_FIELDS: _fields(harvest.plan.recipe, rows["data"])},
@@ -75,7 +76,7 @@ def _upserted(run: RunContext, harvest: Harvest) -> tuple[pl.DataFrame, dict[str
         kept = kept.clear()
     elif kept.height and is_whole:
         run.add_message(
-            f"{kept.height:,} earlier items were not found this time; --replace drops them"
+            f"{kept.height:,} earlier items were not found this time; {Phrase.REPLACE} drops them"
         )
     changes = {
         "items_new": first_seen.null_count(),

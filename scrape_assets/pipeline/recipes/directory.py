@@ -8,6 +8,7 @@ from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError, InputError
 from scrape_assets.core.listing import Coverage, Listing
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.files import load_recipe
 from scrape_assets.pipeline.recipes.harvest import Item, harvest_source
@@ -33,10 +34,12 @@ def directory_batches(
     if outcome.abort:
         raise AbortError(
             f"{outcome.abort}. The {len(outcome.item_ids):,} listings read so far are kept:"
-            " run again to go on, or with --offline to use them"
+            f" run again to go on, or with {Phrase.OFFLINE} to use them"
         )
     if run.options.replace and not outcome.is_whole:
-        raise AbortError(f"--replace would drop listings that were only missed: {outcome.gaps[0]}")
+        raise AbortError(
+            f"{Phrase.REPLACE} would drop listings that were only missed: {outcome.gaps[0]}"
+        )
     coverage.is_whole = outcome.is_whole
     if not run.options.offline:
         run.add_message(

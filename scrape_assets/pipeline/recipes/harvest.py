@@ -11,6 +11,7 @@ from scrape_assets.core.campaign.sources import RecipeSource
 from scrape_assets.core.errors import AbortError
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.sqlite import dropping_damaged
+from scrape_assets.core.wording import Phrase
 from scrape_assets.net.client import Client
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.pipeline.recipes.fetcher import Fetcher, headers_of, open_session
@@ -96,8 +97,7 @@ def harvest_source(run: RunContext, source: RecipeSource, http: HttpClients) -> 
         run.add_message(f"Items may be missing: {gap}.")
     if not (outcome.item_ids or outcome.abort or run.options.offline):
         run.add_message(
-            f"{source.name} found no items on {len(outcome.keys):,} pages."
-            " `scrape-assets recipe test` shows what one page gives."
+            f"{source.name} found no items on {len(outcome.keys):,} pages. {Phrase.RECIPE_TEST}."
         )
     return harvest
 

@@ -5,6 +5,7 @@ from typing import Self
 from urllib.parse import SplitResult, urlsplit
 
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.recipes.model import Recipe
 
 
@@ -35,7 +36,7 @@ class RecipeSite:
     def of(cls, recipe: Recipe, base_url: str | None) -> Self:
         base = base_url or recipe.base_url
         if base is None:
-            raise InputError("this recipe names no site: give one with --base-url, or `base_url`")
+            raise InputError(f"this recipe names no site: {Phrase.BASE_URL}")
         return cls(base, recipe.base_url if recipe.base_url != base else None)
 
     @property

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.listing import RejectedRow
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files.delimited import TextTable, listed_addresses
 from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming
@@ -43,7 +44,7 @@ def read_grid(source: FileSource, region: str | None) -> Grid:
             book = stack.enter_context(open_xlsx(source.file))
             found, *more = find_lists(book, source)
             if more:
-                raise UnreadableError("runs on over several sheets: choose one with --sheet")
+                raise UnreadableError(f"runs on over several sheets: choose one {Phrase.ONE_SHEET}")
             rows, header = list(book.rows(found.sheet)), found.header
             return Grid(
                 rows=rows, header=header.cells, header_line=header.line, sheet=found.sheet.name

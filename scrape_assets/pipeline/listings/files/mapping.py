@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from scrape_assets.core.campaign.sources import FIELDS
 from scrape_assets.core.errors import blaming
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files.layouts import PLAIN, Layout
 from scrape_assets.pipeline.listings.files.limits import UnreadableError
 from scrape_assets.pipeline.listings.files.people import PersonColumns, person_columns
@@ -67,10 +68,11 @@ def check_unambiguous(columns: ColumnMap, batch: Batch) -> None:
         same_header = header_key(re.sub(r" \(\d+\)$", "", other)) == header_key(first)
         present = first in batch.columns and other in batch.columns
         if same_header and present and (batch.columns[first] != batch.columns[other]).any():
-            raise UnreadableError(
-                f"two columns, {first!r} and {other!r}, could be the business's name. Choose one"
-                " with --column name=HEADER, or under `columns` in the campaign file"
-            )
+            with blaming("columns.name"):
+                raise UnreadableError(
+                    f"two columns, {first!r} and {other!r}, could be the business's name."
+                    f" Choose one {Phrase.ONE_NAME_COLUMN}"
+                )
 
 
 def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
@@ -87,8 +89,7 @@ def _overridden(name: str, wanted: str, headers: Sequence[str]) -> list[str]:
     found = ", ".join(repr(header[:30]) for header in headers[:40])
     with blaming(f"columns.{name}"):
         raise UnreadableError(
-            f"has no column {wanted!r}, which --column or the campaign's `columns` gives for {name}"
-            f" (found {found})"
+            f"has no column {wanted!r}, which {Phrase.COLUMN_GIVEN} for {name} (found {found})"
         )
 
 

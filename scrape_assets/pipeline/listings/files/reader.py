@@ -8,10 +8,12 @@ import polars as pl
 from pydantic import JsonValue
 
 from scrape_assets.core.campaign.sources import FIELDS, FileSource
+from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.models import Record
 from scrape_assets.core.normalise.given import GIVEN_SCHEMA, GivenBatch, given_frames
 from scrape_assets.core.normalise.identity import fold, identify
 from scrape_assets.core.normalise.listings import normalise
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.fields import given_listings
 from scrape_assets.pipeline.listings.files.formats import Native, Tabular, open_format
@@ -24,10 +26,42 @@ from scrape_assets.pipeline.listings.files.reviews import split_reviews
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
 
+_FIRST_CELLS = 15
+_REJECTIONS_SHOWN = 10
 _SAMPLE_COLUMNS = (
     *("name", "address", "city", "state", "postcode", "country", "phone", "website", "email"),
     *("category", "rating", "review_count", "latitude", "longitude", "closed", "warnings"),
 )
+
+
+class Rejection(Record):
+    line: int | None
+    reason: str
+    content: str
+    """The start of its cells, on one line."""
+
+
+class Preview(Record):
+    format: str
+    is_in_code_page: bool
+    """Whether it is text, and not Unicode."""
+    layout: str | None
+    """The tool whose export the file is, if it is a known one."""
+    fields: list[str]
+    """What a column can be read as."""
+    headers: list[str]
+    mapping: dict[str, str]
+    """Field -> header. Empty where the format fixes the fields."""
+    unmapped: list[str]
+    """Headers that are carried to the export as they are."""
+    rows: list[dict[str, JsonValue]]
+    """The first listings, as they would be stored."""
+    rows_checked: int
+    """How many rows at the start of the file were read."""
+    rejected_count: int
+    """How many of those would be set aside."""
+    rejected: list[Rejection]
+    """The first of these."""
 
 
 class ListingsFile:
@@ -43,11 +77,13 @@ class ListingsFile:
         self.layout = content.source if isinstance(content, Native) else None
         """The tool or project whose export this is."""
         self.columns = ColumnMap(PLAIN, {}, [], [])
+        self.first_cells: dict[str, list[str | None]] = {}
+        """Header -> the top of its column. Known even if the columns cannot be mapped."""
         self._ids_unused = False
         self._review_headers: list[str] = []
         if isinstance(content, Native) and source.columns:
             raise UnreadableError(
-                f"has fixed fields ({content.format}), so --column and `columns` do not apply"
+                f"has fixed fields ({content.format}), so {Phrase.COLUMN_CHOICES} do not apply"
             )
 
     def batches(self, *, at_most: int | None = None) -> Iterator[GivenBatch]:
@@ -68,6 +104,11 @@ class ListingsFile:
         overrides, known = self._source.columns, self.columns
         layout = known.layout if known.fields else layout_of(list(batch.columns))
         batch = with_json_expanded(batch, layout.json_column) if layout.json_column else batch
+        if not self.first_cells:
+            self.first_cells = {
+                header: cells.head(_FIRST_CELLS).to_list()
+                for header, cells in batch.columns.items()
+            }
         headers = list(dict.fromkeys(chain(batch.columns, *known.fields.values())))
         if known.fields and layout is PLAIN:
             # A header's meaning can depend on the others, so those seen before still count.
@@ -80,6 +121,28 @@ class ListingsFile:
         self._ids_unused = given.height > 0 and given["source_id"].count() == 0
         return given
 
+    def preview(self, *, rows: int = 5, region: str | None = None) -> Preview:
+        """Reads the first batch, so it takes the place of `batches`."""
+        nothing: GivenBatch = GIVEN_SCHEMA.to_frame(), []
+        given, unreadable = next(self.batches(at_most=max(rows, 1)), nothing)
+        listings, unusable = normalise(given, region=region)
+        rejected = sorted(unreadable + unusable, key=lambda row: row.line or 0)
+        columns = self.columns
+        mapped = [header for headers in columns.fields.values() for header in headers]
+        return Preview(
+            format=self.format,
+            is_in_code_page=self.is_in_code_page,
+            layout=self.layout,
+            fields=list(FIELDS),
+            mapping={name: headers[0] for name, headers in columns.fields.items()},
+            unmapped=[header for header in columns.carried if header not in mapped],
+            headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
+            rows=listings.head(rows).select(_SAMPLE_COLUMNS).to_dicts(),
+            rows_checked=given.height + len(unreadable),
+            rejected_count=len(rejected),
+            rejected=list(map(_rejection, rejected[:_REJECTIONS_SHOWN])),
+        )
+
     def describe(self) -> list[str]:
         """Lines that show the user how the file is being read."""
         layout = f", {self.layout} layout" if self.layout else ""
@@ -87,7 +150,7 @@ class ListingsFile:
         if not self._source.encoding and self.is_in_code_page:
             lines.append(
                 f"The file is not Unicode, and was taken to be {self._encoding}."
-                " If letters look wrong, --region or --encoding settles it"
+                f" If letters look wrong, {Phrase.REGION_OR_ENCODING} settles it"
             )
         columns = self.columns
         if columns.fields:
@@ -102,13 +165,23 @@ class ListingsFile:
         if left_out := [header for header in columns.left_out if header not in reviews]:
             lines.append(f"Left out: {_abridged(_tops(left_out))}")
         if columns.fields and "name" not in columns.fields and columns.carried:
-            lines.append("No column was taken as the name: choose one with --column name=HEADER")
+            lines.append(f"No column was taken as the name: choose one {Phrase.NAME_COLUMN}")
         if self._ids_unused and columns.layout is PLAIN and "source_id" in columns.fields:
             lines.append(
                 f"{_abridged(columns.fields['source_id'])} may only count rows, so listings are"
-                " told apart by name and place; --column source_id=HEADER makes it their lasting id"
+                f" told apart by name and place; {Phrase.ID_COLUMN} makes it their lasting id"
             )
         return lines
+
+
+def _rejection(row: RejectedRow) -> Rejection:
+    # `source` is the importer's own name for the layout, not a cell.
+    values = (value for key, value in row.content.items() if key != "source")
+    cells = chain.from_iterable(each if isinstance(each, list) else [each] for each in values)
+    content = " · ".join(str(cell) for cell in cells if cell)[:200]
+    return Rejection(
+        line=row.line, reason=row.reason, content=content.encode(errors="replace").decode()
+    )
 
 
 def _tops(headers: list[str]) -> list[str]:
@@ -139,37 +212,7 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
     return rows.drop("line", "keep_days", "given_id", "fingerprint")
 
 
-class Preview(Record):
-    format: str
-    is_in_code_page: bool
-    """Whether it is text, and not Unicode."""
-    layout: str | None
-    """The tool whose export the file is, if it is a known one."""
-    fields: list[str]
-    """What a column can be read as."""
-    headers: list[str]
-    mapping: dict[str, str]
-    """Field -> header. Empty where the format fixes the fields."""
-    unmapped: list[str]
-    """Headers that are carried to the export as they are."""
-    rows: list[dict[str, JsonValue]]
-    """The first listings, as they would be stored."""
-
-
 def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> Preview:
     """Import only the start of the file. Raises `InputError` if it cannot be imported."""
     with open_listings(source, region=region) as file:
-        given, _ = next(file.batches(at_most=max(rows, 1)), (GIVEN_SCHEMA.to_frame(), []))
-    listings, _ = normalise(given.head(rows + 100), region=region)
-    columns = file.columns
-    mapped = [header for headers in columns.fields.values() for header in headers]
-    return Preview(
-        format=file.format,
-        is_in_code_page=file.is_in_code_page,
-        layout=file.layout,
-        fields=list(FIELDS),
-        mapping={name: headers[0] for name, headers in columns.fields.items()},
-        unmapped=[header for header in columns.carried if header not in mapped],
-        headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
-        rows=listings.head(rows).select(_SAMPLE_COLUMNS).to_dicts(),
-    )
+        return file.preview(rows=rows, region=region)

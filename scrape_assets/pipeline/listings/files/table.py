@@ -9,6 +9,7 @@ import polars as pl
 
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.normalise.websites import normalise_url
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 from scrape_assets.pipeline.listings.files.vocabulary import header_key, meaning_of
@@ -32,6 +33,7 @@ _VALUE = re.compile(
     r"https?:|www\.|\S{1,64}@\S{1,64}\.|[0-9]+ [A-Z]|\+?[0-9(][0-9 ().-]{8,}$"
     r"|[a-z0-9.-]{1,99}\.(?:com|net|org|example|[a-z]{2})$"
 )
+_REPEAT_NUMBER = re.compile(r" \([0-9]+\)$")
 # A total: a decimal, or an integer too short to be a phone number.
 _SUM = re.compile(r"-?(?:[0-9]{1,6}|[0-9,.]+[.,][0-9]+)")
 
@@ -92,8 +94,9 @@ def find_header(top: Sequence[Row], overrides: Mapping[str, str]) -> Header | No
 
 
 def _has_header(cells: Sequence[str], header: str) -> bool:
-    """An override that is a column number matches no header."""
-    return not header.isdigit() and _loosely(header) in map(_loosely, filter(str.strip, cells))
+    """An override that is a column number matches no header. "Who (3)" is a repeated "Who"."""
+    wanted = {_loosely(header), _loosely(_REPEAT_NUMBER.sub("", header))}
+    return not header.isdigit() and not wanted.isdisjoint(map(_loosely, filter(str.strip, cells)))
 
 
 def _loosely(header: str) -> str:
@@ -130,11 +133,12 @@ def no_header(top: Sequence[Row]) -> UnreadableError:
 
 def no_usable_column(headers: Iterable[str]) -> UnreadableError:
     found = ", ".join(repr(header[:30]) for header in list(filter(None, headers))[:12])
-    return UnreadableError(
+    error = UnreadableError(
         f"no column is headed as a business's name, website, phone or email (found {found})."
-        " Say which is which with --column FIELD=HEADER, such as --column name=Shop, or under"
-        " `columns` in the campaign file; without a header row, number them: --column name=1"
+        f" {Phrase.MAP_COLUMNS}"
     )
+    error.key = "columns"
+    return error
 
 
 def unique_headers(cells: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.errors import blaming
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files import table
 from scrape_assets.pipeline.listings.files.layouts import OWN_EXPORT, layout_of
 from scrape_assets.pipeline.listings.files.length import LengthCheck
@@ -64,10 +65,11 @@ def _chosen(lists: list[_List]) -> list[_List]:
     lists = [each for each in lists if each.top[-1][0] > each.header.line] or lists[:1]
     lists = [each for each in lists if each.header.score > 1] or lists
     if len(lists) > 1:
-        raise UnreadableError(
-            f"has a list on several sheets ({_names([each.sheet for each in lists])}). Choose one"
-            " with --sheet NAME, or with `sheet` in the campaign file"
-        )
+        names = _names([each.sheet for each in lists])
+        with blaming("sheet"):
+            raise UnreadableError(
+                f"has a list on several sheets ({names}). Choose one {Phrase.SHEET}"
+            )
     return lists
 
 

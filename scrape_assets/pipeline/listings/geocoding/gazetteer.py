@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.geography import Area, Point
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.geocoding.atlas import state_of
 from scrape_assets.pipeline.listings.geocoding.postcodes import split_postcode
 from scrape_assets.pipeline.listings.geocoding.regions import (
@@ -39,7 +40,7 @@ _KNOWN_BY_PART_POPULATION = 100_000
 _CANDIDATES_SHOWN = 8
 _MOST_QUALIFIERS = 2
 _MISSPELT = 88
-_OTHER_WAYS = "give coordinates (LAT,LON) or a bounding box, or use the nominatim geocoder"
+_OTHER_WAYS = f"give coordinates (LAT,LON) or {Phrase.NOMINATIM}"
 _STATE_WORD = re.compile(r"^state of | state$", re.IGNORECASE)
 # These only say where a town is: "Stratford-upon-Avon", "Freiburg im Breisgau".
 _LOCATING = re.compile(r"\(|[ -](?:am|an|auf|bei|by|de|del|di|en|im|in|nad|ob|on|sur|upon)[ -]")
