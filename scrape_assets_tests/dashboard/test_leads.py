@@ -85,6 +85,9 @@ def test_a_lead_is_inspected_and_suppressed_by_keyboard_alone(shops, visit, page
 def test_a_doubtful_pair_is_decided_and_an_export_follows_its_choices(shops, visit, page, service):
     visit("/campaigns/shops/duplicates")
     expect(region(page, "One business, or two?").locator("b")).to_have_text([TANSY, WREN])
+    link(page, TANSY).click()
+    expect(page.get_by_role("dialog", name=TANSY)).to_be_visible()
+    button(page, "Close").click()
     button(page, "Keep apart").click()
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     with service.warehouse.transaction() as session:

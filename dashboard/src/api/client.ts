@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { joined, spelled } from "../text/format";
 import type { FieldProblem, Problem, paths } from "./schema";
 
 export const api = createClient<paths>();
@@ -24,13 +25,22 @@ interface Reply<T> {
   response: Response;
 }
 
+/** For a refusal that no field on screen shows. `detail` names a field by its path in the request. */
+function worded({ detail, fields }: Problem) {
+  const problems = fields.map(({ field, message }) => {
+    const key = field.split(".").findLast((part) => /\D/.test(part));
+    return joined([key && spelled(key), message], ": ");
+  });
+  return problems.join("; ") || detail;
+}
+
 /** The reply's body, or else an ApiError. */
 export async function answer<T>(request: Promise<Reply<T>>): Promise<T> {
   const { data, error, response } = await request.catch(() => {
     throw new ApiError(0, "The server does not answer. Is scrape-assets ui running?");
   });
   if (response.ok) return data as T;
-  if (typeof error === "object") throw new ApiError(response.status, error.detail, error.fields);
+  if (typeof error === "object") throw new ApiError(response.status, worded(error), error.fields);
   const fallback = response.status === 413 ? "That is too large." : "The request was refused.";
   throw new ApiError(response.status, `${fallback} (HTTP ${response.status})`);
 }

@@ -7,6 +7,7 @@ import type {
   FileSource,
   NewExport,
   PlacesRequest,
+  Schedule,
   SuppressRequest,
   operations,
 } from "./schema";
@@ -185,10 +186,30 @@ export const useTemplates = () =>
 export const useRecipes = () =>
   useQuery({ queryKey: ["recipes"], queryFn: () => answer(api.GET("/api/recipes")) });
 
-export const usePreview = (source: FileSource, region: string | null) =>
+export const useTimeZones = () =>
   useQuery({
-    queryKey: ["preview", source, region],
-    queryFn: () => answer(api.POST("/api/uploads/preview", { body: { source, region } })),
+    queryKey: ["time zones"],
+    queryFn: () => answer(api.GET("/api/time-zones")),
+    staleTime: Infinity,
+  });
+
+export const useNextRuns = (body: Schedule) =>
+  useQuery({
+    queryKey: ["next runs", body],
+    queryFn: () => answer(api.POST("/api/schedules/preview", { body })),
+    gcTime: 0,
+  });
+
+export const suggestName = (words: string) =>
+  answer(api.GET("/api/names/suggestion", { params: { query: { words } } }));
+
+export const useSuggestedName = (words: string) =>
+  useQuery({ queryKey: ["name", words], queryFn: () => suggestName(words), gcTime: 0, ...paged });
+
+export const useOutline = (source: FileSource, region: string | null) =>
+  useQuery({
+    queryKey: ["outline", source, region],
+    queryFn: () => answer(api.POST("/api/uploads/outline", { body: { source, region } })),
     staleTime: Infinity,
     ...paged,
   });

@@ -7,6 +7,7 @@ import { Badge } from "../ui/Badge";
 import { Meter } from "../ui/Meter";
 import { When } from "../ui/When";
 import { Controls } from "./Controls";
+import { NextRun } from "./NextRun";
 import { StatusBadge } from "./StatusBadge";
 
 function whyNoNextRun({ schedule, schedule_stopped }: CampaignSummary) {
@@ -56,7 +57,15 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
       </div>
       <div>
         <b>{next_run_at ? <When at={next_run_at} /> : whyNoNextRun(campaign)}</b>
-        <p className="hint">Next run</p>
+        <p className="hint">
+          {next_run_at ? (
+            <>
+              Next run: <NextRun campaign={campaign} />
+            </>
+          ) : (
+            "Next run"
+          )}
+        </p>
       </div>
       <Controls campaign={campaign} />
     </li>

@@ -19,6 +19,7 @@ import { PageHeader } from "../ui/PageHeader";
 import { Tabs } from "../ui/Tabs";
 import { When } from "../ui/When";
 import { Controls } from "./Controls";
+import { NextRun } from "./NextRun";
 import { StatusBadge } from "./StatusBadge";
 import { StoppedSchedule } from "./StoppedSchedule";
 
@@ -70,8 +71,8 @@ export function CampaignView({ stored, tab }: { stored: CampaignDetail; tab: str
         {joined([campaign.sources.join("; "), schedule && describeSchedule(schedule)])}
         {next_run_at && (
           <>
-            {" · next "}
-            <When at={next_run_at} />
+            {" · next run "}
+            <NextRun campaign={campaign} />, <When at={next_run_at} />
           </>
         )}
       </PageHeader>

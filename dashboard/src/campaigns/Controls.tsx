@@ -16,6 +16,7 @@ import { isActive } from "../text/words";
 import { Button } from "../ui/Button";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { toast } from "../ui/Toast";
+import { unlessUnsaved } from "../ui/unsaved";
 import { DeleteDialog } from "./DeleteDialog";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { StartDialog } from "./StartDialog";
@@ -46,13 +47,18 @@ export function Controls({ campaign }: { campaign: CampaignSummary }) {
   const control = useChange((action: Action) =>
     answer(api.POST(`/api/campaigns/{name}/${action}`, named(name))),
   );
-  const send = (action: Action) => control.mutate(action, { onError: toast });
+  function send(action: Action) {
+    const act = () => control.mutate(action, { onError: toast });
+    // A run takes the saved settings, which may not be the ones on screen.
+    if (action === "start" || action === "resume") unlessUnsaved(action, act);
+    else act();
+  }
 
   const [first, ...others] = actionsFor(campaign);
   const startWith = {
     label: "Start with options…",
     icon: SlidersHorizontal,
-    act: () => open("start"),
+    act: () => unlessUnsaved("start", () => open("start")),
   };
   const items: MenuItem[] = [
     ...others.map((action) => ({ ...ACTIONS[action], act: () => send(action) })),

@@ -4,6 +4,7 @@ import { refreshStored } from "../api/cache";
 import { answer, api, named } from "../api/client";
 import { FormDialog } from "../ui/FormDialog";
 import { toast } from "../ui/Toast";
+import { setGuard } from "../ui/unsaved";
 import type { CampaignDialogProps } from "./dialog";
 
 export function DeleteDialog({ campaign: { name }, onClose }: CampaignDialogProps) {
@@ -11,6 +12,7 @@ export function DeleteDialog({ campaign: { name }, onClose }: CampaignDialogProp
   const remove = useMutation({
     mutationFn: () => answer(api.DELETE("/api/campaigns/{name}", named(name))),
     onSuccess: () => {
+      setGuard(null);
       navigate("/", { replace: true });
       void refreshStored();
       toast(`Deleted ${name}.`);

@@ -8,6 +8,7 @@ import { Field } from "../ui/fields/Field";
 import { Notice } from "../ui/Notice";
 import { FilePreview } from "./FilePreview";
 import { countryName } from "./RegionField";
+import { UPLOAD } from "./uploading";
 
 interface Props {
   path: string;
@@ -19,6 +20,7 @@ interface Props {
 export function FileFields({ path, source, region, onChange }: Props) {
   const [isDraggedOver, setDraggedOver] = useState(false);
   const sending = useMutation({
+    ...UPLOAD,
     mutationFn: async (chosen: File) => {
       const { file } = await upload(chosen);
       if (!source?.file) return { file };
@@ -58,6 +60,8 @@ export function FileFields({ path, source, region, onChange }: Props) {
             <input
               {...control}
               type="file"
+              // Of two uploads at once, the earlier might arrive last.
+              disabled={sending.isPending}
               onDragEnter={() => setDraggedOver(true)}
               onDragLeave={() => setDraggedOver(false)}
               onDrop={() => setDraggedOver(false)}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { useChange } from "../api/change";
 import { answer, api, named } from "../api/client";
+import { useSuggestedName } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Choices, type Choice } from "../ui/fields/Choices";
@@ -10,12 +11,15 @@ import { Form } from "../ui/fields/Form";
 import { GroupProblem } from "../ui/fields/GroupProblem";
 import { TextField } from "../ui/fields/TextField";
 import { PageHeader } from "../ui/PageHeader";
+import { useSettled } from "../ui/settled";
 import { toast } from "../ui/Toast";
+import { setGuard } from "../ui/unsaved";
+import { UnsavedChanges } from "../ui/UnsavedChanges";
 import { useUrlState } from "../ui/urlState";
 import {
   createCampaign,
+  namingWords,
   NO_STARTS,
-  suggestedName,
   type Basics,
   type Starts,
   type Way,
@@ -26,6 +30,7 @@ import { RegionField } from "./RegionField";
 import { ScheduleFields } from "./ScheduleFields";
 import { SearchFields } from "./SearchFields";
 import { TemplateFields } from "./TemplateFields";
+import { useOwnUploads } from "./uploading";
 
 const WAYS: Record<Way, Choice> = {
   file: {
@@ -49,26 +54,30 @@ export function NewCampaignPage() {
   const [starts, setStarts] = useState(NO_STARTS);
   const [basics, setBasics] = useState<Basics>({ name: "" });
   const start = (changes: Partial<Starts>) => setStarts((before) => ({ ...before, ...changes }));
-  const suggestion = suggestedName(way, starts);
+  const suggestion = useSuggestedName(useSettled(namingWords(way, starts))).data;
+  const isUploading = useOwnUploads();
+  const isBegun = JSON.stringify(starts) !== JSON.stringify(NO_STARTS);
 
   const create = useChange(
     async (runsNow: boolean) => {
-      const { name } = await createCampaign(way, starts, {
-        ...basics,
-        name: basics.name || suggestion,
-      });
+      const { name } = await createCampaign(way, starts, basics);
       // The campaign is saved by now, so a refused start must not leave the user on this form.
       if (runsNow) await answer(api.POST("/api/campaigns/{name}/start", named(name))).catch(toast);
       return name;
     },
-    (name) => navigate(`/campaigns/${name}`),
+    (name) => {
+      setGuard(null);
+      navigate(`/campaigns/${name}`);
+    },
   );
+  const isBusy = create.isPending || isUploading;
   const buttons = (
     <>
-      <Button busy={create.isPending} onClick={() => create.mutate(false)}>
+      {isUploading && <span className="hint">Waiting for the upload</span>}
+      <Button busy={isBusy} onClick={() => create.mutate(false)}>
         Save for later
       </Button>
-      <Button type="submit" look="primary" icon={Play} busy={create.isPending}>
+      <Button type="submit" look="primary" icon={Play} busy={isBusy}>
         Create and start
       </Button>
     </>
@@ -145,6 +154,9 @@ export function NewCampaignPage() {
           />
         </Card>
       </Form>
+      <UnsavedChanges exist={isBegun || isUploading}>
+        This campaign has not been created yet.
+      </UnsavedChanges>
     </div>
   );
 }

@@ -1,10 +1,9 @@
-import { useEffect, useState } from "react";
 import { usePlaces } from "../api/queries";
 import { sentence } from "../text/format";
 import { ListField } from "../ui/fields/ListField";
+import { useSettled } from "../ui/settled";
 import { countryName } from "./RegionField";
 
-const TYPING_MS = 500;
 const MAX_PREVIEWED = 20;
 
 interface Props {
@@ -19,11 +18,7 @@ interface Props {
 
 /** The places of a search, with what each is understood to mean. */
 export function PlacesField({ name, places, region, radius, byNominatim, onChange }: Props) {
-  const [typed, setTyped] = useState(places);
-  useEffect(() => {
-    const timer = setTimeout(() => setTyped(places), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [places]);
+  const typed = useSettled(places);
   const asked = byNominatim ? [] : typed.slice(0, MAX_PREVIEWED);
   const { data } = usePlaces({
     in: asked,

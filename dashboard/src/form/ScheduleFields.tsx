@@ -1,8 +1,10 @@
 import { useState } from "react";
+import { useTimeZones } from "../api/queries";
 import type { Schedule } from "../api/schema";
 import { cronOf, DAYS, rhythmOf, type Rhythm } from "../text/cron";
 import { SelectField } from "../ui/fields/SelectField";
 import { TextField } from "../ui/fields/TextField";
+import { NextRuns } from "./NextRuns";
 
 const EVERY = {
   day: "Every day",
@@ -11,6 +13,7 @@ const EVERY = {
   custom: "By a cron expression",
 };
 const WEEKDAYS: Record<string, string> = Object.fromEntries(DAYS.entries());
+const USUAL = "0 6 * * 1";
 const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 interface Props {
@@ -21,12 +24,15 @@ interface Props {
 }
 
 export function ScheduleFields({ prefix, schedule, onChange }: Props) {
-  const [rhythm, setRhythm] = useState(rhythmOf(schedule?.cron ?? "0 6 * * 1"));
+  const [rhythm, setRhythm] = useState(rhythmOf(schedule?.cron ?? USUAL));
+  const zone = schedule?.timezone ?? OWN_ZONE;
+  const zones = new Set(useTimeZones().data).add(zone);
   function change(changes: Partial<Rhythm>) {
     const next = { ...rhythm, ...changes };
-    const cron = next.every === "custom" && schedule ? schedule.cron : cronOf(next);
+    const isKept = next.every === "custom" || !next.time;
+    const cron = isKept ? (schedule?.cron ?? USUAL) : cronOf(next);
     setRhythm(next);
-    onChange({ cron, timezone: schedule?.timezone ?? OWN_ZONE });
+    onChange({ cron, timezone: zone });
   }
   return (
     <div className="fields">
@@ -60,16 +66,21 @@ export function ScheduleFields({ prefix, schedule, onChange }: Props) {
               label="Time"
               name={`${prefix}cron`}
               type="time"
+              required
               value={rhythm.time}
               onChange={(time) => change({ time })}
             />
           )}
-          <TextField
+          <SelectField
             label="Time zone"
             name={`${prefix}timezone`}
-            value={schedule.timezone}
+            options={Object.fromEntries(
+              [...zones].map((each) => [each, each.replaceAll("_", " ")]),
+            )}
+            value={zone}
             onChange={(timezone) => onChange({ ...schedule, timezone })}
           />
+          <NextRuns schedule={schedule} />
         </>
       )}
     </div>

@@ -39,7 +39,8 @@ export function SearchFields({ path, source, region, onChange }: Props) {
           placeholder="dentist"
           hint="A trade from the list, or any other, such as machine shop."
           suggestions={trades}
-          initial={source.find}
+          // A template or a campaign's file may give a trade's key, which means the same.
+          initial={source.find.map((trade) => trade.replaceAll("_", " "))}
           onChange={(find) => set({ find })}
         />
         <PlacesField

@@ -5,6 +5,7 @@ import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { GroupProblem } from "../ui/fields/GroupProblem";
 import { SourceFields, type Source } from "./SourceFields";
+import { useIsUploading } from "./uploading";
 
 const BLANKS: Record<string, Source> = {
   file: { file: "" },
@@ -21,6 +22,7 @@ interface Props {
 export function SourceCards({ draft: { sources, region }, canAdd, onChange }: Props) {
   // Fields keep their own text, so a removal must not hand one source's fields to the next.
   const [removals, setRemovals] = useState(0);
+  const isUploading = useIsUploading();
   const hasSeveral = sources.length > 1;
   function remove(index: number) {
     setRemovals(removals + 1);
@@ -37,6 +39,8 @@ export function SourceCards({ draft: { sources, region }, canAdd, onChange }: Pr
               <Button
                 icon={X}
                 aria-label={`Remove source ${index + 1}`}
+                // An upload goes to its source by position.
+                disabled={isUploading}
                 onClick={() => remove(index)}
               />
             )

@@ -1,6 +1,7 @@
 import { answer, api, ApiError, hasStatus } from "../api/client";
+import { suggestName } from "../api/queries";
 import type { Campaign, FileSource, RecipeSource, SearchSource } from "../api/schema";
-import { fileName, joined, slugFrom } from "../text/format";
+import { fileName, joined } from "../text/format";
 
 /** What the user has entered for each way of starting, so that switching loses nothing. */
 export interface Starts {
@@ -19,20 +20,21 @@ export const NO_STARTS: Starts = {
   recipe: { recipe: "" },
 };
 
-export function suggestedName(way: Way, { file, search, template, recipe }: Starts) {
+/** What a name is made of, if the user gives none. */
+export function namingWords(way: Way, { file, search, template, recipe }: Starts) {
   const words = {
     file: [file && fileName(file.file).replace(/\..*/, "")],
     search: [search.find[0], search.in?.[0]],
     template: [template.key, template.in[0]],
     recipe: [recipe.base_url?.replace(/^\w+:\/\/(www\.)?/, "") ?? recipe.recipe],
   };
-  return slugFrom(joined(words[way], " "));
+  return joined(words[way], " ").slice(0, 200);
 }
 
 type Demand = [given: unknown, field: string, message: string];
 const ENTER_A_PLACE = "Enter a place, such as Austin, TX.";
 
-/** Throws for the fields that are blank, in kinder words than the server's. */
+/** Throws for the fields that are blank, with an example of what to enter. */
 function demand(...checks: Demand[]) {
   const blank = checks
     .filter(([given]) => !given)
@@ -78,7 +80,8 @@ function send(way: Way, { file, search, template, recipe }: Starts, basics: Basi
 }
 
 export async function createCampaign(way: Way, starts: Starts, basics: Basics) {
-  return answer(send(way, starts, basics)).catch((error: Error) => {
+  const name = basics.name || (await suggestName(namingWords(way, starts)));
+  return answer(send(way, starts, { ...basics, name })).catch((error: Error) => {
     if (!hasStatus(error, 409)) throw error;
     throw new ApiError(409, error.message, [{ field: "name", message: error.message }]);
   });

@@ -1,5 +1,5 @@
 import { Merge, Split } from "lucide-react";
-import { Link } from "wouter";
+import { Link, useSearch } from "wouter";
 import type { Review } from "../api/schema";
 import { sentence } from "../text/format";
 import { ActionButton } from "../ui/ActionButton";
@@ -14,13 +14,19 @@ const CHOICES = [
 
 export function ReviewCard({ name, review }: { name: string; review: Review }) {
   const { lead, other_lead, reason } = review;
+  const search = useSearch();
+  function opening(leadId: string) {
+    const params = new URLSearchParams(search);
+    params.set("lead", leadId);
+    return `/campaigns/${name}/duplicates?${params}`;
+  }
   const ids = { first_id: lead.lead_id, second_id: other_lead.lead_id };
   return (
     <Card title="One business, or two?" hint={sentence(reason)}>
       <div className="pair">
         {[lead, other_lead].map((each) => (
           <div key={each.lead_id} className="inset stack close">
-            <Link href={`/campaigns/${name}/leads?lead=${encodeURIComponent(each.lead_id)}`}>
+            <Link href={opening(each.lead_id)}>
               <b>{each.name ?? "Unnamed"}</b>
             </Link>
             <LeadFacts lead={each} />

@@ -6,12 +6,15 @@ import { Loaded } from "../ui/Loaded";
 import { Pager } from "../ui/Pager";
 import { useUrlState } from "../ui/urlState";
 import { DecisionsCard } from "./DecisionsCard";
+import { EvidenceDrawer } from "./EvidenceDrawer";
 import { ReviewCard } from "./ReviewCard";
 
 export function ReviewTab({ campaign: { name } }: { campaign: CampaignDetail }) {
+  const url = useUrlState();
+  const opened = url.get("lead");
   return (
     <>
-      <Loaded query={useReviews(name, useUrlState().paging)}>
+      <Loaded query={useReviews(name, url.paging)}>
         {({ items, total }) =>
           total ? (
             <>
@@ -35,6 +38,9 @@ export function ReviewTab({ campaign: { name } }: { campaign: CampaignDetail }) 
         }
       </Loaded>
       <DecisionsCard name={name} />
+      {opened && (
+        <EvidenceDrawer name={name} leadId={opened} onClose={() => url.set({ lead: null })} />
+      )}
     </>
   );
 }

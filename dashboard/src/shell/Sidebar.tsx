@@ -4,6 +4,7 @@ import { answer, api } from "../api/client";
 import { useProgress } from "../api/progress";
 import { DagsterLink } from "../system/DagsterLink";
 import { toast } from "../ui/Toast";
+import { unlessUnsaved } from "../ui/unsaved";
 import { Brand } from "./Brand";
 
 const SECTIONS = [
@@ -40,7 +41,7 @@ export function Sidebar() {
           <BookOpen />
           API reference
         </a>
-        <button type="button" onClick={logOut}>
+        <button type="button" onClick={() => unlessUnsaved("log out", logOut)}>
           <LogOut />
           Log out
         </button>

@@ -21,6 +21,27 @@ export function duration(seconds: number) {
 export const dateTime = (iso: string, timeStyle: "short" | "medium" = "short") =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
 
+/** Such as "Fri, Jan 8, 07:30 GMT+1". */
+export function zonedTime(iso: string, timeZone?: string): string {
+  const date = new Date(iso);
+  try {
+    return date.toLocaleString(undefined, {
+      weekday: "short",
+      year: date.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+      month: "short",
+      day: "numeric",
+      hour: "2-digit",
+      minute: "2-digit",
+      hourCycle: "h23",
+      timeZone,
+      timeZoneName: "short",
+    });
+  } catch {
+    // The server may know a zone that this browser does not.
+    return zonedTime(iso);
+  }
+}
+
 const relative = new Intl.RelativeTimeFormat("en");
 const MINUTES = [
   ["day", 24 * 60],
@@ -35,7 +56,9 @@ export function fromNow(iso: string, now: number) {
   return minutes > 0.1 ? "within a minute" : "just now";
 }
 
-export const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** With a capital, unless it opens with a file's name or an address. */
+export const sentence = (text: string) =>
+  /^\S+\.\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A code such as `form_only` as words. */
 export const spelled = (code: string) => sentence(code.replaceAll("_", " "));
@@ -44,12 +67,3 @@ export const joined = (parts: (string | null | undefined | false)[], separator =
   parts.filter(Boolean).join(separator);
 
 export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
-
-export const slugFrom = (text: string) =>
-  text
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .replace(/[^a-z0-9_]+/g, "-")
-    .slice(0, 63)
-    .replace(/^[-_]+|[-_]+$/g, "");

@@ -5,15 +5,17 @@ interface Props extends FieldProps {
   onChange: (value: string) => void;
   placeholder?: string;
   type?: "password" | "time" | "url";
+  required?: boolean;
 }
 
-export function TextField({ value, onChange, placeholder, type, ...field }: Props) {
+export function TextField({ value, onChange, placeholder, type, required, ...field }: Props) {
   return (
     <Field {...field}>
       {(control) => (
         <input
           {...control}
           type={type}
+          required={required}
           value={value ?? ""}
           placeholder={placeholder}
           autoCapitalize="off"
