@@ -125,7 +125,7 @@ def test_a_campaign_is_scheduled_edited_started_cancelled_and_deleted(
     expect(labelled(page, "Next runs").locator("time")).to_have_text([friday] * 3)
     button(page, "Save").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(row.locator("time")).to_have_text([re.compile("in "), friday])
+    expect(row.locator("time")).to_have_text([friday, re.compile("in ")])
     expect(no_daemon).to_be_visible()
     before = service.campaigns.load("shops")
     assert (before.schedule.cron, before.schedule.timezone) == ("30 7 * * 5", "Europe/Berlin")

@@ -31,7 +31,7 @@ def test_a_file_that_cannot_be_read_yet_gets_its_controls(visit, page, watch, se
     expect(preview).to_contain_text("+12025550101")
     expect(page.get_by_text("2 of the first 3 rows will be rejected")).to_be_visible()
     expect(page.get_by_role("table", name="Rejected rows").locator("tbody tr")).to_have_text(
-        [re.compile("^3No name.*soon"), re.compile("^4Has 3 cells.*Oak")]
+        [re.compile("^Line 3No name.*soon"), re.compile("^Line 4Has 3 cells.*Oak")]
     )
     expect(alert).to_have_count(0)
 

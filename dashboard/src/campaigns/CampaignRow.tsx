@@ -56,16 +56,8 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         </p>
       </div>
       <div>
-        <b>{next_run_at ? <When at={next_run_at} /> : whyNoNextRun(campaign)}</b>
-        <p className="hint">
-          {next_run_at ? (
-            <>
-              Next run: <NextRun campaign={campaign} />
-            </>
-          ) : (
-            "Next run"
-          )}
-        </p>
+        <b>{next_run_at ? <NextRun campaign={campaign} /> : whyNoNextRun(campaign)}</b>
+        <p className="hint">Next run {next_run_at && <When at={next_run_at} />}</p>
       </div>
       <Controls campaign={campaign} />
     </li>

@@ -3,7 +3,7 @@ import { count, counted, sentence } from "../text/format";
 import { Table, type Column } from "../ui/Table";
 
 const COLUMNS: Column<Rejection>[] = [
-  { header: "Line", kind: "tight", cell: (row) => row.line },
+  { header: "Where", kind: "tight", cell: ({ line }) => line && `Line ${count(line)}` },
   { header: "Reason", kind: "wide", cell: (row) => sentence(row.reason) },
   { header: "Content", kind: "wide", cell: (row) => row.content },
 ];

@@ -3,7 +3,10 @@ import { spelled } from "../text/format";
 import { Notice } from "../ui/Notice";
 import { Table } from "../ui/Table";
 
-const text = (value: unknown) => (Array.isArray(value) ? value.join("; ") : String(value ?? ""));
+function text(value: unknown) {
+  if (typeof value === "boolean") return value ? "Yes" : "";
+  return Array.isArray(value) ? value.join("; ") : String(value ?? "");
+}
 
 export function SampleRows({ rows, stale }: { rows: Preview["rows"]; stale: boolean }) {
   if (!rows[0]) return <Notice tone="warn">The start of this file holds no listings.</Notice>;
