@@ -8,6 +8,7 @@ import { Badge } from "../ui/Badge";
 import { Meter } from "../ui/Meter";
 import { When } from "../ui/When";
 import { Controls } from "./Controls";
+import { NextRun } from "./NextRun";
 import { StatusBadge } from "./StatusBadge";
 
 function whyNoNextRun({ schedule, schedule_stopped }: CampaignSummary) {
@@ -64,8 +65,8 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         <p className="hint">Quality{quality && describeChecks(quality)}</p>
       </div>
       <div>
-        <b>{next_run_at ? <When at={next_run_at} /> : whyNoNextRun(campaign)}</b>
-        <p className="hint">Next run</p>
+        <b>{next_run_at ? <NextRun campaign={campaign} /> : whyNoNextRun(campaign)}</b>
+        <p className="hint">Next run {next_run_at && <When at={next_run_at} />}</p>
       </div>
       <Controls campaign={campaign} />
     </li>

@@ -11,6 +11,7 @@ from pydantic import computed_field
 from scrape_assets.core.campaign.options import AlertKind, AlertOptions
 from scrape_assets.core.models import Record
 from scrape_assets.core.status import SiteStatus
+from scrape_assets.core.wording import Message
 from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 
 BASELINE_RUNS = 5
@@ -22,7 +23,7 @@ class Alert(Record):
     alert_id: int
     campaign: str
     kind: AlertKind
-    message: str
+    message: Message
     """What the latest run with this cause found."""
     run_id: str
     """That run. Empty if no run raised it, as with a broken schedule."""
