@@ -1,7 +1,6 @@
 """The real webserver and daemon, in a real browser."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -183,7 +182,7 @@ def test_the_dashboards_run_is_terminated_and_re_executed_behind_one_login(
     family = [psutil.Process(ui.pid), *psutil.Process(ui.pid).children(recursive=True)]
     ports, files = listening(family)
     assert ports == {httpx.URL(ui.dashboard).port, httpx.URL(ui.dagster).port}
-    assert {os.stat(file).st_mode & 0o077 for file in files} == {0}
+    assert {file.stat().st_mode & 0o077 for file in files} == {0}
 
     cookie = "; ".join(f"{each['name']}={each['value']}" for each in page.context.cookies())
     assert ask(Cookie=cookie).status_code == 200
@@ -197,5 +196,5 @@ def listening(processes):
     pids = {each.pid for each in processes}
     sockets = [each for each in psutil.net_connections("all") if each.pid in pids]
     ports = {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}
-    paths = {each.laddr for each in sockets if isinstance(each.laddr, str)}
-    return ports, {path for path in paths if os.path.exists(path)}
+    paths = {Path(each.laddr) for each in sockets if isinstance(each.laddr, str)}
+    return ports, {path for path in paths if path.is_socket()}

@@ -658,6 +658,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/names/suggestion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Suggest Name
+         * @description A name that no campaign has, made of words in any script.
+         */
+        get: operations["suggest_name"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/places/preview": {
         parameters: {
             query?: never;
@@ -732,6 +752,26 @@ export interface paths {
         get: operations["get_run"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Schedule
+         * @description The next three times at which it would fire.
+         */
+        post: operations["preview_schedule"];
         delete?: never;
         options?: never;
         head?: never;
@@ -906,6 +946,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/time-zones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Time Zones
+         * @description The usual names for a schedule's `timezone`.
+         */
+        get: operations["list_time_zones"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/trades": {
         parameters: {
             query?: never;
@@ -940,6 +1000,26 @@ export interface paths {
          * @description Store a file of up to MAX_UPLOAD_MB. It is removed after a day if no campaign names it.
          */
         post: operations["create_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/uploads/outline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Outline Source
+         * @description An upload's sheets and columns, with its preview or else why it cannot be read that way.
+         */
+        post: operations["outline_source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1014,8 +1094,16 @@ export interface components {
              * @description When a later run no longer had the cause.
              */
             resolved_at: string | null;
-            /** Run Id */
+            /**
+             * Run Id
+             * @description That run. Empty if no run raised it, as with a broken schedule.
+             */
             run_id: string;
+            /**
+             * Run Path
+             * @description Where the dashboard shows the run.
+             */
+            readonly run_path: string | null;
             /**
              * Runs
              * @description How many runs have had this cause.
@@ -1252,6 +1340,8 @@ export interface components {
             next_run_at: string | null;
             /** Open Alerts */
             open_alerts: number;
+            /** @description Null unless its leads are older than their inputs. */
+            outdated: components["schemas"]["Outdated"] | null;
             /**
              * Problem
              * @description Why its file cannot be read.
@@ -1273,6 +1363,8 @@ export interface components {
              */
             sources: string[];
             status: components["schemas"]["CampaignStatus"];
+            /** @description What it holds now. Null if nothing. */
+            totals: components["schemas"]["Totals"] | null;
         };
         /**
          * CampaignKind
@@ -1312,6 +1404,8 @@ export interface components {
             next_run_at: string | null;
             /** Open Alerts */
             open_alerts: number;
+            /** @description Null unless its leads are older than their inputs. */
+            outdated: components["schemas"]["Outdated"] | null;
             /**
              * Problem
              * @description Why its file cannot be read.
@@ -1333,6 +1427,8 @@ export interface components {
              */
             sources: string[];
             status: components["schemas"]["CampaignStatus"];
+            /** @description What it holds now. Null if nothing. */
+            totals: components["schemas"]["Totals"] | null;
         };
         /** Capacity */
         Capacity: {
@@ -1450,8 +1546,11 @@ export interface components {
             parts: {
                 [key: string]: number;
             };
-            /** Passed */
-            passed: boolean;
+            /**
+             * Passed
+             * @description Null if it was skipped.
+             */
+            passed: boolean | null;
             /** Quarantined Count */
             quarantined_count: number;
             /** Row Count */
@@ -1992,7 +2091,7 @@ export interface components {
             sites_reached: number;
             /**
              * Stages Agree
-             * @description False while the counts come from different runs.
+             * @description False while the leads are older than their inputs.
              */
             stages_agree: boolean;
         };
@@ -2133,10 +2232,34 @@ export interface components {
             /** Website */
             website: string | null;
         };
+        /**
+         * LeadCounts
+         * @description Each is the `total` of the list of leads under the filter of the same name.
+         */
+        LeadCounts: {
+            /** Change */
+            change: components["schemas"]["Tally"][];
+            /** Has Email */
+            has_email: number;
+            /**
+             * No Email Reason
+             * @description Commonest first.
+             */
+            no_email_reason: components["schemas"]["Tally"][];
+            /**
+             * Site Status
+             * @description Only those of a site that could not be read.
+             */
+            site_status: components["schemas"]["Tally"][];
+            /** Total */
+            total: number;
+        };
         /** LeadPage */
         LeadPage: {
             /** Items */
             items: components["schemas"]["Lead"][];
+            /** @description Null unless the leads are older than their inputs. */
+            outdated: components["schemas"]["Outdated"] | null;
             /** Total */
             total: number;
         };
@@ -2307,6 +2430,63 @@ export interface components {
             /** Tier */
             tier?: ("A" | "B" | "C" | "D") | null;
         };
+        /** Outdated */
+        Outdated: {
+            /**
+             * Assets
+             * @description Materializing these and everything downstream brings the leads up to date, as a run does.
+             */
+            assets: string[];
+            /**
+             * Inputs
+             * @description The assets that have been built again, and that the leads do not yet reflect.
+             */
+            inputs: string[];
+            /** Message */
+            message: string;
+        };
+        /** Outline */
+        Outline: {
+            /**
+             * Cells
+             * @description The first rows under `headers`, as the file has them.
+             */
+            cells: string[][];
+            /**
+             * Fields
+             * @description What a column can be read as.
+             */
+            fields: string[];
+            /**
+             * Headers
+             * @description In the file's order. Empty if the format fixes its fields, or no table was reached.
+             */
+            headers: string[];
+            /**
+             * Is Header Guessed
+             * @description Whether no heading was recognised, so that `headers` may be a row of data.
+             */
+            is_header_guessed: boolean;
+            /**
+             * Mapping
+             * @description Field -> header, as far as that is settled.
+             */
+            mapping: {
+                [key: string]: string;
+            };
+            /** @description Null if there is a `problem`. */
+            preview: components["schemas"]["Preview"] | null;
+            /**
+             * Problem
+             * @description Why the file cannot be imported with these overrides.
+             */
+            problem: string | null;
+            /**
+             * Sheets
+             * @description A workbook's visible sheets.
+             */
+            sheets: string[];
+        };
         /** Overlap */
         Overlap: {
             /** Other Campaign */
@@ -2431,12 +2611,27 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Rejected
+             * @description The first of these.
+             */
+            rejected: components["schemas"]["Rejection"][];
+            /**
+             * Rejected Count
+             * @description How many of those would be set aside.
+             */
+            rejected_count: number;
+            /**
              * Rows
              * @description The first listings, as they would be stored.
              */
             rows: {
                 [key: string]: components["schemas"]["JsonValue"];
             }[];
+            /**
+             * Rows Checked
+             * @description How many rows at the start of the file were read.
+             */
+            rows_checked: number;
             /**
              * Unmapped
              * @description Headers that are carried to the export as they are.
@@ -2487,6 +2682,8 @@ export interface components {
              * @description The last 100 runs, oldest first.
              */
             history: components["schemas"]["RunQuality"][];
+            /** @description As they are listed now. The other figures count stored rows, suppressed or not. */
+            leads: components["schemas"]["LeadCounts"];
             /**
              * No Email Reasons
              * @description Leads without an email, commonest reason first.
@@ -2571,6 +2768,18 @@ export interface components {
             max_failures?: number;
             /** Recipe */
             recipe: string;
+        };
+        /** Rejection */
+        Rejection: {
+            /**
+             * Content
+             * @description The start of its cells, on one line.
+             */
+            content: string;
+            /** Line */
+            line: number | null;
+            /** Reason */
+            reason: string;
         };
         /**
          * Review
@@ -2707,7 +2916,10 @@ export interface components {
              * @description The share of them with an email.
              */
             email_yield: number | null;
-            /** Failed Checks */
+            /**
+             * Failed Checks
+             * @description For the latest run, of every asset's latest check; for an earlier one, of its own.
+             */
             failed_checks: number;
             /**
              * Row Count
@@ -2721,6 +2933,8 @@ export interface components {
              * @description 0 to 1: the quality score of its leads or items.
              */
             score: number;
+            /** Skipped Checks */
+            skipped_checks: number;
         };
         /**
          * RunStatus
@@ -3045,6 +3259,19 @@ export interface components {
              */
             C?: number;
         };
+        /** Totals */
+        Totals: {
+            /**
+             * Count
+             * @description Its leads or items.
+             */
+            count: number;
+            /**
+             * With Email
+             * @description The leads that have an email and are not suppressed. Null for a catalogue.
+             */
+            with_email: number | null;
+        };
         /** Trade */
         Trade: {
             /** Key */
@@ -3192,12 +3419,15 @@ export type Health = components['schemas']['Health'];
 export type HeldBack = components['schemas']['HeldBack'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type Lead = components['schemas']['Lead'];
+export type LeadCounts = components['schemas']['LeadCounts'];
 export type LeadPage = components['schemas']['LeadPage'];
 export type Level = components['schemas']['Level'];
 export type ListingEvidence = components['schemas']['ListingEvidence'];
 export type LogLine = components['schemas']['LogLine'];
 export type Merge = components['schemas']['Merge'];
 export type NewExport = components['schemas']['NewExport'];
+export type Outdated = components['schemas']['Outdated'];
+export type Outline = components['schemas']['Outline'];
 export type Overlap = components['schemas']['Overlap'];
 export type PageEvidence = components['schemas']['PageEvidence'];
 export type PastDecision = components['schemas']['PastDecision'];
@@ -3216,6 +3446,7 @@ export type ReachedLead = components['schemas']['ReachedLead'];
 export type ReachedLeads = components['schemas']['ReachedLeads'];
 export type RecipeKind = components['schemas']['RecipeKind'];
 export type RecipeSource = components['schemas']['RecipeSource'];
+export type Rejection = components['schemas']['Rejection'];
 export type Review = components['schemas']['Review'];
 export type ReviewPage = components['schemas']['ReviewPage'];
 export type Run = components['schemas']['Run'];
@@ -3241,6 +3472,7 @@ export type System = components['schemas']['System'];
 export type Tally = components['schemas']['Tally'];
 export type Template = components['schemas']['Template'];
 export type Tiers = components['schemas']['Tiers'];
+export type Totals = components['schemas']['Totals'];
 export type Trade = components['schemas']['Trade'];
 export type UnderstoodPlace = components['schemas']['UnderstoodPlace'];
 export type Unsuppressed = components['schemas']['Unsuppressed'];
@@ -4874,6 +5106,46 @@ export interface operations {
             };
         };
     };
+    suggest_name: {
+        parameters: {
+            query?: {
+                words?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     preview_places: {
         parameters: {
             query?: never;
@@ -5010,6 +5282,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Schedule"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
                 };
             };
             /** @description The data folder cannot be used. */
@@ -5431,6 +5745,44 @@ export interface operations {
             };
         };
     };
+    list_time_zones: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_trades: {
         parameters: {
             query?: never;
@@ -5489,6 +5841,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description The data folder cannot be used. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    outline_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outline"];
                 };
             };
             /** @description The data folder cannot be used. */
