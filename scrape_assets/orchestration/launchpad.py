@@ -12,8 +12,8 @@ from scrape_assets.operations.campaigns import campaign_for_sources, check_and_s
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.recipes.files import CampaignKind, kind_of
 
-HOW_TO_START = """For a new campaign, choose **Open launchpad** beside **Materialize all**, add a \
-partition with its name, and give a file or a search:
+HOW_TO_START = """For a new campaign, choose **Open launchpad** beside **Materialize all** in the \
+job `build_leads`, add a partition with its name, and give a file or a search:
 
 ```yaml
 resources:

@@ -8,7 +8,7 @@ def create(api, *sources):
 def test_a_shipped_recipe_makes_a_campaign_of_its_kind(api):
     recipes = {each["name"]: each for each in api.get("/recipes").json()}
     assert recipes["schema-org-directory"]["base_url"] is None
-    assert "--base-url" in create(api, {"recipe": "schema-org-directory"}).json()["detail"]
+    assert "under Site" in create(api, {"recipe": "schema-org-directory"}).json()["detail"]
     both = create(api, {"recipe": "n8n-templates"}, {"recipe": "darwin-products"})
     assert "only source" in both.json()["detail"]
     assert create(api, {"recipe": "n8n-templates", "limit": 5}).json()["kind"] == "catalogue"

@@ -55,6 +55,7 @@ def test_settings_show_no_secret(monkeypatch, request):
 def test_an_alert_is_listed_until_it_is_dismissed(api, service, add_campaign):
     add_campaign()
     service.alerts.note("shops", "run", AlertFinding("block_rate", "", "too many"))
+    service.alerts.note("file-removed", "run", AlertFinding("block_rate", "", "too many"))
     (alert,) = api.get("/alerts", params={"only_open": True}).json()
     assert api.get("/campaigns/shops").json()["open_alerts"] == 1
 

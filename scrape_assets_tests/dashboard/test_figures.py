@@ -73,7 +73,9 @@ def test_outdated_leads_say_so_until_updated(user, visit, page, publish, slow_st
     build = {"run_id": "alone", "asset": "extracted_emails", "built_at": datetime.now(UTC)}
     publish("co", partition_builds=[build])
     notice = page.get_by_text("older than their inputs")
-    for path in ("/", "/campaigns/co", "/campaigns/co/exports", "/campaigns/co/leads"):
+    visit("/")
+    expect(page.get_by_text("Leads out of date")).to_be_visible()
+    for path in ("/campaigns/co", "/campaigns/co/exports", "/campaigns/co/leads"):
         visit(path)
         expect(notice).to_be_visible()
     button(page, "Export").click()

@@ -7,8 +7,11 @@ def test_the_token_opens_the_page_that_was_asked_for_until_the_login_ends(
     served, service, page, watch
 ):
     watch.origin, watch.expected_failures = served.url, {"401"}
-    page.goto(f"{served.url}/suppressed")
     token = labelled(page, "Token")
+    page.goto(f"{served.url}/api/login?key=old")
+    expect(page.get_by_text("That link is out of date")).to_be_visible()
+    expect(token).to_be_visible()
+    page.goto(f"{served.url}/suppressed")
 
     def enter(text):
         token.fill(text)

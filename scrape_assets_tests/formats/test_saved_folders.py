@@ -15,6 +15,7 @@ import pytest
 from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.core.sqlite import Database
 from scrape_assets.core.urls import ascii_host
+from scrape_assets.core.wording import for_dashboard
 from scrape_assets.operations.inspection import damaged_databases
 from scrape_assets.operations.store import Store
 from scrape_assets.operations.upgrade import SQLITE_STORES, folder_version, upgrade
@@ -79,11 +80,16 @@ def state_rows(home):
 
 
 @every_version
-def test_the_api_says_what_it_said(saved, home):
+def test_the_api_says_what_it_said(saved, home, version):
     then = saved["replies"]
+    campaigns = {each["name"]: each for each in then["/campaigns"]}
+    if version == 1:
+        # It sent the command line's wording, and had no record of a run killed before it began.
+        for run in (reply for path, reply in then.items() if path.startswith("/runs/")):
+            run["messages"] = list(map(for_dashboard, run["messages"]))
+        campaigns["search"]["run"] = {"status": "interrupted"}
     assert as_far_as(api_replies(then, home.root), then) == then
 
-    campaigns = {each["name"]: each for each in then["/campaigns"]}
     assert campaigns["shops"]["status"] == "paused"
     assert campaigns["shops"]["schedule"]["cron"] == "0 6 * * 1"
     assert "run_failed" in [alert["kind"] for alert in then["/alerts"]]

@@ -18,6 +18,11 @@ from scrape_assets.warehouse.tables.quality import QUALITY_SCORES
 WHERE = "\nThe run, in the dashboard: /campaigns/shops/runs?run=run"
 
 
+@pytest.fixture(autouse=True)
+def _campaign(home):
+    (home.folder("campaigns") / "shops.yaml").write_text("sources: [{file: shops.csv}]\n")
+
+
 @pytest.fixture
 def hooks(monkeypatch):
     """Two webhooks on loopback. Gives the messages that one of them has been sent."""

@@ -11,7 +11,8 @@ import { Controls } from "./Controls";
 import { NextRun } from "./NextRun";
 import { StatusBadge } from "./StatusBadge";
 
-function whyNoNextRun({ schedule, schedule_stopped }: CampaignSummary) {
+function whyNoNextRun({ schedule, schedule_stopped, problem }: CampaignSummary) {
+  if (problem) return "None";
   if (!schedule) return "By hand";
   return schedule_stopped ? "Stopped" : "On hold";
 }
@@ -36,7 +37,7 @@ export function CampaignRow({ stored }: { stored: CampaignSummary }) {
         <div className="row">
           <Link href={`/campaigns/${name}`}>{name}</Link>
           {open_alerts > 0 && <Badge tone="warn">{counted(open_alerts, "alert")}</Badge>}
-          {isOutdated(campaign) && <Badge tone="warn">Leads older than their inputs</Badge>}
+          {isOutdated(campaign) && <Badge tone="warn">Leads out of date</Badge>}
         </div>
         <p className={problem ? "problem" : "hint clipped"}>
           {problem ?? campaign.sources.join("; ")}

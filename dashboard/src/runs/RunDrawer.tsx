@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import { useRun } from "../api/queries";
 import { StatusBadge } from "../campaigns/StatusBadge";
+import { DagsterLink } from "../system/DagsterLink";
 import { dateTime, sentence } from "../text/format";
 import { Card } from "../ui/Card";
 import { Dialog } from "../ui/Dialog";
@@ -23,6 +24,11 @@ export function RunDrawer({ runId, onClose }: { runId: string; onClose: () => vo
                 Id: <code>{run.run_id}</code>,
               }}
             />
+            {run.stage && (
+              <p>
+                <DagsterLink path={`/runs/${run.run_id}`}>Open in Dagster</DagsterLink>
+              </p>
+            )}
             <Card
               title="Messages"
               action={<Link href={`/system/logs?run=${run.run_id}`}>See its log</Link>}

@@ -53,7 +53,8 @@ def report_run(
         level=Level.ERROR if failed else Level.INFO,
     )
     # Whoever stops a run is waiting for it, and the run that resumes it is judged in its place.
-    if record.is_resumable:
+    # A partition that has been given no input is no campaign yet, and Dagster shows why.
+    if record.is_resumable or not Campaigns(Home(settings.home)).exists(record.campaign):
         return
     try:
         _note_findings(settings, record, checks, succeeded)

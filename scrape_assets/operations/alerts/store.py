@@ -1,8 +1,10 @@
 """Alerts, one for each cause until it is resolved, and where each has been sent."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 from scrape_assets.core.campaign.options import AlertKind
+from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.state import StateStore, now
 from scrape_assets.operations.alerts.rules import Alert, AlertFinding
 
@@ -31,10 +33,12 @@ class AlertStore(StateStore):
         return Alert(**row) if row["runs"] == 1 else None
 
     def latest(self, *, campaign: str | None, only_open: bool, limit: int) -> list[Alert]:
+        """Not those of a campaign whose file has been removed, which nothing else shows."""
+        names = [name for name in Campaigns(self._home).names() if campaign in (None, name)]
         rows = self._execute(
-            f"SELECT * FROM alerts WHERE campaign = coalesce(?, campaign) AND (NOT ? OR {_OPEN})"  # noqa: S608
-            " ORDER BY alert_id DESC LIMIT ?",
-            *(campaign, only_open, limit),
+            "SELECT * FROM alerts WHERE campaign IN (SELECT value FROM json_each(?))"  # noqa: S608
+            f" AND (NOT ? OR {_OPEN}) ORDER BY alert_id DESC LIMIT ?",
+            *(json.dumps(names), only_open, limit),
         )
         return [Alert(**row) for row in rows]
 
