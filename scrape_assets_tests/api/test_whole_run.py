@@ -81,7 +81,8 @@ def test_an_upload_is_run_paused_resumed_alerted_on_and_deleted(
     alerts = api.get("/alerts").json()
     assert {"block_rate", "success_rate"} <= {alert["kind"] for alert in alerts}
     received = [json.loads(each.body)["message"] for each in web.requests("127.0.0.1")]
-    assert sorted(received) == sorted(alert["message"] for alert in alerts)
+    where = f"\nThe run, in the dashboard: /campaigns/shops/runs?run={run_id}"
+    assert sorted(received) == sorted(alert["message"] + where for alert in alerts)
     events = {line["event"] for line in api.get("/logs", params={"run_id": run_id}).json()}
     assert {"run_started", "stage_started", "run_succeeded", "alert_raised"} <= events
 

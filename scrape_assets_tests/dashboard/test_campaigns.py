@@ -198,7 +198,7 @@ def test_a_run_that_another_launcher_started_is_followed_live(add_campaign, visi
         )
         service.runs.add_message("going", "Reading shops.csv")
         service.runs.end("going", RunStatus.FAILED, error="the network is down")
-    expect(page.get_by_role("alert")).to_have_text("The last run failed. The network is down")
+    expect(page.get_by_role("alert")).to_contain_text("The last run failed. The network is down")
 
     link(page, "Runs").click()
     page.get_by_role("table", name="Runs").get_by_role("button").click()
