@@ -8,7 +8,7 @@ from scrape_assets.core.models import Record
 from scrape_assets.core.wording import Message
 from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
 from scrape_assets.pipeline.listings.files.reader import ListingsFile, Preview, open_listings
-from scrape_assets.pipeline.listings.files.table import unique_headers
+from scrape_assets.pipeline.listings.files.table import after_titles, unique_headers
 
 _ROWS_SHOWN = 3
 _CELL_CHARS = 200
@@ -46,7 +46,7 @@ def outline_file(source: FileSource, region: str | None) -> Outline:
     rows = [[cell or "" for cell in row] for row in zip(*start.values(), strict=True)]
     mapping = {name: each[0] for name, each in file.columns.fields.items()} if file else {}
     if is_guessed and rows:
-        at = _after_titles(rows)
+        at = after_titles(rows)
         headers, rows, mapping = unique_headers(rows[at]), rows[at + 1 :], {}
     if error and error.key:
         mapping.pop(error.key.removeprefix("columns."), None)
@@ -72,12 +72,6 @@ def _attempt(
             return file, file.preview(region=region), None
     except InputError as error:
         return file, None, error
-
-
-def _after_titles(rows: list[list[str]]) -> int:
-    """The first row that fills most of the table's width."""
-    filled = [sum(map(bool, row)) for row in rows]
-    return next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
 
 
 def _sheets(source: FileSource) -> list[str]:

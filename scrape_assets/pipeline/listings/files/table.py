@@ -107,9 +107,9 @@ def _could_be_header(top: Sequence[Row], index: int, overrides: Mapping[str, str
     """One known word proves little: "Hotel" may be a category, and "store.name" a domain."""
     if any(_has_header(top[index][1], each) for each in overrides.values()):
         return True
-    after_titles = all(sum(map(bool, cells)) <= 1 for _, cells in top[:index])
+    follows_titles = all(sum(map(bool, cells)) <= 1 for _, cells in top[:index])
     has_values = any(map(_VALUE.match, top[index][1])) or _are_addresses(top[index : index + 1])
-    return after_titles and not has_values
+    return follows_titles and not has_values
 
 
 def _are_addresses(rows: Sequence[Row]) -> bool:
@@ -127,8 +127,14 @@ def top_rows(rows: Iterable[Row]) -> list[Row]:
 def no_header(top: Sequence[Row]) -> UnreadableError:
     if not top:
         return UnreadableError("is empty")
-    _, widest = max(top[:10], key=lambda row: len(row[1]))
-    return no_usable_column(widest)
+    rows = [cells for _, cells in top]
+    return no_usable_column(rows[after_titles(rows)])
+
+
+def after_titles(rows: Sequence[Sequence[str]]) -> int:
+    """The index of the first row that fills most of the table's width."""
+    filled = [sum(map(bool, row)) for row in rows]
+    return next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
 
 
 def no_usable_column(headers: Iterable[str]) -> UnreadableError:

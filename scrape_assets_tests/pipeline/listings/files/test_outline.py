@@ -44,6 +44,12 @@ def test_unknown_headings_are_offered_and_can_be_chosen(outline, content):
     assert [row["name"] for row in chosen.preview.rows] == ["Tansy"]
 
 
+def test_the_problem_names_the_headings_that_are_offered(outline):
+    found = outline("Our list\nWho,Ring\nTansy,1\nOak,1,2\n")
+    assert found.headers[:2] == ["Who", "Ring"]
+    assert "(found 'Who', 'Ring')" in found.problem
+
+
 @pytest.mark.parametrize(("heading", "mapping"), [("Name", {"city": "Town"}), ("Who", {})])
 def test_either_of_two_like_headings_can_be_the_name(outline, heading, mapping):
     content = f"{heading},{heading},Town\nJo,Tansy,Eastmere\n"
