@@ -30,6 +30,10 @@ class ColumnMap:
     left_out: list[str]
     people: list[PersonColumns] = field(default_factory=list)
 
+    @property
+    def best_headers(self) -> dict[str, str]:
+        return {name: headers[0] for name, headers in self.fields.items()}
+
 
 def map_columns(headers: Sequence[str], layout: Layout, overrides: Mapping[str, str]) -> ColumnMap:
     chosen = {name: _overridden(name, header, headers) for name, header in overrides.items()}

@@ -44,7 +44,7 @@ def outline_file(source: FileSource, region: str | None) -> Outline:
     start = file.first_cells if file else {}
     headers = list(start)
     rows = [[cell or "" for cell in row] for row in zip(*start.values(), strict=True)]
-    mapping = {name: each[0] for name, each in file.columns.fields.items()} if file else {}
+    mapping = file.columns.best_headers if file else {}
     if is_guessed and rows:
         at = after_titles(rows)
         headers, rows, mapping = unique_headers(rows[at]), rows[at + 1 :], {}

@@ -134,7 +134,7 @@ class ListingsFile:
             is_in_code_page=self.is_in_code_page,
             layout=self.layout,
             fields=list(FIELDS),
-            mapping={name: headers[0] for name, headers in columns.fields.items()},
+            mapping=columns.best_headers,
             unmapped=[header for header in columns.carried if header not in mapped],
             headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
             rows=listings.head(rows).select(_SAMPLE_COLUMNS).to_dicts(),
