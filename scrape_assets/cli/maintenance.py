@@ -6,9 +6,14 @@ from typing import Annotated
 import typer
 
 from scrape_assets.cli.output import say, warn
+from scrape_assets.cli.passphrase import passphrase_from
 from scrape_assets.cli.store import open_store
 from scrape_assets.core.choices import MAX_LOG_LINES, Level
 from scrape_assets.core.errors import ScrapeAssetsError
+
+PassphraseFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Read the passphrase from this file.")
+]
 
 
 def logs(
@@ -45,24 +50,37 @@ def doctor() -> None:
 
 
 def backup(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="The .tar.gz to write.")],
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")],
+    passphrase: Annotated[
+        bool, typer.Option("--passphrase", help="Ask for a passphrase, and encrypt with it.")
+    ] = False,
+    passphrase_file: PassphraseFile = None,
 ) -> None:
-    """Copy the data folder into one file. Runs may go on meanwhile."""
+    """Copy the data folder into one file, which is encrypted if it ends in .age. Runs may go on."""
     from scrape_assets.service import maintenance
 
-    made = maintenance.back_up(open_store(), path)
+    is_locked = passphrase or passphrase_file or path.suffix.lower() == ".age"
+    secret = passphrase_from(passphrase_file, confirm=True) if is_locked else None
+    made = maintenance.back_up(open_store(), path, secret)
     for damaged in made.damaged:
         warn(f"Left out {damaged}, which is damaged. See `scrape-assets doctor`.")
     say(f"Backed up {made.file_count:,} files to {path}")
+    if not secret:
+        warn("It holds people's data and is not encrypted. To encrypt it, add --passphrase.")
 
 
-def restore(path: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")]) -> None:
+def restore(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
+    passphrase_file: PassphraseFile = None,
+) -> None:
     """Unpack a backup as the data folder, which must be new or empty."""
     from scrape_assets.core.settings import load_settings
     from scrape_assets.service import maintenance
 
     settings = load_settings()
-    made = maintenance.restore(settings, path)
+    made = maintenance.restore(
+        settings, path, lambda: passphrase_from(passphrase_file, confirm=False)
+    )
     say(f"Restored the backup of {made.made_at:%Y-%m-%d %H:%M} UTC to {settings.home}")
     warn("Repeat any `forget` or `suppress` that came after it.")
 

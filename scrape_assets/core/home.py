@@ -42,6 +42,11 @@ class Home:
         """The private file that runs write."""
         return self.root / "warehouse" / "warehouse.duckdb"
 
+    @property
+    def backup_snapshot(self) -> Path:
+        """The database that a backup is reading, while it holds the lock `backup`."""
+        return self.warehouse.with_name("backup.snapshot")
+
     def folder(self, *parts: str) -> Path:
         """A folder under the root, created if missing and closed to other users."""
         path = self.root.joinpath(*parts)

@@ -1,4 +1,7 @@
-"""A data folder as one archive: a gzipped tar of its files, after a manifest."""
+"""A data folder as one archive: a gzipped tar of its files, after a manifest.
+
+With a passphrase, nothing that is not encrypted is written outside the data folder.
+"""
 
 import gzip
 import io
@@ -9,17 +12,18 @@ import sqlite3
 import tarfile
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import Path, PurePath, PurePosixPath
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from scrape_assets.core.errors import InputError, StoreError, os_errors
 from scrape_assets.core.files import replacing
 from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.core.sqlite import DamagedFileError, connect
+from scrape_assets.operations.encryption import decrypt, encrypt
 from scrape_assets.operations.relocation import relocate
 from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.pipeline.erasure.in_sqlite import is_companion, is_database
@@ -41,7 +45,7 @@ class Backup:
     """Files that were left out."""
 
 
-def write_backup(home: Home, path: Path) -> Backup:
+def write_backup(home: Home, path: Path, passphrase: str | None = None) -> Backup:
     """Write the archive, whole or not at all, while runs go on."""
     if not home.warehouse.exists():
         raise InputError(f"{home.root} holds no data to back up: check SCRAPE_ASSETS_HOME")
@@ -51,15 +55,37 @@ def write_backup(home: Home, path: Path) -> Backup:
         raise InputError(f"{path} must name a file in a folder that exists")
     with (
         os_errors(StoreError, f"cannot write the backup {path}"),
+        home.lock("backup"),
         replacing(path, mode=0o600) as draft,
-        TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch,
-        tarfile.open(draft, "w:gz", compresslevel=_GZIP_LEVEL) as archive,
+        _writing(draft, home, passphrase) as file,
+        tarfile.open(fileobj=file, mode="w:gz", compresslevel=_GZIP_LEVEL) as archive,
     ):
-        return _fill(archive, home, Path(scratch, "snapshot"))
+        try:
+            return _fill(archive, home)
+        finally:
+            home.backup_snapshot.unlink(missing_ok=True)
 
 
-def _fill(archive: tarfile.TarFile, home: Home, snapshot: Path) -> Backup:
-    made_at, damaged = datetime.now(UTC), []
+@contextmanager
+def _writing(path: Path, home: Home, passphrase: str | None) -> Iterator[IO[bytes]]:
+    with TemporaryFile(dir=home.root) if passphrase else path.open("wb") as file:
+        yield file
+        if passphrase:
+            file.seek(0)
+            encrypt(file, path, passphrase)
+
+
+@contextmanager
+def _reading(path: Path, home: Home, passphrase: str | None) -> Iterator[IO[bytes]]:
+    with TemporaryFile(dir=home.root) if passphrase else path.open("rb") as file:
+        if passphrase:
+            decrypt(path, file, passphrase)
+            file.seek(0)
+        yield file
+
+
+def _fill(archive: tarfile.TarFile, home: Home) -> Backup:
+    made_at, damaged, snapshot = datetime.now(UTC), [], home.backup_snapshot
     roots = sorted({str(home.root), str(home.root.resolve())})
     manifest = json.dumps(
         {"format": FORMAT_VERSION, "made_at": made_at.isoformat(), "roots": roots}
@@ -98,10 +124,8 @@ def _add(archive: tarfile.TarFile, path: Path, name: Path) -> None:
         archive.addfile(entry, file)
 
 
-def restore_backup(path: Path, home: Home) -> Backup:
+def restore_backup(path: Path, home: Home, passphrase: str | None = None) -> Backup:
     """Unpack the archive as the data folder `home`, which must hold nothing yet."""
-    if not path.is_file():
-        raise InputError(f"there is no file {path}")
     with home.exclusive_lock("restore", "another restore into this data folder is running"):
         names = (entry.name for entry in home.root.iterdir())
         if any(name not in _NO_DATA and not name.startswith(_DRAFT_PREFIX) for name in names):
@@ -113,7 +137,8 @@ def restore_backup(path: Path, home: Home) -> Backup:
                 shutil.rmtree(leftover)
             with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=home.root) as scratch:
                 draft = Home(Path(scratch))
-                backup, roots = _unpack(path, draft.root)
+                with _reading(path, draft, passphrase) as file:
+                    backup, roots = _unpack(file, path, draft.root)
                 upgrade(draft)
                 relocate(draft, roots, home.root.resolve())
                 Warehouse(draft).publish()
@@ -123,9 +148,9 @@ def restore_backup(path: Path, home: Home) -> Backup:
     return backup
 
 
-def _unpack(path: Path, folder: Path) -> tuple[Backup, list[Path]]:
+def _unpack(archive: IO[bytes], path: Path, folder: Path) -> tuple[Backup, list[Path]]:
     try:
-        with closing(_files_in(path)) as files:
+        with closing(_files_in(archive)) as files:
             name, _, content = next(files)
             manifest = json.load(content) if name == PurePosixPath(_MANIFEST) else {}
             if manifest["format"] > FORMAT_VERSION:
@@ -147,11 +172,13 @@ def _unpack(path: Path, folder: Path) -> tuple[Backup, list[Path]]:
         raise InputError(f"{path} is not a scrape-assets backup, or is damaged") from None
 
 
-def _files_in(path: Path) -> Generator[tuple[PurePosixPath, float, IO[bytes]], None, None]:
-    with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+def _files_in(file: IO[bytes]) -> Generator[tuple[PurePosixPath, float, IO[bytes]], None, None]:
+    with gzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
         for entry in archive:
             name = PurePosixPath(entry.name)
-            is_inside = not (name.is_absolute() or ".." in name.parts or "\\" in entry.name)
+            # On Windows, a backslash or a drive would lead out of the folder.
+            here = PurePath(entry.name)
+            is_inside = not (here.anchor or ".." in here.parts or "\\" in entry.name)
             if not (is_inside and entry.isfile() and (content := archive.extractfile(entry))):
                 raise tarfile.TarError
             yield name, entry.mtime, content

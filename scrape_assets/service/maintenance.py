@@ -1,5 +1,6 @@
 """Dismissing and testing alerts, backing up and restoring, and serving as a cluster's worker."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from scrape_assets.core.choices import Level
@@ -9,6 +10,7 @@ from scrape_assets.core.settings import Settings, load_settings
 from scrape_assets.operations.alerts.reporting import alert_targets
 from scrape_assets.operations.alerts.rules import Alert
 from scrape_assets.operations.backup import Backup, restore_backup, write_backup
+from scrape_assets.operations.encryption import is_encrypted
 from scrape_assets.operations.store import Store
 from scrape_assets.service.uploads import refuse_input
 
@@ -38,17 +40,21 @@ def send_test_alert(store: Store) -> dict[str, str | None]:
     }
 
 
-def back_up(store: Store, path: Path) -> Backup:
+def back_up(store: Store, path: Path, passphrase: str | None) -> Backup:
     refuse_input(store.home, path.expanduser())
-    backup = write_backup(store.home, path.expanduser())
+    backup = write_backup(store.home, path.expanduser(), passphrase)
     # Like an export, it takes contacts to where `forget` cannot reach.
     with store.warehouse.transaction() as session:
-        session.audit(None, "backup", files=backup.file_count)
+        session.audit(None, "backup", files=backup.file_count, encrypted=bool(passphrase))
     return backup
 
 
-def restore(settings: Settings, path: Path) -> Backup:
-    backup = restore_backup(path.expanduser(), Home(settings.home))
+def restore(settings: Settings, path: Path, ask_passphrase: Callable[[], str]) -> Backup:
+    path = path.expanduser()
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    passphrase = ask_passphrase() if is_encrypted(path) else None
+    backup = restore_backup(path, Home(settings.home), passphrase)
     store = Store(settings)
     store.runs.mark_dead_runs()
     with store.warehouse.transaction() as session:

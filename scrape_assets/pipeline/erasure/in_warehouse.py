@@ -83,6 +83,8 @@ def compact(warehouse: Warehouse) -> None:
             connection.sql("DETACH compacted")
         # Where a killed query spilled its rows.
         shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)
+        if not warehouse.home.is_locked("backup"):
+            warehouse.home.backup_snapshot.unlink(missing_ok=True)
 
 
 def _partitions(session: Session) -> Iterator[tuple[Table, str | None, pl.DataFrame]]:
