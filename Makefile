@@ -1,11 +1,18 @@
-PYTHON ?= python3
+# The first supported Python on PATH, or else one that uv fetches.
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(or \
+	$(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+		$$name -c '$(SUPPORTED)' 2>/dev/null && echo $$name && break; done), \
+	$(shell command -v uv >/dev/null && echo uv run --no-project --python 3.14 python), \
+	$(error scrape-assets needs Python 3.11 to 3.14. Install one, or install uv, which fetches one))
 BIN := .venv/bin
+USABLE := .venv/.usable
 INSTALLED := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-slow test-browser test-cluster lint install lock marts docs dashboard
+.PHONY: demo test test-slow test-browser test-cluster test-oldest lint install lock marts docs dashboard
 
-demo: $(INSTALLED)
+demo: $(USABLE)
 	$(BIN)/scrape-assets demo
 
 # Coverage is slow, so it is measured in CI, or with `make test test-slow CI=true`.
@@ -29,6 +36,12 @@ test-cluster: $(INSTALLED)
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage report
 
+# Every direct dependency at its lower bound. Needs uv.
+test-oldest:
+	uv venv --quiet --clear --python 3.11 .venv-oldest
+	uv pip install --quiet --python .venv-oldest --resolution lowest-direct --compile-bytecode --editable '.[dev]'
+	$(subst $(BIN),.venv-oldest/bin,$(PYTEST)) -m "not browser and not slow"
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -38,11 +51,18 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 # Without bytecode, start-up takes twice as long. Some packages ship templates that do not compile.
-$(INSTALLED): pyproject.toml requirements.lock
-	$(PYTHON) -m venv .venv
+COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_assets || true
+
+# Only what users need.
+$(USABLE): pyproject.toml requirements.lock hatch_build.py
+	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock --editable .
+	$(COMPILE)
+	touch $@
+
+$(INSTALLED): $(USABLE)
 	$(BIN)/python -m pip install --quiet --no-compile --no-deps --requirement requirements.lock
-	$(BIN)/python -m pip install --quiet --no-deps --editable .
-	$(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_assets || true
+	$(COMPILE)
 	touch $@
 
 lock:

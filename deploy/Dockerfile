@@ -1,5 +1,5 @@
 # One image for the coordinator and its workers. From the repository's root:
-#   docker build --file deploy/Dockerfile --tag scrape-assets:0.1.0 .
+#   docker build --file deploy/Dockerfile --tag scrape-assets:0.2.0 .
 FROM python:3.13-slim-bookworm AS build
 WORKDIR /source
 COPY . .

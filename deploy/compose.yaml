@@ -7,7 +7,7 @@ x-passwords:
   - &s3-secret ${S3_SECRET_KEY:?set it in deploy/.env}
 
 x-machine: &machine
-  image: scrape-assets:0.1.0
+  image: scrape-assets:0.2.0
   pull_policy: never
   restart: unless-stopped
   cap_drop: [ALL]

@@ -23,7 +23,7 @@ dagster-user-deployments:
     - name: shards
       image:
         repository: registry.example/scrape-assets
-        tag: 0.1.0
+        tag: 0.2.0
         pullPolicy: IfNotPresent
       dagsterApiGrpcArgs: [--module-name, scrape_assets.orchestration.cluster.on_celery]
       port: 3030
@@ -52,7 +52,7 @@ extraManifests:
           terminationGracePeriodSeconds: 180
           containers:
             - name: worker
-              image: &image registry.example/scrape-assets:0.1.0
+              image: &image registry.example/scrape-assets:0.2.0
               args: [scrape-assets, worker, --alive-file, /tmp/alive]
               envFrom: &settings
                 - secretRef:

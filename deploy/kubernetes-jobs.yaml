@@ -30,7 +30,7 @@ metadata:
   name: scrape-assets-executor
 data:
   executor.yaml: |
-    job_image: registry.example/scrape-assets:0.1.0
+    job_image: registry.example/scrape-assets:0.2.0
     job_namespace: default
     image_pull_policy: IfNotPresent
     env_secrets: [scrape-assets]

@@ -1,14 +1,24 @@
 """A run executes compiled SQL, which must do what dbt itself would."""
 
+import sys
+
 import duckdb
 import pytest
 
 from scrape_assets.orchestration.compiled_marts import COMPILED, load_compiled
-from scrape_assets.orchestration.dbt_project import compile_project, invoke_dbt
 
 
-def test_the_committed_sql_is_current():
-    assert COMPILED.read_text("utf-8") == compile_project(), "run `make marts`"
+@pytest.fixture
+def dbt():
+    if sys.version_info >= (3, 14):
+        pytest.skip("dagster-dbt does not install on Python 3.14")
+    from scrape_assets.orchestration import dbt_project
+
+    return dbt_project
+
+
+def test_the_committed_sql_is_current(dbt):
+    assert COMPILED.read_text("utf-8") == dbt.compile_project(), "run `make marts`"
 
 
 def marts_in(path):
@@ -22,7 +32,7 @@ def marts_in(path):
 
 @pytest.mark.no_cover
 @pytest.mark.slow
-def test_a_run_builds_the_marts_that_dbt_builds(cli, demo_world, warehouse, tmp_path):
+def test_a_run_builds_the_marts_that_dbt_builds(dbt, cli, demo_world, warehouse, tmp_path):
     for name in ("first", "second"):
         assert cli("run", "shops.csv", "--name", name, "--offline").status == 0
     copy = tmp_path / warehouse.path.name
@@ -33,7 +43,7 @@ def test_a_run_builds_the_marts_that_dbt_builds(cli, demo_world, warehouse, tmp_
         for name in ours:
             connection.execute(f"DROP TABLE {name}")
 
-    build = invoke_dbt(["build"], warehouse=copy, scratch=tmp_path / "dbt")
+    build = dbt.invoke_dbt(["build"], warehouse=copy, scratch=tmp_path / "dbt")
 
     assert marts_in(copy) == ours
     project = load_compiled()

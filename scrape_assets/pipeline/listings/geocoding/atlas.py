@@ -6,9 +6,10 @@ from functools import cache
 import polars as pl
 
 from scrape_assets.core.geography import Box, Point
-from scrape_assets.pipeline.listings.geocoding.geonames_states import larger_towns, state_codes
+from scrape_assets.core.geonames import scan_towns
+from scrape_assets.pipeline.listings.geocoding.geonames_states import state_codes
 from scrape_assets.pipeline.listings.geocoding.nearby import towns_in_reach
-from scrape_assets.pipeline.listings.geocoding.towns import Town, every_town
+from scrape_assets.pipeline.listings.geocoding.towns import Town
 
 # Where towns are dense the first radius settles a point, which keeps the pairs few.
 _RADII_KM = (8, 20, 60)
@@ -26,7 +27,7 @@ _KM = pl.col("km")
 @cache
 def town_table() -> pl.DataFrame:
     """`area` numbers each state of each country."""
-    towns = every_town().join(larger_towns(), on="id", how="left", maintain_order="left")
+    towns = scan_towns().drop("other_names").collect()
     # A country's states may have been renumbered since their names were published.
     recoded = (pl.col("division") != pl.col("former_division")).mean().over("country")
     return towns.with_row_index("town").with_columns(
@@ -37,7 +38,7 @@ def town_table() -> pl.DataFrame:
 
 def described(found: pl.DataFrame, points: pl.DataFrame) -> pl.DataFrame:
     """Each row's `town` in full, with its state's `code`, unless it is in another country."""
-    towns = town_table().select("town", "offset", "name", "country", "division")
+    towns = town_table().select("town", "id", "name", "country", "division")
     found = (
         found.join(towns, on="town")
         .join(points.select("row", "row_code", row_country="country"), on="row")

@@ -6,11 +6,11 @@ the towns around leave little doubt.
 
 import polars as pl
 
+from scrape_assets.core.geonames import scan_towns
 from scrape_assets.core.normalise.states import state_code, state_spelling, widest_state
 from scrape_assets.core.normalise.text import map_distinct
 from scrape_assets.pipeline.listings.geocoding.atlas import described, states_at, town_table
 from scrape_assets.pipeline.listings.geocoding.nearby import towns_in_reach
-from scrape_assets.pipeline.listings.geocoding.towns import other_names
 
 # A town of 10,000 people reaches 4 km, and one of a million 40 km.
 _REACH_KM = (pl.col("population").sqrt() / 25).clip(1.5, 40)
@@ -76,19 +76,21 @@ def _towns_at(points: pl.DataFrame) -> pl.DataFrame:
 def _as_others_spell(found: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
     """GeoNames says "Munich". Beside rows that say "München", that would be a second town."""
     given = places.drop_nulls("city").group_by("country", name="city").len()
-    towns = found.select("offset", "country", "name").unique()
+    towns = found.select("id", "country", "name").unique()
     unseen = towns.join(given, on="country", how="semi").join(
         given, on=("country", "name"), how="anti"
     )
-    names = pl.Series(list(other_names(unseen["offset"])), dtype=pl.List(pl.String))
     usual = (
-        unseen.with_columns(name=names)
+        scan_towns()
+        .join(unseen.lazy(), on="id", how="semi")
+        .select("id", "country", name=pl.col("other_names").str.split("|"))
+        .collect()
         .explode("name")
         .join(given, on=("country", "name"))
         # A former name may be another town's today.
         .join(town_table(), on=("country", "name"), how="anti")
         .sort("len", "name")
-        .unique("offset", keep="last")
+        .unique("id", keep="last")
     )
-    found = found.join(usual.select("offset", usual="name"), on="offset", how="left")
+    found = found.join(usual.select("id", usual="name"), on="id", how="left")
     return found.select("row", name=pl.coalesce("usual", "name"))
