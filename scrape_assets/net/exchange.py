@@ -157,7 +157,9 @@ class SiteConnection:
                 host.record(None)
                 return reply
         except FetchError as error:
-            self._client.traffic.errors[error.kind] += 1
+            # A site need not have a robots.txt.
+            if not (error.http_status in (404, 410) and request.url.raw_path == b"/robots.txt"):
+                self._client.traffic.errors[error.kind] += 1
             raise
 
     async def _by_working_proxy(

@@ -181,3 +181,11 @@ def test_temporary_faults_recover_and_are_reported(crawl, web):
     assert {"http_403", "http_502", "http_503", "dropped"} <= set(json.loads(report["errors"]))
     assert 0 < report["latency_p50_ms"] <= report["latency_p99_ms"]
     assert min(report[key] for key in ("bytes_received", "cpu_seconds", "peak_memory_mb")) > 0
+
+
+def test_a_missing_page_is_counted_as_an_error_and_a_missing_robots_file_is_not(crawl, web):
+    report = crawl(web.add(HOST, shop(HOST))).report
+    assert web.paths(HOST)[0] == "/robots.txt"
+    assert json.loads(report["errors"]) == {}
+    report = crawl(web.add("bare.example", {})).report
+    assert json.loads(report["errors"]) == {"http_404": 1}
