@@ -9,7 +9,7 @@ from scrape_assets.service.runs import RunSummary
 _FUNNEL = {
     "listings": "Listings",
     "sites": "Websites",
-    "sites_reached": "Sites reached",
+    "sites_reached": "Sites read",
     "emails_found": "Emails found",
     "listings_with_email": "Listings with a valid email",
     "leads": "Unique leads",
