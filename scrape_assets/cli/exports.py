@@ -32,9 +32,9 @@ def _leads(*flags: str, text: str, metavar: str | None = None) -> Any:
 def export(
     slug: Annotated[str, typer.Argument(metavar="SLUG", help="The campaign.")],
     to: _To,
-    preset: Annotated[str | None, _columns(f"A CRM's: {', '.join(Preset)}.", "CRM")] = None,
+    preset: Annotated[str | None, _columns(f"A CRM's columns: {', '.join(Preset)}.", "CRM")] = None,
     fields: Annotated[
-        list[str] | None, _columns("These, in this order, after the preset's.", "A,B")
+        list[str] | None, _columns("These columns, in this order, after any preset's.", "A,B")
     ] = None,
     new_only: Annotated[
         bool, _leads("--new-only", text="Not yet exported from this campaign.")
@@ -49,13 +49,15 @@ def export(
         str | None, _leads("--city", "--town", text="In this town.", metavar="NAME")
     ] = None,
     state: Annotated[str | None, _leads(text="In this state.", metavar="NAME")] = None,
-    tier: Annotated[str | None, _leads(text="A, B, C or D.", metavar="TIER")] = None,
+    tier: Annotated[str | None, _leads(text="In this tier: A, B, C or D.", metavar="TIER")] = None,
     email_status: Annotated[
         str | None,
-        _leads("--email-status", "--verdict", text="With this verdict.", metavar="VERDICT"),
+        _leads(
+            "--email-status", "--verdict", text="With this verdict on its email.", metavar="VERDICT"
+        ),
     ] = None,
     change: Annotated[
-        str | None, _leads(text=f"In the last run: {', '.join(Change)}.", metavar="CHANGE")
+        str | None, _leads(text=f"Changed by the last run: {', '.join(Change)}.", metavar="CHANGE")
     ] = None,
     listed: Annotated[
         bool | None, _leads("--listed/--unlisted", text="Still given by a source, or not.")
@@ -71,7 +73,10 @@ def export(
         bool | None, _leads("--has-phone/--no-phone", text="With a phone, or without.")
     ] = None,
     has_website: Annotated[
-        bool | None, _leads("--has-website/--no-website", text="A social page counts as none.")
+        bool | None,
+        _leads(
+            "--has-website/--no-website", text="With a website, or without. A social page is none."
+        ),
     ] = None,
     has_contact: Annotated[
         bool | None, _leads("--has-contact/--no-contact", text="With a named person, or without.")
@@ -82,10 +87,18 @@ def export(
     is_chain: Annotated[
         bool | None, _leads("--chains/--independents", text="Chains' branches, or the others.")
     ] = None,
-    platform: Annotated[str | None, _leads(text="Such as wordpress.", metavar="NAME")] = None,
-    technology: Annotated[str | None, _leads(text="Such as meta-pixel.", metavar="NAME")] = None,
-    language: Annotated[str | None, _leads(text="The site's, such as de.", metavar="CODE")] = None,
-    mail_provider: Annotated[str | None, _leads(text="Such as google.", metavar="NAME")] = None,
+    platform: Annotated[
+        str | None, _leads(text="Whose site is built with this, such as wordpress.", metavar="NAME")
+    ] = None,
+    technology: Annotated[
+        str | None, _leads(text="Whose site loads this tool, such as meta-pixel.", metavar="NAME")
+    ] = None,
+    language: Annotated[
+        str | None, _leads(text="Whose site is in this language, such as de.", metavar="CODE")
+    ] = None,
+    mail_provider: Annotated[
+        str | None, _leads(text="Whose mail goes to this provider, such as google.", metavar="NAME")
+    ] = None,
     email_kind: Annotated[
         str | None, _leads(text="role, or named: a person's address if it has one.", metavar="KIND")
     ] = None,
