@@ -34,12 +34,19 @@ class Change(StrEnum):
     """What a run found to be different about a lead."""
 
     NEW = "new"
+    """The lead is new. A merge or a split does not make it so."""
     EMAIL_FOUND = "email_found"
+    """It has gained an email."""
     EMAIL_CHANGED = "email_changed"
+    """It has a different email."""
     EMAIL_LOST = "email_lost"
+    """It no longer has an email."""
     CLOSED = "closed"
+    """It has closed for good."""
     SITE_LOST = "site_lost"
+    """Its site is now dead, parked, somebody else's or no longer listed."""
     UNLISTED = "unlisted"
+    """No source gives it any more."""
 
 
 CORRECTABLE = (

@@ -54,44 +54,80 @@ class Settings(BaseSettings):
     )
 
     home: Path = Field(default=Path("~/.scrape-assets"), validate_default=True)
+    """The data folder, which holds all stored state. Its path cannot contain `?`, `#` or `[`."""
     token: SecretStr | None = None
+    """The API's token. By default, one is generated and kept in the data folder."""
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    """Further host names that the dashboard answers to, separated by commas."""
     max_upload_mb: int = Field(default=200, ge=1)
+    """The size of the largest upload."""
     max_runs: int = Field(default=2, ge=1)
+    """How many runs may go at once."""
     alert_urls: SecretStr | None = None
+    """Where alerts are sent, as apprise URLs separated by spaces."""
 
     contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
+    """A URL or email for the User-Agent, so that site owners can reach you."""
     dns_servers: Annotated[tuple[tuple[str, int], ...], NoDecode] = ()
+    """Name servers to use in place of the system's, as `address[:port]` separated by commas. The
+    hosts file is not read."""
     allow_networks: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
+    """Private networks that may be crawled, as CIDRs separated by commas."""
     site_deadline: float = Field(default=60, gt=0, allow_inf_nan=False)
+    """The seconds that one site may take, retries included."""
     requests_per_second: float = Field(default=2, gt=0, allow_inf_nan=False)
+    """The highest rate of requests to one host."""
     requests_per_address: int = Field(default=256, ge=1)
+    """The most requests that a run has in flight to one IP address."""
     sites_at_once: int = Field(default=1000, ge=1)
+    """The most sites that are crawled at the same time."""
     proxies: Annotated[tuple[SecretStr, ...], NoDecode] = ()
+    """Proxies for the crawl, as `http://[user:password@]host:port` separated by commas."""
     workers: int | None = Field(default=None, ge=1)
+    """Processes for the crawl and extraction. By default, large runs use one per core."""
 
     smtp_sender: str | None = Field(default=None, pattern=r"^[\w.+-]+@[A-Za-z0-9.-]+$")
+    """The sender that the mailbox check names."""
     smtp_port: int = Field(default=25, ge=1, le=65_535)
+    """The mail servers' port."""
     blocklist_zone: SecretStr | None = None
+    """A DNS blocklist of domains. It is never logged or stored, so it may include a key."""
 
     keep_pages_days: int = Field(default=180, ge=1, le=36_500)
+    """How long stored pages are kept."""
     keep_contacts_days: int = Field(default=730, ge=1, le=36_500)
+    """How long contacts and listings are kept."""
 
     overture_url: str | None = None
+    """A STAC catalogue, `s3://` URL, Parquet URL, or local file or folder to read in place of the
+    public release."""
     overpass_url: str = "https://overpass-api.de/api/interpreter"
+    """An Overpass server, or a local `.osm.pbf` file."""
     nominatim_url: str = "https://nominatim.openstreetmap.org"
+    """A Nominatim server."""
     google_places_url: str = "https://places.googleapis.com"
+    """The Places API."""
     google_places_key: SecretStr | None = None
+    """Your key for it, which is never logged or stored."""
 
     redis_url: SecretStr | None = None
+    """`redis://:PASSWORD@HOST:6379/0`"""
     postgres_url: SecretStr | None = None
+    """`postgresql://USER:PASSWORD@HOST:5432/DATABASE`"""
     s3_url: str | None = None
+    """`https://HOST/BUCKET`, or a folder in that bucket."""
     s3_region: str = "us-east-1"
+    """The bucket's region."""
     s3_access_key: SecretStr | None = None
+    """The id of a key that may list, read, write and delete there."""
     s3_secret_key: SecretStr | None = None
+    """That key's secret."""
     shard_sites: int = Field(default=1000, ge=1)
+    """About how many sites a worker takes in one step."""
     kubernetes_executor: Path | None = None
+    """The YAML file that says how to run Kubernetes jobs."""
     cluster: Literal["celery", "kubernetes"] | None = None
+    """`celery` or `kubernetes`, to crawl on other machines."""
 
     @field_validator(*_URL_FORMS)
     @classmethod

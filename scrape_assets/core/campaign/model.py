@@ -50,9 +50,11 @@ Source = Annotated[
 
 class Campaign(Section):
     name: str
+    """Up to 63 lower-case letters, digits, `-` and `_`. By default it is the file's name."""
     region: str | None = None
-    """The country of listings that name none."""
+    """The two-letter country of listings that name none. National phone numbers need it."""
     sources: tuple[Source, ...] = Field(min_length=1)
+    """A list of files, searches and recipes."""
     social_hosts: tuple[SocialHost, ...] = ()
     """Hosts to treat as social networks or directories, beside the built-in ones."""
     people: bool = True
@@ -68,7 +70,7 @@ class Campaign(Section):
     quality: QualityOptions = QualityOptions()
     alerts: AlertOptions = AlertOptions()
     copied_from: Path | None = None
-    """The user's file that this campaign was copied from. Running that file may replace it."""
+    """Set by `run` to the path of your own file, so that running it again replaces this copy."""
 
     @field_validator("name")
     @classmethod

@@ -50,8 +50,10 @@ class FileSource(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     file: Path
+    """The file, or a folder of Overture Parquet files."""
     columns: dict[str, str] = {}
-    """Overrides of the detected mapping: field -> header in the file, or "" for none."""
+    """The header to read each field from, where the detected one is wrong. `""` means none, and a
+    number is a column's position."""
     sheet: str | None = None
     """The worksheet to read, where a workbook has several lists."""
     encoding: str | None = None
@@ -109,19 +111,27 @@ _Radius = Annotated[float, Field(gt=0, le=MAX_RADIUS_KM)]
 
 class SearchSource(Section):
     find: tuple[_Name, ...] = Field(min_length=1, max_length=200)
+    """Up to 200 trades or other words."""
     places: tuple[_Name, ...] = Field(default=(), alias="in", max_length=MAX_PLACES)
+    """Up to 1,000 places."""
     bbox: tuple[float, float, float, float] | None = None
-    """West, south, east and north, in degrees."""
+    """An area as west, south, east and north in degrees, up to 3,000 km across."""
     source: SearchService = "overture"
+    """`overture`, `osm` or `google`."""
     radius_km: _Radius | None = None
-    """Around each town or point. By default it follows the place's size."""
+    """The distance around each town or point, up to 1,000. By default it follows the town's
+    size."""
     target: int | None = Field(default=None, ge=1)
-    """Widen the areas in rings until this many open businesses are found."""
+    """Circles and boxes are widened until this many open businesses are found, counted before
+    merging."""
     max_radius_km: _Radius = 100
+    """Where that widening stops."""
     geocoder: Literal["gazetteer", "nominatim"] = "gazetteer"
+    """`gazetteer`, which works offline, or `nominatim`."""
     min_confidence: float = Field(default=MIN_CONFIDENCE, ge=0, le=1)
     """Overture's places that are less likely than this to exist are left out."""
     accept_google_terms: bool = False
+    """Switches the Google source on."""
     reviews: bool = False
     """Whether Google is asked for review texts, which costs more."""
     max_requests: int = Field(default=200, ge=1)
@@ -195,7 +205,7 @@ class RecipeSource(Section):
     base_url: BaseUrl | None = None
     """The site to harvest, in place of the recipe's own."""
     limit: int | None = Field(default=None, ge=1, le=10**9)
-    """Stop at this many items."""
+    """Stop at this many items. Those of earlier runs stay."""
     max_failures: int = Field(default=10, ge=2, le=10**6)
     """Abort when this many items in a row fail."""
 

@@ -35,7 +35,9 @@ class RecipeKind(StrEnum):
 
 class _Discovery(Section):
     include: Regexes = ()
+    """Regular expressions, of which an item's path and query must match one."""
     exclude: Regexes = ()
+    """Regular expressions for items to leave out."""
     max_pages: int = Field(default=1000, ge=1, le=1_000_000)
     """The most list pages, sitemap files or linked pages that one run reads."""
 
@@ -46,25 +48,36 @@ class _Discovery(Section):
 
 class SitemapDiscovery(_Discovery):
     sitemap: Annotated[str, StringConstraints(pattern=rf"^({AUTOMATIC}|(/|https?://)\S*)$")]
+    """A sitemap or an index. `auto` takes those in robots.txt, or else `/sitemap.xml`."""
     exclude_sitemaps: Regexes = ()
+    """Regular expressions for the files of an index to skip."""
     twins: Regex | None = None
-    """The part of a path that only makes it a translation of another page."""
+    """The part of a path that marks a translation of another page, such as `^/ru(?=/)`."""
     or_follow_links: bool = False
-    """Whether a site without a sitemap is walked from its base URL instead."""
+    """Whether to follow the site's links if it has no sitemap."""
 
 
 class ListDiscovery(_Discovery):
     start: _Url = Field(alias="list")
+    """The first page, or a URL with `{page}` or `{cursor}` in it."""
     items: Rule
+    """The rule for the list's entries. With `jsonld`, it names their type."""
     link: Rule | None = None
+    """The rule for an entry's URL. Without it or `fetch`, all fields come from the entry."""
     id: Rule | None = None
+    """The rule for an entry's id."""
     version: Rule | None = None
-    """Something in an entry that changes when its item does."""
+    """The rule for something in an entry that changes when its item does."""
     next: Rule | None = None
+    """The rule for the next page's URL."""
     cursor: Rule | None = None
+    """The rule for the next `{cursor}`."""
     total: Rule | None = None
+    """The rule for the number of items, to show progress."""
     first_page: int = Field(default=1, ge=0)
+    """The first `{page}`."""
     page_step: int = Field(default=1, ge=1)
+    """What `{page}` grows by. For offsets, use the page size."""
 
     @property
     def is_numbered(self) -> bool:
@@ -89,12 +102,18 @@ def _discovery_kind(value: object) -> str | None:
 
 class Recipe(Section):
     version: Literal[1] = 1
-    """Of the recipe format."""
+    """The version of the recipe format."""
     kind: RecipeKind
+    """`directory` or `catalogue`."""
     description: str = ""
+    """A line about the recipe."""
     base_url: BaseUrl | None = None
+    """The site, to which URLs that start with `/` are added."""
     licence: str | None = None
+    """The licence to record with a directory's listings."""
     headers: dict[_HeaderName, _HeaderValue] = Field(default_factory=dict)
+    """Headers for that site alone. `${SCRAPE_ASSETS_SECRET_NAME}` is filled in from the environment
+    or `.env`."""
     discover: Annotated[
         Annotated[SitemapDiscovery, Tag("<sitemap>")] | Annotated[ListDiscovery, Tag("<list>")],
         Discriminator(
@@ -103,11 +122,15 @@ class Recipe(Section):
             custom_error_message="needs one of the keys sitemap, list",
         ),
     ]
+    """The sitemap or list that leads to the items."""
     fetch: _Url | None = None
-    """An item's own page, with {id} for the id that its list entry gives."""
+    """An item's URL, with `{id}` for the id that its list entry gives."""
     jsonld_type: Annotated[tuple[str, ...], OneOrMany] = ()
+    """The schema.org types that `jsonld` rules read. `LocalBusiness` covers any organisation."""
     items_per_page: Literal["one", "any"] = "one"
+    """With `any`, each object of `jsonld_type` on a page is an item."""
     fields: dict[_FieldName, FieldRule] = Field(min_length=1, max_length=200)
+    """Up to 200 rules, by the field's lower-case name."""
 
     @property
     def has_item_pages(self) -> bool:

@@ -100,10 +100,17 @@ class Rule(Section):
     """Places to look, in the order of these keys. The first that gives a value wins."""
 
     jsonld: Annotated[tuple[_Properties, ...], OneOrMany] = ()
+    """A path in JSON-LD or microdata, such as `offers.price`. `url|sameAs` reads both, and
+    `breadcrumb` gives the trail above the item."""
     css: Annotated[tuple[_Css, ...], OneOrMany] = ()
+    """A selector, such as `h1` or `img::attr(data-src)`."""
     xpath: Annotated[tuple[_XPath, ...], OneOrMany] = ()
+    """An XPath. Within a list's entry, start it with `.`."""
     jmespath: Annotated[tuple[_JmesPath, ...], OneOrMany] = ()
+    """A path in a JSON reply, such as `user.name`."""
     pattern: Annotated[tuple[Pattern, ...], OneOrMany] = ()
+    r"""Regular expressions that cut out the value: the first group, or as `{match: …, gives:
+    'id-\1'}` says."""
 
     @property
     def places(self) -> list[tuple[str, str]]:
@@ -120,25 +127,39 @@ class Rule(Section):
 
 class FieldType(StrEnum):
     TEXT = "text"
+    """Text with its white space collapsed."""
     VERBATIM = "verbatim"
+    """Text as it is."""
     INTEGER = "integer"
+    """A whole number, such as `1.2K`."""
     NUMBER = "number"
+    """Such as `4,5 stars`."""
     PRICE = "price"
+    """Such as `1 299,00 lei` or `$1,299.50`."""
     CURRENCY = "currency"
+    """An ISO code, or a sign that only one currency has."""
     BOOLEAN = "boolean"
+    """Such as `yes`."""
     URL = "url"
+    """Made absolute; http and https only."""
     TIME = "time"
+    """ISO 8601, stored as text in UTC."""
     TERM = "term"
+    """`https://schema.org/InStock` as `InStock`."""
     JSON = "json"
+    """Any value, nested as it is."""
 
 
 class FieldRule(Rule):
     type: FieldType = FieldType.TEXT
+    """How the value is read."""
     required: bool = False
+    """Whether an item without it is skipped."""
     many: bool = False
-    """Whether it is a list of every value found, and not the first."""
+    """Whether to keep every value found, as a list."""
     default: JsonValue = None
+    """The value when none is found."""
     decimal_mark: Literal[".", ","] | None = None
-    """Settles spellings such as 1.299."""
+    """`.` or `,`. Without it, `1.299` is 1299 on a page and 1.299 in JSON."""
     origin: Literal["page", "list"] = Field(default="page", alias="from")
-    """Whether it is on the item's own page, or in its entry in the list."""
+    """With `list`, the value is read from the item's entry in the list."""

@@ -152,11 +152,11 @@ _YELP = Layout(
     fields={"website": "website attributes/business_url", "source_id": "business_id id"},
     licence="Yelp content; Yelp's terms apply",
 )
-_LAYOUTS = (
+LAYOUTS = (
     *(OWN_EXPORT, GOSOM, _OMKARCLOUD, _OUTSCRAPER, _APIFY, FOURSQUARE, ALL_THE_PLACES),
     *(_GOOGLE_PLACES, _YELP),
 )
-FILE_SOURCES = tuple(layout.source for layout in (PLAIN, *_LAYOUTS))
+FILE_SOURCES = tuple(layout.source for layout in (PLAIN, *LAYOUTS))
 
 
 def source_family() -> pl.Expr:
@@ -170,7 +170,7 @@ def layout_of(headers: Sequence[str]) -> Layout:
     # A column called "spider" is not the "@spider" of All the Places.
     if "@spider" not in headers:
         keys.discard("spider")
-    for layout in _LAYOUTS:
+    for layout in LAYOUTS:
         if any(
             keys.issuperset(map(header_key, signature.split())) for signature in layout.signatures
         ):

@@ -8,12 +8,19 @@ from scrape_assets.core.errors import InputError
 
 GIB = 1024**3
 FILE_BYTES = 4 * GIB
+"""The size of a file, other than `.osm.pbf`, and of a Parquet file once unpacked."""
 UNPACKED_BYTES = 2 * GIB
+"""The unpacked size of a workbook."""
 ROWS = 5_000_000
+"""Rows in a table."""
 COLUMNS = 5_000
+"""Columns in a table."""
 CELL_CHARS = 1_000_000
+"""Characters in a cell."""
 ROW_CHARS = 16_000_000
+"""Characters in a line or a JSON record."""
 NESTING = 64
+"""Levels of nesting in JSON."""
 
 
 class UnreadableError(InputError):
