@@ -8,10 +8,8 @@ import pytest
 import typer
 import yaml
 
-from scrape_assets.api.app import routes_only
 from scrape_assets.cli.app import app
 from scrape_assets.core.campaign.model import Campaign, parse_campaign
-from scrape_assets.core.settings import Settings
 from scrape_assets_tests import table_reference
 from scrape_assets_tests.loopback_web import authority, dns, on_loopback, web  # noqa: F401
 from scrape_assets_tests.people.conftest import okapi  # noqa: F401
@@ -61,15 +59,12 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_column_reference_is_current():
-    assert table_reference.PAGE.read_text("utf-8") == table_reference.page(), "run `make docs`"
-
-
-def test_every_setting_is_listed():
-    listed = re.findall(
-        r"^\| `(\w+)`", (ROOT / "docs/settings.md").read_text("utf-8"), re.MULTILINE
-    )
-    assert sorted(listed) == sorted(name.upper() for name in Settings.model_fields)
+def test_generated_tables_are_current():
+    texts = {page.name: page.read_text("utf-8") for page in PAGES}
+    stale = [name for name, text in texts.items() if table_reference.filled(text) != text]
+    assert stale == [], "run `make docs`"
+    shown = [name for text in texts.values() for _, name, _ in table_reference.BLOCK.findall(text)]
+    assert sorted(shown) == sorted(table_reference.BLOCKS)
 
 
 def test_campaign_examples_are_valid():
@@ -105,12 +100,6 @@ def test_python_examples_give_the_values_in_their_comments(page, source, okapi):
         else:
             exec(ast.unparse(statement), names)  # noqa: S102
     assert checked
-
-
-def test_every_route_is_listed():
-    page = (ROOT / "docs/api.md").read_text("utf-8").replace("…/", " /campaigns/{name}/")
-    routes = (path.removeprefix("/api") for path in routes_only().openapi()["paths"])
-    assert [route for route in routes if f" {route}`" not in page] == []
 
 
 @pytest.mark.no_cover

@@ -39,7 +39,7 @@ def free_port():
 def program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
-    assert path, f"{name} is not on PATH: see docs/cluster.md"
+    assert path, f"{name} is not on PATH: see docs/architecture.md"
     return path
 
 
