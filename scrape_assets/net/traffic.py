@@ -19,12 +19,10 @@ class Traffic:
     errors: Counter[str] = field(default_factory=Counter)
     """Failed attempts by kind."""
     replies: int = 0
-    seconds_waited: float = 0
     latencies: Counter[int] = field(default_factory=Counter)
 
     def note_reply(self, seconds: float) -> None:
         self.replies += 1
-        self.seconds_waited += seconds
         self.latencies[round(math.log(max(seconds * 1000, 1), _STEP))] += 1
 
     def latency_ms(self, percentile: float) -> float:

@@ -44,7 +44,7 @@ def invoke_dbt(command: list[str], *, warehouse: Path, scratch: Path) -> Any:
         with chdir(os.curdir), ThreadPoolExecutor(1) as thread:
             outcome = thread.submit(dbtRunner().invoke, arguments).result()
     finally:
-        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
+        DuckDBConnectionManager.close_all_connections()
     if outcome.exception:
         raise outcome.exception
     return outcome.result
