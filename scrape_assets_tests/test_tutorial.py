@@ -1,14 +1,17 @@
 """The tutorial and the README's first screen, typed as they stand, print what they show."""
 
 import csv
+import io
 import re
 import tarfile
 
 import httpx
 import pytest
+from pyrage import passphrase as rage
 
 from scrape_assets.api.server import DEFAULT_PORT
 from scrape_assets.cli import progress
+from scrape_assets_tests.keyboard import WORDS
 from scrape_assets_tests.table_reference import ROOT
 from scrape_assets_tests.tutorial_steps import Terminal, login_link, steps_in, weeks
 from scrape_assets_tests.tutorial_world import tutorial_world
@@ -96,7 +99,8 @@ def test_two_weeks_go_as_the_tutorial_and_the_readme_show(world, terminal, tmp_p
         ("Tansy Dental Care", "info@tansy.example"),
     ]
     assert all("you@agency.example" in each.headers["user-agent"] for each in world.web.log)
-    with tarfile.open(tmp_path / "leads.tar.gz") as backup:
+    archive = rage.decrypt((tmp_path / "leads.tar.gz.age").read_bytes(), WORDS)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as backup:
         assert any(name.endswith("campaigns/dentists.yaml") for name in backup.getnames())
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import psutil
 
 from scrape_assets.core.settings import ENV_PREFIX
+from scrape_assets_tests.keyboard import typed
 from scrape_assets_tests.table_reference import ROOT
 
 TUTORIAL = ROOT / "docs/tutorial.md"
@@ -30,8 +31,8 @@ class Step:
 
 def steps_in(text):
     blocks = re.findall(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    typed = (each for block in blocks for each in re.split(r"(?m)^\$ ", block)[1:])
-    return [Step(*each.replace("\\\n", "").split("\n", 1)) for each in typed]
+    parts = (each for block in blocks for each in re.split(r"(?m)^\$ ", block)[1:])
+    return [Step(*each.replace("\\\n", "").split("\n", 1)) for each in parts]
 
 
 def weeks():
@@ -87,6 +88,8 @@ class Terminal:
         if setting := re.fullmatch(r"export (\w+)=(\S+)", command):
             self._environment[setting[1]] = setting[2]
             return ""
+        if command.endswith(".age"):
+            return typed(2, *shlex.split(command)[1:], cwd=self.folder, env=self._environment)
         process, output = self.start(command), ""
         for line in process.stdout:
             output += line

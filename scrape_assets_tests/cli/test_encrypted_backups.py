@@ -2,11 +2,7 @@
 
 import io
 import os
-import pty
-import subprocess
-import sys
 import tarfile
-import termios
 
 import pytest
 from pyrage import passphrase as rage
@@ -15,9 +11,8 @@ from scrape_assets.cli.passphrase import passphrase_from
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
 from scrape_assets.operations import backup
-from scrape_assets_tests.conftest import wait_for
+from scrape_assets_tests.keyboard import WORDS, typed
 
-WORDS = "grüne Pferde essen 4 Äpfel"
 # Several of age's chunks of 64 KiB.
 EXPORT = b"owner@alder.example," + os.urandom(200_000)
 
@@ -89,26 +84,6 @@ def test_only_the_whole_file_and_its_passphrase_restore(cli, restore, restored, 
 def test_a_backup_that_should_be_encrypted_is_never_written_plain(cli, folder, tmp_path, arguments):
     assert "give --passphrase-file" in cli("backup", *arguments).err
     assert not (tmp_path / arguments[0]).exists()
-
-
-def typed(times, *arguments):
-    """What a terminal shows while the passphrase is typed at each prompt."""
-    keys, terminal = pty.openpty()
-    command = [sys.executable, "-m", "scrape_assets", *arguments]
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
-    with subprocess.Popen(command, start_new_session=True, **streams) as process:
-        shown = b""
-        for prompts in range(1, times + 1):
-            while shown.count(b":") < prompts:
-                shown += os.read(keys, 1000)
-            # What is typed before the echo goes off is dropped.
-            wait_for(lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO)
-            os.write(keys, f"{WORDS}\n".encode())
-    shown += os.read(keys, 10_000)
-    os.close(keys)
-    os.close(terminal)
-    assert process.returncode == 0, shown
-    return shown.decode()
 
 
 def test_a_terminal_asks_without_showing_it(folder, restored, monkeypatch):
