@@ -33,12 +33,6 @@ def home_url(site: str, website: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{'/'.join(segments[: depth + 1]) if depth else '/'}"
 
 
-def is_same_page(first: str, second: str) -> bool:
-    """Whether two URLs of one site name one page, whatever their scheme, `www` or last slash."""
-    one, other = urlsplit(first), urlsplit(second)
-    return (one.path.rstrip("/"), one.query) == (other.path.rstrip("/"), other.query)
-
-
 def on_origin_of(url: str, other: str) -> str:
     origin = urlsplit(other)
     return urlsplit(url)._replace(scheme=origin.scheme, netloc=origin.netloc).geturl()

@@ -14,7 +14,8 @@ from scrape_assets.core.status import SiteStatus
 from scrape_assets.net.browser import find_chromium
 from scrape_assets.net.clients import HttpClients
 from scrape_assets.net.traffic import Traffic
-from scrape_assets.pipeline.crawl.places import home_url, is_same_page
+from scrape_assets.pages.anchors import page_key
+from scrape_assets.pipeline.crawl.places import home_url
 from scrape_assets.pipeline.crawl.shard import ShardReport, crawl_shard
 from scrape_assets.pipeline.crawl.store import (
     BUCKETS,
@@ -154,7 +155,7 @@ def _tasks(sites: pl.DataFrame) -> Iterator[SiteTask]:
     for site, websites, region in sites.iter_rows():
         # Where listings disagree, https is the likelier to be current.
         home = home_url(site, max(websites, key=lambda url: url.startswith("https:")))
-        listed = tuple(url for url in websites if url != home and not is_same_page(url, home))
+        listed = tuple(url for url in websites if page_key(url) != page_key(home))
         yield SiteTask(site, home, listed, region)
 
 
