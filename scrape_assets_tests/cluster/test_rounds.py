@@ -34,7 +34,8 @@ def work_each(round_, shards):
 def listings(world):
     def make(count, reply=lambda request: page(request.host)):
         urls = [world.add(f"shop{number}.example", {"/": reply}) for number in range(count)]
-        return pl.DataFrame({"site": [url.split("/")[2] for url in urls], "website": urls})
+        sites = [url.split("/")[2] for url in urls]
+        return pl.DataFrame({"site": sites, "website": urls, "country": "US"})
 
     return make
 

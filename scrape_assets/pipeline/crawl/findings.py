@@ -69,11 +69,8 @@ def is_at_other_firm(address: str, url: str) -> bool:
 
 
 def with_findings_only(
-    copy: PageCopy,
-    findings: Contacts,
-    closings: Sequence[Closing] = (),
-    profile: Profile | None = None,
+    copy: PageCopy, findings: Contacts, closings: Sequence[Closing], profile: Profile
 ) -> PageCopy:
-    fields = {**asdict(findings), "closings": closings, "profile": asdict(profile or Profile())}
+    fields = {**asdict(findings), "closings": closings, "profile": asdict(profile)}
     packed = pack(json.dumps(fields).encode())
     return PageCopy(copy.url, copy.read_at, "findings", "application/json", None, None, packed)

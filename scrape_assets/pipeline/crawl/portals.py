@@ -84,7 +84,7 @@ class PortalWatch:
         ]
         return [visit for ending in lone for visit in self._release(ending)]
 
-    async def cleared(self, *, is_last_call: bool = False) -> list[Visited]:
+    async def cleared(self, *, is_last_call: bool) -> list[Visited]:
         """The held visits that can now be trusted. Raises `AbortError` behind a portal."""
         trusted = self.alone()
         for ending, group in list(self._held.items()):

@@ -75,9 +75,8 @@ def _crawl(
 
 def list_sites(listings: pl.DataFrame, region: str | None) -> pl.DataFrame:
     """Each site once, with its listed URLs and the commonest country of its listings."""
-    country = pl.col("country") if "country" in listings.columns else pl.lit(None, pl.String)
     return (
-        listings.select("site", "website", country=country)
+        listings.select("site", "website", "country")
         .drop_nulls(["site", "website"])
         .group_by("site")
         .agg(

@@ -20,8 +20,8 @@ class CrmLayout:
     rows_per_import: int | None = None
 
 
-def _label(text: str, of: str) -> pl.Expr:
-    return pl.when(pl.col(of).is_not_null()).then(pl.lit(text))
+def _work_label(column: str) -> pl.Expr:
+    return pl.when(pl.col(column).is_not_null()).then(pl.lit("Work"))
 
 
 def _place_name(code: str) -> str | None:
@@ -138,17 +138,17 @@ LAYOUTS = {
             "File As": _COMPANY,
             "Organization Name": _COMPANY,
             "Notes": _NOTE,
-            "E-mail 1 - Label": _label("Work", of="email"),
+            "E-mail 1 - Label": _work_label("email"),
             "E-mail 1 - Value": pl.col("email"),
-            "Phone 1 - Label": _label("Work", of="phone"),
+            "Phone 1 - Label": _work_label("phone"),
             "Phone 1 - Value": pl.col("phone"),
-            "Address 1 - Label": _label("Work", of="address"),
+            "Address 1 - Label": _work_label("address"),
             "Address 1 - Street": pl.col("address"),
             "Address 1 - City": pl.col("city"),
             "Address 1 - Region": pl.col("state"),
             "Address 1 - Postal Code": pl.col("postcode"),
             "Address 1 - Country": pl.col("country"),
-            "Website 1 - Label": _label("Work", of="website"),
+            "Website 1 - Label": _work_label("website"),
             "Website 1 - Value": pl.col("website"),
             "First Name": _FIRST_NAME,
             "Last Name": _LAST_NAME,

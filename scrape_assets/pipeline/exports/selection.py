@@ -58,12 +58,10 @@ class Facts:
     suppressed: pl.Series
     wanted: pl.Series
     """Whether the filters hold."""
-    exported_before: pl.Series | None = None
+    exported_before: pl.Series | None
 
 
-def choose(
-    leads: pl.DataFrame, selection: Selection, facts: Facts, *, only_wanted: bool = False
-) -> Chosen:
+def choose(leads: pl.DataFrame, selection: Selection, facts: Facts, *, only_wanted: bool) -> Chosen:
     """With `only_wanted`, the leads that fail the filters are not even counted."""
     # Instantly refuses a row without an address.
     is_useless = pl.col("email").is_null() & (selection.preset is Preset.INSTANTLY)

@@ -50,7 +50,7 @@ class GooglePlaces:
     terms: Sequence[Term]
     client: ServiceClient
     cache: Cache
-    with_reviews: bool = False
+    with_reviews: bool
     """Ask for each place's reviews too, of which Google gives up to five. It costs more."""
     crowded_spots: int = 0
     """Cells too small to split that still hit the cap, so that some businesses are missing."""
@@ -128,7 +128,7 @@ def cost_estimate(source: SearchSource) -> str:
     )
 
 
-def priced(requests: int, *, with_reviews: bool = False) -> str:
+def priced(requests: int, *, with_reviews: bool) -> str:
     dollars = requests * (_DOLLARS_WITH_REVIEWS if with_reviews else _DOLLARS_PER_REQUEST)
     return f"{requests} request{'s' * (requests != 1)} (${dollars:.2f})"
 

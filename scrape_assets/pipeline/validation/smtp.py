@@ -28,7 +28,7 @@ _OTHERS_OFFERED = 2
 class Mailbox(NamedTuple):
     local_part: str
     domain: str
-    neighbours: Sequence[str] = ()
+    neighbours: Sequence[str]
     """The local parts of other known addresses at the domain."""
 
     def __str__(self) -> str:

@@ -25,10 +25,10 @@ def stored(form, content_type, body):
 
 def test_stored_findings_load_and_are_written_back_unchanged():
     copy = stored("findings", "application/json", STORED.encode())
-    found, _ = findings_of(copy, ReadingOptions(None))
+    found, about = findings_of(copy, ReadingOptions(None))
     assert found.emails[0].third_party is None
     assert found.emails[1].third_party is ThirdParty.DESIGNER
-    written = json.loads(with_findings_only(copy, found).unpack())
+    written = json.loads(with_findings_only(copy, found, about.closings, about.profile).unpack())
     assert {key: written[key] for key in json.loads(STORED)} == json.loads(STORED)
 
 

@@ -54,8 +54,8 @@ class _Cells:
     def first(self, field: str) -> pl.Expr:
         return pl.coalesce(self.each(field))
 
-    def joined(self, field: str, separator: str) -> pl.Expr:
-        return pl.concat_str(self.each(field), separator=separator, ignore_nulls=True)
+    def lines(self, field: str) -> pl.Expr:
+        return pl.concat_str(self.each(field), separator="\n", ignore_nulls=True)
 
 
 def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str]) -> pl.DataFrame:
@@ -63,7 +63,7 @@ def given_listings(batch: Batch, columns: ColumnMap, overrides: Mapping[str, str
     cells, layout = _Cells(batch, columns), columns.layout
     personal = {header for person in columns.people for header in person.own}
     values = {name: cells.first(name) for name in GIVEN_SCHEMA}
-    values |= {name: cells.joined(name, "\n") for name in _MULTI_VALUED}
+    values |= {name: cells.lines(name) for name in _MULTI_VALUED}
     links = {} if "website" in overrides else _map_links(cells, columns)
     if links:
         sites = (

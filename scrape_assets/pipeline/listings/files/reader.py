@@ -27,6 +27,8 @@ from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
 
 _FIRST_CELLS = 15
+_HEADERS_SHOWN = 15
+_ROWS_SHOWN = 5
 _REJECTIONS_SHOWN = 10
 _SAMPLE_COLUMNS = (
     *("name", "address", "city", "state", "postcode", "country", "phone", "website", "email"),
@@ -121,10 +123,10 @@ class ListingsFile:
         self._ids_unused = given.height > 0 and given["source_id"].count() == 0
         return given
 
-    def preview(self, *, rows: int = 5, region: str | None = None) -> Preview:
+    def preview(self, *, region: str | None) -> Preview:
         """Reads the first batch, so it takes the place of `batches`."""
         nothing: GivenBatch = GIVEN_SCHEMA.to_frame(), []
-        given, unreadable = next(self.batches(at_most=max(rows, 1)), nothing)
+        given, unreadable = next(self.batches(at_most=_ROWS_SHOWN), nothing)
         listings, unusable = normalise(given, region=region)
         rejected = sorted(unreadable + unusable, key=lambda row: row.line or 0)
         columns = self.columns
@@ -137,7 +139,7 @@ class ListingsFile:
             mapping=columns.best_headers,
             unmapped=[header for header in columns.carried if header not in mapped],
             headers=list(dict.fromkeys(mapped + columns.carried + columns.left_out)),
-            rows=listings.head(rows).select(_SAMPLE_COLUMNS).to_dicts(),
+            rows=listings.head(_ROWS_SHOWN).select(_SAMPLE_COLUMNS).to_dicts(),
             rows_checked=given.height + len(unreadable),
             rejected_count=len(rejected),
             rejected=list(map(_rejection, rejected[:_REJECTIONS_SHOWN])),
@@ -188,9 +190,10 @@ def _tops(headers: list[str]) -> list[str]:
     return list(dict.fromkeys(header.partition("/")[0] for header in headers))
 
 
-def _abridged(headers: list[str], most: int = 15) -> str:
-    shown = ("".join(filter(str.isprintable, header[:40])) for header in headers[:most])
-    return ", ".join(shown) + (f" and {len(headers) - most} more" if len(headers) > most else "")
+def _abridged(headers: list[str]) -> str:
+    shown = ("".join(filter(str.isprintable, header[:40])) for header in headers[:_HEADERS_SHOWN])
+    more = len(headers) - _HEADERS_SHOWN
+    return ", ".join(shown) + (f" and {more} more" if more > 0 else "")
 
 
 @contextmanager
@@ -212,7 +215,7 @@ def read_listings(source: FileSource, *, region: str | None = None) -> pl.DataFr
     return rows.drop("line", "keep_days", "given_id", "fingerprint")
 
 
-def preview_file(source: FileSource, *, rows: int = 5, region: str | None = None) -> Preview:
+def preview_file(source: FileSource, *, region: str | None = None) -> Preview:
     """Import only the start of the file. Raises `InputError` if it cannot be imported."""
     with open_listings(source, region=region) as file:
-        return file.preview(rows=rows, region=region)
+        return file.preview(region=region)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 import polars as pl
@@ -43,7 +43,7 @@ class Batch:
     columns: dict[str, pl.Series]
     """Header -> its cells, trimmed, with null for an empty one."""
     lines: list[int]
-    rejected: list[RejectedRow] = field(default_factory=list)
+    rejected: list[RejectedRow]
 
 
 def text_column(cells: Sequence[str | None], lines: Sequence[int]) -> pl.Series:

@@ -35,7 +35,7 @@ _DISTRICT_WORD = re.compile(
 class Scope:
     """Where a name is looked for. Without codes, that is anywhere."""
 
-    codes: frozenset[str] = frozenset()
+    codes: frozenset[str]
     """ISO codes such as `CA` and `US-CA`."""
     town: Area | None = None
 

@@ -38,7 +38,7 @@ SCHEMA = pa.schema(
 )
 
 
-def read_tables(file: pq.ParquetFile, boxes: Sequence[Box] | None = None) -> Iterator[pa.Table]:
+def read_tables(file: pq.ParquetFile, boxes: Sequence[Box] | None) -> Iterator[pa.Table]:
     """The file's places in `SCHEMA`; with `boxes`, those in them or lacking a `bbox`."""
     for group, near in groups_in(file, boxes).items():
         yield from read_group(file, group, SCHEMA, near)

@@ -11,10 +11,11 @@ from scrape_assets.pipeline.listings.files.reader import preview_file
 
 def test_a_preview_shows_the_mapping_and_the_first_rows(read):
     source = read.source("Firma;Telefon;Notiz\nAcme;030 123456;x\nBee;;\n".encode("utf-16"))
-    preview = preview_file(source, rows=1, region="DE")
+    preview = preview_file(source, region="DE")
     assert (preview.format, preview.layout) == ("CSV with semicolons, utf-16", None)
     assert (preview.mapping, preview.unmapped) == ({"name": "Firma", "phone": "Telefon"}, ["Notiz"])
-    assert [(row["name"], row["phone"]) for row in preview.rows] == [("Acme", "+4930123456")]
+    shown = [(row["name"], row["phone"]) for row in preview.rows]
+    assert shown == [("Acme", "+4930123456"), ("Bee", None)]
 
 
 @pytest.mark.parametrize(
