@@ -25,7 +25,7 @@ class RunContext:
     """In UTC. A run that resumes an interrupted one keeps its start, so a refresh resumes too."""
     settings: Settings
     warehouse: Warehouse
-    """For reading earlier state. A stage's rows are written by the IO manager."""
+    """For earlier state. A stage does not store its own output: its caller does."""
     progress: Callable[[int, int | None], None]
     """Takes the units done and their total, if known. Cheap enough to call for each one."""
     add_message: Callable[[str], None]

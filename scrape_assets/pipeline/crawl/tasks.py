@@ -78,7 +78,7 @@ class CrawlRules:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CrawlShard:
-    """Every site of some buckets. The limits are this shard's share of the run's."""
+    """The sites of some buckets that are due. The limits are this shard's share of the run's."""
 
     tasks: tuple[SiteTask, ...]
     rules: CrawlRules

@@ -43,7 +43,7 @@ _LISTED_CONTACTS = """
     FROM raw_listings WHERE campaign = ?
 """
 # A social page, which has no site to crawl, says nothing about who owns it.
-_OWN_WEBSITE = pl.when(pl.col("site").is_not_null()).then("website").alias("website")
+_WEBSITE_UNLESS_SOCIAL = pl.when(pl.col("site").is_not_null()).then("website").alias("website")
 
 
 def deduplicate_leads(run: RunContext, validated: pl.DataFrame) -> StageOutput:
@@ -131,7 +131,7 @@ def _evidence(run: RunContext, validated: pl.DataFrame) -> pl.DataFrame:
         .sort("listing_id")
         .select(
             *("name", "address", "city", "postcode", "country"),
-            *("latitude", "longitude", "trade", "source", _OWN_WEBSITE),
+            *("latitude", "longitude", "trade", "source", _WEBSITE_UNLESS_SOCIAL),
             **contacts,
         )
         .collect()
@@ -166,7 +166,7 @@ def _leads(
     leads = build_leads(listings, members, ranks, overrides, run.campaign).with_columns(
         phone_is_shared=pl.col("phone").is_not_null() & pl.col("phone").is_duplicated()
     )
-    compared = leads.with_columns(_OWN_WEBSITE)
+    compared = leads.with_columns(_WEBSITE_UNLESS_SOCIAL)
     people = named.of_leads(leads, overrides.bounced)
     leads = with_contacts(leads, people).with_columns(
         *organisations(compared.with_columns(website=own_website())),

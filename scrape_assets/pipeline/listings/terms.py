@@ -134,7 +134,7 @@ class Term:
             trade
             for trade in trades()
             if any(
-                _is_misspelt(written, " ".join(singular_words(name)))
+                _are_spelt_alike(written, " ".join(singular_words(name)))
                 for name in (trade.label, *trade.synonyms)
             )
         ]
@@ -206,7 +206,7 @@ def _bare(words: _Words) -> _Words:
 
 def _shared(term: _Words, category: _Words) -> float:
     wanted = _bare(term)
-    found = sum(any(_is_misspelt(word, other) for other in category) for word in wanted)
+    found = sum(any(_are_spelt_alike(word, other) for other in category) for word in wanted)
     return found / len(wanted)
 
 
@@ -218,8 +218,7 @@ def _is_slip(written: str, name: str) -> bool:
     return (is_swapped or len(written) < len(name)) and OSA.distance(written, name) == 1
 
 
-def _is_misspelt(word: str, other: str) -> bool:
-    """Or spelt alike."""
+def _are_spelt_alike(word: str, other: str) -> bool:
     if min(len(word), len(other)) < _SHORTEST_MISSPELT or word[0] != other[0]:
         return word == other
     return fuzz.ratio(word, other) >= _CLOSE_SPELLING
