@@ -13,6 +13,8 @@ from scrape_assets.core.errors import InputError
 from scrape_assets.core.home import Home
 from scrape_assets.warehouse.database import Warehouse
 
+_PATH_COLUMNS = (("lead_exports", "path"), ("source_rows", "file"), ("raw_listings", "input"))
+
 
 def relocate(home: Home, old_roots: Sequence[Path], new_root: Path) -> None:
     """Only a file that `home` has is looked for at the new place."""
@@ -39,6 +41,9 @@ def relocate(home: Home, old_roots: Sequence[Path], new_root: Path) -> None:
                 )
 
     with Warehouse(home).transaction() as session:
-        for old in session.query("SELECT DISTINCT path FROM lead_exports")["path"]:
-            if (new := moved(old)) != old:
-                session.execute("UPDATE lead_exports SET path = ? WHERE path = ?", [new, old])
+        for table, column in _PATH_COLUMNS:
+            stored = session.query(f"SELECT DISTINCT {column} FROM {table}")  # noqa: S608
+            update = f"UPDATE {table} SET {column} = ? WHERE {column} = ?"  # noqa: S608
+            for old in stored[column].drop_nulls():
+                if (new := moved(old)) != old:
+                    session.execute(update, [new, old])

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from scrape_assets.core.campaign.exports import ExportRequest
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.home import Home
@@ -19,6 +20,7 @@ from scrape_assets.pipeline.crawl.store import (
     SiteRecord,
     pages_folder,
 )
+from scrape_assets.service.exports import export_campaign
 from scrape_assets.warehouse.database import Warehouse
 from scrape_assets.warehouse.tables.exports import LEAD_EXPORTS
 
@@ -61,6 +63,19 @@ def test_a_restored_folder_points_at_its_own_files(cli, restore, home, warehouse
         {"path": str(restore.home.root / "exports/shops/shops.csv")}
     ]
     assert not home.root.exists()
+
+
+@pytest.mark.no_cover
+def test_an_uploaded_sheet_comes_back_from_a_restored_folder(cli, restore, home, tmp_path):
+    upload = Uploads(home).add("shops.csv", io.BytesIO(b"name,city\nAcme,Leeds\n"))
+    assert cli("run", upload, "--offline").status == 0
+    assert (cli("backup", "b.tar.gz").status, restore().status) == (0, 0)
+
+    warehouse, sheet = Warehouse(restore.home), tmp_path / "mine.csv"
+    export_campaign(warehouse, "shops", sheet, ExportRequest(own_sheet=True))
+    assert "Acme,Leeds" in sheet.read_text("utf-8-sig")
+    (source,) = Campaigns(restore.home).load("shops").sources
+    assert warehouse.query("SELECT input FROM raw_listings").item() == source.label
 
 
 def test_a_backup_beside_a_run_holds_whole_transactions(cli, restore, home, warehouse):
