@@ -51,8 +51,8 @@ def write_backup(home: Home, path: Path, passphrase: str | None = None) -> Backu
         raise InputError(f"{home.root} holds no data to back up: check SCRAPE_ASSETS_HOME")
     if path.resolve().is_relative_to(home.root.resolve()):
         raise InputError(f"{path} is in the data folder: keep a backup somewhere else")
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} must name a file in a folder that exists")
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise InputError(f"{path} must name a regular file in a folder that exists")
     with (
         os_errors(StoreError, f"cannot write the backup {path}"),
         home.lock("backup"),

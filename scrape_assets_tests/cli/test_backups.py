@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import tarfile
 import threading
@@ -126,6 +127,12 @@ def test_what_would_lose_data_is_refused(cli, home, warehouse):
     cli("backup", "b.tar.gz")
     result = cli("restore", "b.tar.gz")
     assert (result.status, "is not empty" in result.err) == (2, True)
+
+
+def test_a_backup_does_not_take_the_place_of_a_pipe(cli, warehouse, tmp_path):
+    warehouse.publish()
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert (cli("backup", pipe).status, pipe.is_fifo()) == (2, True)
 
 
 def archive(*names, version=1):
