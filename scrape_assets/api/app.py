@@ -57,7 +57,7 @@ def routes_only() -> FastAPI:
     return app
 
 
-def build_app(context: Context, hosts: Collection[str] = ()) -> FastAPI:
+def build_app(context: Context, hosts: Collection[str]) -> FastAPI:
     """`hosts` are names that the server answers to, beside loopback's and ALLOWED_HOSTS."""
     settings = context.store.settings
     app = routes_only()

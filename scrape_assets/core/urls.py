@@ -144,10 +144,10 @@ def is_social(url: str, social_hosts: Collection[str] = ()) -> bool:
     return any(ending and ending[1] in SOCIAL_BRANDS for ending in endings)
 
 
-def company_domain(url: str, social_hosts: Collection[str] = ()) -> str | None:
+def company_domain(url: str) -> str | None:
     """The domain that identifies the business, or None on a host that many businesses share."""
     host, _, path = _parts(url)
-    if not host or is_social(url, social_hosts):
+    if not host or is_social(url):
         return None
     domain = registered_domain(host)
     if listed_host(host, SITE_BUILDERS):

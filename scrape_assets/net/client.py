@@ -30,7 +30,7 @@ def user_agent(contact: str | None) -> str:
 class Client:
     """Make one for each event loop, and an `HttpSession` on it for each site."""
 
-    def __init__(self, config: HttpConfig, pace: PaceStore, *, per_address: int = 16) -> None:
+    def __init__(self, config: HttpConfig, pace: PaceStore, *, per_address: int) -> None:
         self.config = config
         self.headers = {
             "user-agent": user_agent(config.contact),

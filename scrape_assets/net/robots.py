@@ -21,9 +21,9 @@ def _by_whole_token(line: re.Match[str]) -> str:
 
 
 class Robots:
-    """The rules of one origin. Without a file, everything is allowed."""
+    """The rules of one origin. With an empty file, everything is allowed."""
 
-    def __init__(self, body: bytes = b"") -> None:
+    def __init__(self, body: bytes) -> None:
         if len(body) > MAX_ROBOTS_BYTES:
             # Half a line could allow or forbid more than the whole.
             body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]

@@ -45,7 +45,7 @@ class Backup:
     """Files that were left out."""
 
 
-def write_backup(home: Home, path: Path, passphrase: str | None = None) -> Backup:
+def write_backup(home: Home, path: Path, passphrase: str | None) -> Backup:
     """Write the archive, whole or not at all, while runs go on."""
     if not home.warehouse.exists():
         raise InputError(f"{home.root} holds no data to back up: check SCRAPE_ASSETS_HOME")
@@ -124,7 +124,7 @@ def _add(archive: tarfile.TarFile, path: Path, name: Path) -> None:
         archive.addfile(entry, file)
 
 
-def restore_backup(path: Path, home: Home, passphrase: str | None = None) -> Backup:
+def restore_backup(path: Path, home: Home, passphrase: str | None) -> Backup:
     """Unpack the archive as the data folder `home`, which must hold nothing yet."""
     with home.exclusive_lock("restore", "another restore into this data folder is running"):
         names = (entry.name for entry in home.root.iterdir())

@@ -44,7 +44,7 @@ def note_broken_schedules(settings: Settings) -> bool:
     """Raise or resolve the alert of each scheduled campaign's file. True if one is new."""
     home, log = Home(settings.home), Log(settings)
     campaigns, alerts, is_new = Campaigns(home), AlertStore(home), False
-    raised = alerts.unresolved(AlertKind.BROKEN_SCHEDULE)
+    raised = alerts.broken_schedules()
     for slug in campaigns.names():
         message = None
         try:

@@ -13,6 +13,8 @@ from anyascii import anyascii
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import Home
 
+_KEEP_UNUSED_SECONDS = 24 * 3600
+
 
 class Uploads:
     def __init__(self, home: Home) -> None:
@@ -37,9 +39,9 @@ class Uploads:
         if path.parent.parent == self._folder:
             shutil.rmtree(path.parent, ignore_errors=True)
 
-    def remove_older(self, seconds: float, *, keep: Collection[Path]) -> None:
+    def remove_old(self, *, keep: Collection[Path]) -> None:
         for path in self.paths() - set(keep):
-            if path.stat().st_mtime < time.time() - seconds:
+            if path.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
                 self.remove(path)
 
 

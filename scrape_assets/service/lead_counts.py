@@ -50,7 +50,7 @@ class LeadCounts(Record):
     change: list[Tally]
 
 
-def totals(session: Session, slug: str | None = None) -> dict[str, Totals]:
+def totals(session: Session, slug: str | None) -> dict[str, Totals]:
     """By campaign, of one or of all. Those that hold nothing are left out."""
     return {row["campaign"]: Totals(**row) for row in session.query(_TOTALS, [slug]).to_dicts()}
 

@@ -30,7 +30,7 @@ class Outdated(Record):
         )
 
 
-def outdated_leads(session: Session, slug: str | None = None) -> dict[str, Outdated]:
+def outdated_leads(session: Session, slug: str | None) -> dict[str, Outdated]:
     """By campaign, of one or of all. Those that are up to date are left out."""
     return {
         campaign: Outdated(

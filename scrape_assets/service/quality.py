@@ -128,7 +128,7 @@ ORDER BY min(checked_at) OVER (PARTITION BY asset)
 """
 
 
-def latest_quality(session: Session, slug: str | None = None) -> dict[str, RunQuality]:
+def latest_quality(session: Session, slug: str | None) -> dict[str, RunQuality]:
     sql = f"SELECT DISTINCT ON (campaign) * FROM ({_RUNS}) ORDER BY campaign, checked_at DESC"  # noqa: S608
     rows = session.query(sql, [slug, RESULT_ASSETS]).to_dicts()
     return {row["campaign"]: RunQuality(**row) for row in rows}

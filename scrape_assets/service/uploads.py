@@ -21,8 +21,6 @@ from scrape_assets.pipeline.listings.files.outline import Outline, outline_file
 from scrape_assets.pipeline.listings.files.reader import Preview, preview_file
 from scrape_assets.pipeline.listings.succession import successor
 
-_KEEP_UNUSED_SECONDS = 24 * 3600
-
 
 class Upload(Record):
     file: str
@@ -92,7 +90,7 @@ def remove_unused_uploads(store: Store, *, of: Campaign | None = None) -> None:
         used = {path for campaign in campaigns for _, path in _paths(campaign)}
         for path in {path for _, path in _paths(of)} - used:
             uploads.remove(path)
-        uploads.remove_older(_KEEP_UNUSED_SECONDS, keep=used)
+        uploads.remove_old(keep=used)
 
 
 _Where = tuple[str | int, ...]

@@ -1,6 +1,5 @@
 """Creates the warehouse's tables, or migrates those of an earlier format version."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from duckdb import CatalogException, DuckDBPyConnection
@@ -24,9 +23,7 @@ def stored_version(connection: DuckDBPyConnection) -> int | None:
         return None
 
 
-def migrate(
-    connection: DuckDBPyConnection, home: Home, migrations: Mapping[int, str] = MIGRATIONS
-) -> None:
+def migrate(connection: DuckDBPyConnection, home: Home) -> None:
     """All the missing steps are one transaction."""
     version = stored_version(connection)
     if version == FORMAT_VERSION:
@@ -36,7 +33,7 @@ def migrate(
         steps = [table.ddl for table in ALL_TABLES]
         steps.append("CREATE SCHEMA meta; CREATE TABLE meta.store (format_version INTEGER)")
     else:
-        steps = [step for reached, step in sorted(migrations.items()) if reached > version]
+        steps = [step for reached, step in sorted(MIGRATIONS.items()) if reached > version]
     connection.begin()
     for step in (*steps, *(view.ddl for view in ALL_VIEWS), "DELETE FROM meta.store"):
         connection.execute(step)

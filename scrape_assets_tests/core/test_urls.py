@@ -80,7 +80,6 @@ def test_a_campaign_adds_hosts():
     url = "https://m.friendwall.example/nettle"
     assert not is_social(url)
     assert is_social(url, ["friendwall.example"])
-    assert company_domain(url, ["friendwall.example"]) is None
 
 
 @given(st.text() | st.text("htp:/[]@.1a?#\\ %~"))

@@ -3,6 +3,7 @@ import pytest
 
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.home import FORMAT_VERSION
+from scrape_assets.warehouse import migrations
 from scrape_assets.warehouse.migrations import migrate, stored_version
 from scrape_assets.warehouse.published import read_published
 
@@ -24,21 +25,24 @@ def test_a_new_store_has_the_current_version(warehouse):
         assert stored_version(connection) == FORMAT_VERSION
 
 
-def test_each_missing_step_runs_once_and_in_order(warehouse, home):
+def test_each_missing_step_runs_once_and_in_order(warehouse, home, monkeypatch):
     steps = {FORMAT_VERSION - back: add_column(f"back_{back}") for back in range(3)}
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
     with warehouse.connect() as connection:
         set_version(connection, FORMAT_VERSION - 2)
-        migrate(connection, home, steps)
-        migrate(connection, home, steps)
+        migrate(connection, home)
+        migrate(connection, home)
         assert columns(connection)[-3:] == ["happened_at", "back_1", "back_0"]
         assert stored_version(connection) == FORMAT_VERSION
 
 
-def test_a_step_that_fails_leaves_the_store_as_it_was(warehouse, home):
+def test_a_step_that_fails_leaves_the_store_as_it_was(warehouse, home, monkeypatch):
+    steps = {FORMAT_VERSION: f"{add_column('one')}; DROP TABLE absent"}
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
     with warehouse.connect() as connection:
         set_version(connection, FORMAT_VERSION - 1)
         with pytest.raises(duckdb.CatalogException):
-            migrate(connection, home, {FORMAT_VERSION: f"{add_column('one')}; DROP TABLE absent"})
+            migrate(connection, home)
     with duckdb.connect(warehouse.path) as connection:
         assert "one" not in columns(connection)
         assert stored_version(connection) == FORMAT_VERSION - 1

@@ -42,10 +42,11 @@ class AlertStore(StateStore):
         )
         return [Alert(**row) for row in rows]
 
-    def unresolved(self, kind: AlertKind) -> dict[str, str]:
-        """The message of each campaign's alert of a kind, dismissed or not."""
+    def broken_schedules(self) -> dict[str, str]:
+        """The message of each campaign's unresolved alert of that kind, dismissed or not."""
         sql = "SELECT campaign, message FROM alerts WHERE resolved_at IS NULL AND kind = ?"
-        return {row["campaign"]: row["message"] for row in self._execute(sql, kind)}
+        rows = self._execute(sql, AlertKind.BROKEN_SCHEDULE)
+        return {row["campaign"]: row["message"] for row in rows}
 
     def failed_runs(self, campaign: str) -> dict[str, str]:
         """The latest run with each cause of failure that is not resolved."""
