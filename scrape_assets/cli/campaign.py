@@ -6,6 +6,7 @@ import typer
 
 from scrape_assets.cli import search_options as search
 from scrape_assets.cli.output import say, show_table, warn
+from scrape_assets.cli.run import Region
 from scrape_assets.cli.store import open_store
 from scrape_assets.core.errors import InputError
 
@@ -25,9 +26,7 @@ def create(
         str | None, typer.Argument(metavar="INPUT", help="A listings file or a campaign's .yaml.")
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="SLUG", help="The campaign's name.")] = None,
-    region: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The country of listings that name none.")
-    ] = None,
+    region: Region = None,
     template: Annotated[str | None, typer.Option(help="See `campaign templates`.")] = None,
     find: search.Find = None,
     places: search.Places = None,

@@ -1,16 +1,12 @@
 """`scrape-assets reviews`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from scrape_assets.cli.campaign import Slug
 from scrape_assets.cli.output import say, show_table
 from scrape_assets.cli.store import open_store
-
-if TYPE_CHECKING:
-    from scrape_assets.operations.store import Store
-
 
 app = typer.Typer(no_args_is_help=True, help="Decide on leads that may be duplicates.")
 
@@ -22,7 +18,9 @@ def list_reviews(slug: Slug) -> None:
     """Show the pairs that await a decision, best leads first."""
     from scrape_assets.service.reviews import pending_reviews
 
-    pairs = pending_reviews(_store_with(slug).warehouse, slug).select(
+    store = open_store()
+    store.campaigns.require(slug)
+    pairs = pending_reviews(store.warehouse, slug).select(
         "lead_id", "name", "address", "other_lead_id", "other_name", "other_address", "reason"
     )
     show_table(pairs.columns, pairs.iter_rows())
@@ -72,9 +70,3 @@ def undo(slug: Slug, decision_id: Annotated[str, typer.Argument(metavar="DECISIO
 
 def _confirm(outcome: str, *, is_shown: bool) -> None:
     say(f"{outcome}." if is_shown else f"{outcome}, as soon as the campaign's run has ended.")
-
-
-def _store_with(slug: str) -> "Store":
-    store = open_store()
-    store.campaigns.require(slug)
-    return store

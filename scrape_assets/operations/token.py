@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scrape_assets.core.errors import StoreError, os_errors
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import Settings
+from scrape_assets.core.settings import Settings, revealed
 
 
 def token_path(home: Home) -> Path:
@@ -25,7 +25,7 @@ def stored_token(home: Home) -> str:
 
 def api_token(settings: Settings) -> str:
     """The token that is set, or else one generated once and readable only by this user."""
-    if settings.token and (given := settings.token.get_secret_value().strip()):
+    if given := revealed(settings.token).strip():
         return given
     home = Home(settings.home)
     path = token_path(home)

@@ -41,7 +41,6 @@ from scrape_assets.warehouse.tables.validated import VALIDATED_LEADS
 if TYPE_CHECKING:
     from scrape_assets.pipeline.cluster.remote import Cluster
 
-GROUP = "leads"
 # Requests have their own retries. This covers a crashed step, which resumes from what it stored.
 NETWORK_RETRY = dg.RetryPolicy(max_retries=2, delay=1, backoff=dg.Backoff.EXPONENTIAL)
 
@@ -61,9 +60,9 @@ class _TableAsset(_Storage):
     check_specs: list[dg.AssetCheckSpec]
 
 
-def _stored_as(table: Table) -> _Storage:
+def _stored_as(table: Table, group: str = "leads") -> _Storage:
     return {
-        "group_name": GROUP,
+        "group_name": group,
         "io_manager_key": "warehouse",
         "metadata": table_metadata(table),
         "kinds": {"duckdb"},
@@ -193,10 +192,7 @@ LEAD_ASSETS = (
 
 
 @dg.asset(
-    group_name="catalogues",
-    io_manager_key="warehouse",
-    metadata=table_metadata(CATALOGUE_ITEMS),
-    kinds={"duckdb"},
+    **_stored_as(CATALOGUE_ITEMS, "catalogues"),
     partitions_def=catalogue_partitions,
     check_specs=[quality_check(CATALOGUE_ITEMS, catalogue_partitions)],
     retry_policy=NETWORK_RETRY,

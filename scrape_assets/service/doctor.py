@@ -24,7 +24,7 @@ from packaging.requirements import Requirement
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import AbortError, InputError, ScrapeAssetsError
 from scrape_assets.core.home import FORMAT_VERSION, FULL_DISK_BYTES, Home
-from scrape_assets.core.settings import ENV_PREFIX, Settings, load_settings
+from scrape_assets.core.settings import ENV_PREFIX, Settings, load_settings, revealed
 from scrape_assets.net.browser import find_chromium
 from scrape_assets.net.config import DnsConfig, tls_context
 from scrape_assets.net.probes import browser_version, name_server_faults, reach_service
@@ -253,7 +253,7 @@ def check_services(settings: Settings) -> Iterator[Finding]:
             yield _check_service(settings, name)
     for secret in settings.proxies:
         yield _check_proxy(secret.get_secret_value())
-    urls = settings.alert_urls.get_secret_value() if settings.alert_urls else ""
+    urls = revealed(settings.alert_urls)
     for url, target in zip(urls.split(), targets(urls), strict=True):
         if Apprise(url):
             yield Finding.ok("alerts", f"{target.name} is valid; `alerts test` sends to it")

@@ -98,7 +98,7 @@ def add(
 ) -> int:
     """List `contacts`, for one campaign or for all, and return how many were new."""
     now = datetime.now(UTC)
-    erased = _blocklist(session.query(_FORGOTTEN))
+    erased = forgotten(session)
     rows = SUPPRESSIONS.frame(
         {
             "kind": contact.kind.value,

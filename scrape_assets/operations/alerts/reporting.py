@@ -11,7 +11,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.home import Home
-from scrape_assets.core.settings import Settings
+from scrape_assets.core.settings import Settings, revealed
 from scrape_assets.operations.activity import Activity
 from scrape_assets.operations.alerts import rules
 from scrape_assets.operations.alerts.rules import Alert, AlertFinding
@@ -73,7 +73,7 @@ def report_unstarted(settings: Settings, entry: QueuedRun, cause: str) -> None:
 
 
 def alert_targets(settings: Settings) -> list[Target]:
-    return targets(settings.alert_urls.get_secret_value()) if settings.alert_urls else []
+    return targets(revealed(settings.alert_urls)) if settings.alert_urls else []
 
 
 def send_alerts(settings: Settings) -> None:
