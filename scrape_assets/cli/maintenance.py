@@ -59,8 +59,8 @@ def backup(
     """Copy the data folder into one file, which is encrypted if it ends in .age. Runs may go on."""
     from scrape_assets.service import maintenance
 
-    is_locked = passphrase or passphrase_file or path.suffix.lower() == ".age"
-    secret = passphrase_from(passphrase_file, confirm=True) if is_locked else None
+    is_encrypted = passphrase or passphrase_file or path.suffix.lower() == ".age"
+    secret = passphrase_from(passphrase_file, confirm=True) if is_encrypted else None
     made = maintenance.back_up(open_store(), path, secret)
     for damaged in made.damaged:
         warn(f"Left out {damaged}, which is damaged. See `scrape-assets doctor`.")

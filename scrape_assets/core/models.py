@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Record(BaseModel):
-    """A field's docstring is its description in the OpenAPI spec, so fields are only added."""
+    """A field's docstring is its description in the OpenAPI spec. A released field stays."""
 
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 

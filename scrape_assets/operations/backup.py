@@ -31,7 +31,7 @@ from scrape_assets.warehouse.database import Warehouse
 
 _MANIFEST = "backup.json"
 _DRAFT_PREFIX = ".restoring-"
-# What an empty volume, or a command that only looked, leaves in a folder.
+# What an empty volume has, and what a command leaves that opened no store.
 _NO_DATA = ("format", "locks", "lost+found")
 # The bulk, stored pages, is compressed already.
 _GZIP_LEVEL = 1

@@ -1,1 +1,1 @@
-"""What a user can do, shared by the command line and the API."""
+"""What a user can do, shared by the command line, the API and the assistant."""

@@ -70,13 +70,13 @@ def pending_reviews(warehouse: Warehouse, campaign: str) -> pl.DataFrame:
 def decide(
     store: Store, campaign: str, decision: Literal["merge", "split"], first_id: str, second_id: str
 ) -> bool:
-    """Make two leads or listings one lead, or keep them apart. See `_show` for the result.
+    """Make two leads or listings one lead, or keep them apart. See `_rebuild` for the result.
 
     Splitting a listing from its own lead takes it out.
     """
     store.campaigns.require(campaign)
     record_decision(store.warehouse, campaign, decision, first_id, second_id)
-    return _show(store, campaign)
+    return _rebuild(store, campaign)
 
 
 def list_decisions(store: Store, campaign: str) -> list[PastDecision]:
@@ -89,7 +89,7 @@ def list_decisions(store: Store, campaign: str) -> list[PastDecision]:
 
 
 def undo_decision(store: Store, campaign: str, decision_id: str) -> bool:
-    """Leave its listings to the rules and the other decisions. See `_show` for the result."""
+    """Leave its listings to the rules and the other decisions. See `_rebuild` for the result."""
     store.campaigns.require(campaign)
     rows = f"FROM lead_decisions WHERE campaign = ? AND {_DECISION_ID} = ?"
     with store.warehouse.transaction() as session:
@@ -97,10 +97,10 @@ def undo_decision(store: Store, campaign: str, decision_id: str) -> bool:
             raise NotFoundError(f"campaign {campaign!r} has no decision {decision_id!r}")
         session.execute(f"DELETE {rows}", [campaign, decision_id])
         session.audit(campaign, "undo_decision", decision_id=decision_id)
-    return _show(store, campaign)
+    return _rebuild(store, campaign)
 
 
-def _show(store: Store, slug: str) -> bool:
+def _rebuild(store: Store, slug: str) -> bool:
     """Build the leads again. False if a run holds them, and so will do that as it ends."""
     run = RunContext(
         run_id="decision",

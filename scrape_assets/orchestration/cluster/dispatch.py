@@ -104,7 +104,7 @@ def dispatch(settings: Settings, round_: Round, shards: int) -> Iterator[RoundSt
 
 
 def _backend(settings: Settings, owner: str) -> Backend:
-    """The Celery or Kubernetes backend. Only the one in use is imported, since both are slow to."""
+    """Only the one in use is imported, since each is slow to load."""
     if settings.cluster == "kubernetes":
         from scrape_assets.orchestration.cluster.on_kubernetes import Kubernetes
 
