@@ -31,7 +31,7 @@ from scrape_assets.warehouse.database import Warehouse
 
 _MANIFEST = "backup.json"
 _DRAFT_PREFIX = ".restoring-"
-# What an empty volume, or a command that only looked, leaves in a folder.
+# What an empty volume has, and what a command leaves that opened no store.
 _NO_DATA = ("format", "locks", "lost+found")
 # The bulk, stored pages, is compressed already.
 _GZIP_LEVEL = 1
@@ -45,14 +45,14 @@ class Backup:
     """Files that were left out."""
 
 
-def write_backup(home: Home, path: Path, passphrase: str | None = None) -> Backup:
+def write_backup(home: Home, path: Path, passphrase: str | None) -> Backup:
     """Write the archive, whole or not at all, while runs go on."""
     if not home.warehouse.exists():
         raise InputError(f"{home.root} holds no data to back up: check SCRAPE_ASSETS_HOME")
     if path.resolve().is_relative_to(home.root.resolve()):
         raise InputError(f"{path} is in the data folder: keep a backup somewhere else")
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} must name a file in a folder that exists")
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise InputError(f"{path} must name a regular file in a folder that exists")
     with (
         os_errors(StoreError, f"cannot write the backup {path}"),
         home.lock("backup"),
@@ -124,7 +124,7 @@ def _add(archive: tarfile.TarFile, path: Path, name: Path) -> None:
         archive.addfile(entry, file)
 
 
-def restore_backup(path: Path, home: Home, passphrase: str | None = None) -> Backup:
+def restore_backup(path: Path, home: Home, passphrase: str | None) -> Backup:
     """Unpack the archive as the data folder `home`, which must hold nothing yet."""
     with home.exclusive_lock("restore", "another restore into this data folder is running"):
         names = (entry.name for entry in home.root.iterdir())
