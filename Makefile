@@ -55,7 +55,8 @@ COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_assets || true
 
 # Only what users need.
 $(USABLE): pyproject.toml requirements.lock hatch_build.py
-	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear .venv
+	$(BIN)/python -c '$(SUPPORTED)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m ensurepip >/dev/null
 	$(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock --editable .
 	$(COMPILE)
 	touch $@
