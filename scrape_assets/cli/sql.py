@@ -33,6 +33,8 @@ def sql(
     store = open_store()
     with query(store, statement) as answer:
         (_print_json if as_json else _print_tables)(answer)
+    if store.home.publishing_due.exists():
+        warn(f"{store.home.published} is out of date: close the program that has it open.")
     if _LEAD_TABLE.search(statement):
         for outdated in published_outdated(store).values():
             warn(outdated.message)

@@ -69,5 +69,9 @@ class FullDiskError(AbortError, StoreError):
     """A store cannot be written, so the run must stop."""
 
 
+class CopyHeldError(StoreError):
+    """Windows will not let the published copy be replaced until a program closes it."""
+
+
 class ClusterError(StoreError):
     """The cluster's Redis or bucket cannot be used just now."""

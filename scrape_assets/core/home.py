@@ -42,6 +42,11 @@ class Home:
         """The private file that runs write."""
         return self.root / "warehouse" / "warehouse.duckdb"
 
+    @property
+    def publishing_due(self) -> Path:
+        """Is there while the published copy is behind because a program held it."""
+        return self.warehouse.with_name("publishing-due")
+
     def folder(self, *parts: str) -> Path:
         """A folder under the root, created if missing and closed to other users."""
         path = self.root.joinpath(*parts)

@@ -7,7 +7,8 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from scrape_assets.core.errors import FullDiskError, StoreError
+from scrape_assets.core.errors import FullDiskError, StoreError, os_errors
+from scrape_assets.core.files import remove
 
 _BUSY_SECONDS = 60
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -28,7 +29,8 @@ class DamagedFileError(StoreError):
 
 def delete_database(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+        with os_errors(StoreError, f"cannot delete {path}{suffix}"):
+            remove(Path(f"{path}{suffix}"))
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from pydantic import Field, SecretStr, ValidationError
 
 from scrape_assets.core.choices import MAX_LOG_LINES, Level
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.files import is_held, move
 from scrape_assets.core.home import Home
 from scrape_assets.core.models import Record
 from scrape_assets.core.settings import Settings
@@ -141,6 +142,9 @@ def _append(path: Path, line: bytes) -> None:
 
 
 def _rotate(files: list[Path]) -> None:
+    # Stopping halfway, at each new line, would push every older file out.
+    if any(map(is_held, files)):
+        return
     for older, newer in pairwise(reversed(files)):
         if newer.exists():
-            newer.replace(older)
+            move(newer, older)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 import yaml
@@ -18,7 +18,7 @@ def relocate(home: Home, old_roots: Sequence[Path], new_root: Path) -> None:
     """Only a file that `home` has is looked for at the new place."""
 
     def moved(text: str) -> str:
-        names = (Path(text).relative_to(old) for old in old_roots if Path(text).is_relative_to(old))
+        names = filter(None, (_below(old, text) for old in old_roots))
         return next((str(new_root / name) for name in names if (home.root / name).exists()), text)
 
     def with_moved_paths(value: Any, key: object = None) -> Any:
@@ -42,3 +42,10 @@ def relocate(home: Home, old_roots: Sequence[Path], new_root: Path) -> None:
         for old in session.query("SELECT DISTINCT path FROM lead_exports")["path"]:
             if (new := moved(old)) != old:
                 session.execute("UPDATE lead_exports SET path = ? WHERE path = ?", [new, old])
+
+
+def _below(root: Path, text: str) -> Path | None:
+    """`text` relative to `root`, though both may have been written on another system."""
+    path = (PureWindowsPath if PureWindowsPath(str(root)).drive else PurePosixPath)(text)
+    top = root.as_posix()
+    return Path(*path.relative_to(top).parts) if path.is_relative_to(top) else None

@@ -11,6 +11,7 @@ from uuid import uuid4
 from anyascii import anyascii
 
 from scrape_assets.core.errors import StoreError
+from scrape_assets.core.files import DEVICE_NAME
 from scrape_assets.core.home import Home
 
 
@@ -45,4 +46,5 @@ class Uploads:
 
 def _plain_name(filename: str) -> str:
     name = anyascii(re.split(r"[/\\]", filename)[-1])
-    return re.sub(r"[^\w.-]+", "-", name)[-100:].strip(".-") or "upload"
+    name = re.sub(r"[^\w.-]+", "-", name)[-100:].strip(".-") or "upload"
+    return f"upload-{name}" if DEVICE_NAME.fullmatch(name) else name

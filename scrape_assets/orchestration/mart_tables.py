@@ -1,11 +1,12 @@
 """Builds the marts' tables from the compiled dbt project, and runs its tests."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import duckdb
 
-from scrape_assets.core.errors import ScrapeAssetsError
+from scrape_assets.core.errors import CopyHeldError, ScrapeAssetsError
 from scrape_assets.orchestration.compiled_marts import Mart, MartTest, load_compiled
 from scrape_assets.warehouse.database import Session, Warehouse
 
@@ -30,8 +31,10 @@ class BuiltMarts:
 def build_marts(warehouse: Warehouse) -> BuiltMarts:
     """Publishes the warehouse, whether or not the marts can be built."""
     with warehouse.lock:
-        # First, so that the marts can never withhold the leads.
-        warehouse.publish()
+        # First, so that the marts can never withhold the leads. A copy that is held is published
+        # later, by any command, and must then have its marts.
+        with suppress(CopyHeldError):
+            warehouse.publish()
         try:
             with warehouse.transaction() as session:
                 metadata = {mart.name: _create(session, mart) for mart in PROJECT.marts}

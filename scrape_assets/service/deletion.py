@@ -1,8 +1,9 @@
 """Deleting a campaign."""
 
-import shutil
 import time
 
+from scrape_assets.core.errors import StoreError
+from scrape_assets.core.files import remove, remove_folder
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.operations.store import Store
@@ -45,14 +46,23 @@ def delete_campaign(store: Store, slug: str) -> None:
             from scrape_assets.orchestration.launcher import remove_partition
 
             remove_partition(store.home, slug)
-        shutil.rmtree(store.home.root / "exports" / slug, ignore_errors=True)
-        remove_harvest(store.home, slug)
-        for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):
-            records.remove(slug)
-        # Last, so that a deletion which is cut short can be asked for again.
-        store.campaigns.path(slug).unlink(missing_ok=True)
+        try:
+            _delete_files_and_records(store, slug)
+        except OSError as error:
+            raise StoreError(
+                f"cannot delete {error.filename}: {error.strerror}. Delete {slug} again to finish"
+            ) from error
     remove_unused_uploads(store, of=campaign)
     store.log.write("campaign_deleted", "Deleted by the user", slug)
+
+
+def _delete_files_and_records(store: Store, slug: str) -> None:
+    remove_folder(store.home.root / "exports" / slug)
+    remove_harvest(store.home, slug)
+    for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):
+        records.remove(slug)
+    # Last, so that a deletion which is cut short can be asked for again.
+    remove(store.campaigns.path(slug))
 
 
 def _delete_rows(session: Session, slug: str) -> None:

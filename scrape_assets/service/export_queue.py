@@ -14,7 +14,9 @@ from scrape_assets.core.errors import (
     NotFoundError,
     ScrapeAssetsError,
     StoreError,
+    os_errors,
 )
+from scrape_assets.core.files import remove
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.operations.export_jobs import ExportJob, ExportJobs, ExportStatus
 from scrape_assets.operations.store import Store
@@ -136,7 +138,8 @@ def _fail(store: Store, job_id: str, error: str) -> None:
         if _finish(store, job):
             return
     # Without a file, a batch that was recorded after all is undone.
-    jobs.path(job).unlink(missing_ok=True)
+    with os_errors(StoreError, f"cannot delete {jobs.path(job)}"):
+        remove(jobs.path(job))
     jobs.end(job_id, ExportStatus.FAILED, error=error)
 
 

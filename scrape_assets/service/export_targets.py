@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import InputError
+from scrape_assets.core.files import move
 from scrape_assets.core.home import Home
 from scrape_assets.pipeline.exports.files import attribution_path, format_of, run_file
 from scrape_assets.service.uploads import refuse_input
@@ -57,6 +58,6 @@ def move_batch_aside(
 
 
 def move_export(path: Path, target: Path) -> None:
-    path.replace(target)
+    move(path, target)
     if attribution_path(path).exists():
-        attribution_path(path).replace(attribution_path(target))
+        move(attribution_path(path), attribution_path(target))

@@ -18,6 +18,7 @@ from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import HeldBack, Preset
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
+from scrape_assets.core.files import remove
 from scrape_assets.core.models import Record
 from scrape_assets.core.wording import Phrase
 from scrape_assets.operations.store import Store
@@ -273,7 +274,7 @@ def _deliver(
         with suppress(StoreError, OSError):
             if not (is_placed and ledger.is_recorded(warehouse, row["export_id"])):
                 for placed in (path, attribution_path(path)) if is_placed else ():
-                    placed.unlink(missing_ok=True)
+                    remove(placed)
                 if aside:
                     move_export(aside, path)
         raise

@@ -185,6 +185,9 @@ def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
 def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
     of_person = markers_of_people(warehouse, [contact]).get(contact, [])
     wanted = Blocklist({contact.kind: frozenset([*contact.markers, *of_person])})
+    # On Windows, a run could not replace an export that is being searched.
+    with exports_lock(warehouse.home):
+        files = files_with(warehouse.home, wanted)
     return Holdings(
         contact=contact,
         suppressed=any(
@@ -194,7 +197,7 @@ def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
         forgotten=suppressions.forgotten(warehouse).found_in(contact.value),
         rows=rows_with(warehouse, wanted),
         pages=pages_with(warehouse.home, wanted),
-        files=files_with(warehouse.home, wanted),
+        files=files,
         exports=exports_holding(warehouse, wanted),
     )
 

@@ -15,8 +15,8 @@ import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from scrape_assets.core.errors import StoreError
-from scrape_assets.core.files import replacing
+from scrape_assets.core.errors import CopyHeldError, StoreError
+from scrape_assets.core.files import FileInUseError, remove, replacing
 from scrape_assets.core.home import Home
 from scrape_assets.warehouse.engine import open_file
 from scrape_assets.warehouse.migrations import migrate
@@ -115,7 +115,7 @@ class Warehouse:
         is_stub = self.path.exists() and self.path.stat().st_size < _HEADER_BYTES
         # With a published copy it once held data, and must not silently start again.
         if is_stub and not self.home.published.exists():
-            self.path.unlink()
+            remove(self.path)
         return self._opener(self.path)
 
     @contextmanager
@@ -145,15 +145,20 @@ class Warehouse:
             shutil.copyfile(self.path, path)
 
     def publish(self) -> None:
-        """Replace `leads.duckdb` in one step, whoever has the old one open."""
+        """Replace `leads.duckdb` whole. Whoever has the old one open keeps it."""
         published = self.home.published
-        try:
-            with self.lock, replacing(published, mode=0o444) as draft:
-                self.copy_to(draft)
-                # A log left by a user's write belongs to the old file and would spoil the new.
-                published.with_name(f"{published.name}.wal").unlink(missing_ok=True)
-        except OSError as error:
-            raise StoreError(
-                f"cannot publish {published}: {error.strerror}. The results are kept, and"
-                " the next run publishes them"
-            ) from error
+        with self.lock:
+            try:
+                with replacing(published, mode=0o444, is_copy=True) as draft:
+                    self.copy_to(draft)
+                    # A log left by a user's write belongs to the old file and would spoil the new.
+                    remove(published.with_name(f"{published.name}.wal"))
+                remove(self.home.publishing_due)
+            except OSError as error:
+                failure = f"cannot publish {published}: {error.strerror}. The results are kept"
+                if not isinstance(error, FileInUseError):
+                    raise StoreError(f"{failure}, and the next run publishes them") from error
+                self.home.publishing_due.touch()
+                raise CopyHeldError(
+                    f"{failure}: close it, and the next command publishes them"
+                ) from error

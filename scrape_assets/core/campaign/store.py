@@ -1,5 +1,6 @@
 """Campaign files under the data folder, and the lock that says a campaign is running."""
 
+import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import yaml
 from scrape_assets.core.campaign.model import SLUG, Campaign, checked_slug, parse_campaign
 from scrape_assets.core.campaign.yaml_file import read_campaign_fields
 from scrape_assets.core.errors import InputError, NotFoundError, StoreError, os_errors
-from scrape_assets.core.files import replacing
+from scrape_assets.core.files import DEVICE_NAME, replacing
 from scrape_assets.core.home import Home
 
 
@@ -17,6 +18,8 @@ class Campaigns:
         self._home = home
 
     def path(self, slug: str) -> Path:
+        if sys.platform == "win32" and DEVICE_NAME.fullmatch(slug):
+            raise InputError(f"Windows keeps the name {slug!r} for a device: choose another")
         return self._home.root / "campaigns" / f"{checked_slug(slug)}.yaml"
 
     def names(self) -> list[str]:

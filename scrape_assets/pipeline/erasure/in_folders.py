@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scrape_assets.core.files import is_draft
+from scrape_assets.core.files import is_draft, remove
 from scrape_assets.core.home import Home
 from scrape_assets.core.sqlite import DamagedFileError
 from scrape_assets.pipeline.erasure.in_files import UnsearchableError, erase_in_file, file_holds
@@ -57,7 +57,7 @@ def erase_files(
             continue
         except (UnsearchableError, DamagedFileError):
             if path in disposable:
-                path.unlink()
+                remove(path)
             else:
                 result.to_check.append(path)
     # A campaign file is the user's own writing, and may not load without the value.
@@ -70,12 +70,12 @@ def _erase(path: Path, contacts: Blocklist, *, disposable: bool) -> bool:
         return erase_in_database(path, contacts, whole_rows=disposable)
     if is_draft(path) and not disposable:
         # With the lock held, it can only be what a killed export or erasure left.
-        path.unlink()
+        remove(path)
         return False
     if not file_holds(path, contacts):
         return False
     if disposable:
-        path.unlink()
+        remove(path)
     else:
         erase_in_file(path, contacts)
     return True

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.files import replacing
+from scrape_assets.core.files import remove, replacing
 from scrape_assets.pipeline.deduplication.building import refresh_leads
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, rows_holding
@@ -75,7 +75,7 @@ def compact(warehouse: Warehouse) -> None:
         with replacing(path) as draft, warehouse.connect() as connection:
             # DuckDB must create the file itself, and without the log of a killed compaction.
             for leftover in path.parent.glob(f"{draft.name}*"):
-                leftover.unlink()
+                remove(leftover)
             quoted = str(draft).replace("'", "''")
             connection.sql("CHECKPOINT")
             connection.sql(f"ATTACH '{quoted}' AS compacted (STORAGE_VERSION 'v1.0.0')")

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.errors import InputError, StoreError, os_errors
-from scrape_assets.core.files import replacing
+from scrape_assets.core.files import await_release, remove, replacing
 from scrape_assets.core.home import Home
 from scrape_assets.pipeline.exports.plain_formats import PLAIN_WRITERS
 from scrape_assets.pipeline.exports.sheet import Sheet
@@ -91,6 +91,8 @@ def place_export(
     with ExitStack() as recorded, replacing(path) as draft:
         with draft.open("wb") as file:
             write_to(file)
+        # Now, so that a file which has to stay keeps its credits.
+        await_release(path)
         recorded.enter_context(recorder(record))
         if attribution:
             with replacing(attribution_path(path)) as notice:
@@ -98,7 +100,7 @@ def place_export(
                     "\n\n".join([f"Data in {path.name}", *attribution]).encode() + b"\n"
                 )
         else:
-            attribution_path(path).unlink(missing_ok=True)
+            remove(attribution_path(path))
     return record
 
 
@@ -121,8 +123,9 @@ def run_file(home: Home, slug: str, file_format: Format) -> Path:
 
 def remove_run_file(home: Home, slug: str, file_format: Format) -> None:
     path = run_file(home, slug, file_format)
-    attribution_path(path).unlink(missing_ok=True)
-    path.unlink(missing_ok=True)
+    for file in (path, attribution_path(path)):
+        with os_errors(StoreError, f"cannot delete {file}"):
+            remove(file)
 
 
 def exports_lock(home: Home) -> FileLock:

@@ -52,6 +52,7 @@ def digest(value: object) -> str:
 
 def drop_older_than(seconds: float, folder: Path) -> None:
     for path in folder.glob("*"):
-        with suppress(FileNotFoundError):
+        # Another run may have deleted it, or on Windows be reading it.
+        with suppress(FileNotFoundError, PermissionError):
             if path.stat().st_mtime < time.time() - seconds:
                 path.unlink()

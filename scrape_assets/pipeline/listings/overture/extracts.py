@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from scrape_assets.core.errors import AbortError, InputError
-from scrape_assets.core.files import replacing
+from scrape_assets.core.files import FileInUseError, replacing
 from scrape_assets.core.geography import Box, uncovered
 from scrape_assets.net.service import ServiceClient, host_of
 from scrape_assets.pipeline.listings.cache import Cache, digest
@@ -48,7 +48,8 @@ class RemoteOverture:
             try:
                 yield from LocalOverture(extract.path).places(boxes)
             except InputError:
-                extract.path.unlink(missing_ok=True)
+                with suppress(FileNotFoundError, PermissionError):
+                    extract.path.unlink()
                 self._extracts.remove(extract)
             else:
                 return
@@ -111,6 +112,8 @@ class RemoteOverture:
         schema = SCHEMA.with_metadata({_METADATA_KEY: json.dumps(about)})
         try:
             with (
+                # Another run is reading its own extract of the same area, which serves as well.
+                suppress(FileInUseError),
                 replacing(path, concurrent=True) as draft,
                 pq.ParquetWriter(draft, schema) as writer,
             ):
