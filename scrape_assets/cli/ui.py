@@ -62,9 +62,10 @@ def ui(
 
 def _stop_on_signals() -> None:
     numbers = [signal.SIGINT, signal.SIGTERM]
-    # A closed terminal too, unless `nohup` says otherwise.
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        numbers.append(signal.SIGHUP)
+    # A closed terminal too, which is Ctrl-Break's signal on Windows, unless `nohup` says otherwise.
+    for name in ("SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            numbers.append(number)
     for number in numbers:
         signal.signal(number, signal.default_int_handler)
 

@@ -1,7 +1,6 @@
 """Dagster's webserver and daemon in one process, with one code server between them."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -19,6 +18,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.core.home import Home
+from scrape_assets.core.processes import take_input
 from scrape_assets.orchestration.instance import instance_folder, open_instance
 from scrape_assets.orchestration.partitions import PARTITIONS, wanted_partitions
 
@@ -28,6 +28,7 @@ _STOP_SECONDS = 2
 
 def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
     """Until stdin closes, so that it cannot outlive even a killed parent."""
+    parent = take_input()
     configure_loggers(log_level="WARNING")
     target = WorkspaceFileTarget(paths=[str(instance_folder(home) / "workspace.yaml")])
     with ExitStack() as stack:
@@ -53,7 +54,7 @@ def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
         server = uvicorn.Server(config)
 
         def stop_with_parent() -> None:
-            os.read(sys.stdin.fileno(), 1)
+            os.read(parent.fileno(), 1)
             server.should_exit = True
 
         def stop_without_daemon() -> None:

@@ -8,7 +8,6 @@ import gc
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
@@ -18,6 +17,7 @@ from typing import Any, Literal, TypeVar
 
 from scrape_assets.core.errors import ScrapeAssetsError
 from scrape_assets.core.imports import without_collection
+from scrape_assets.core.processes import start_module, take_input
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
@@ -101,13 +101,7 @@ def start_process(
 ) -> Callable[[], None]:
     """Start the work in a process of its own. Calling what is returned kills it."""
     job = pickle.dumps((work, shard))
-    # In a session of its own, so that Ctrl-C reaches the parent alone.
-    process = subprocess.Popen(  # noqa: S603
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,
-    )
+    process = start_module(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     jobs, reports = process.stdin, process.stdout
     assert jobs and reports  # noqa: S101, PT018
 
@@ -135,7 +129,7 @@ def start_process(
 
 
 def _serve() -> None:  # pragma: no cover - runs in the worker, which is killed when done
-    reports = os.fdopen(os.dup(1), "wb")
+    jobs, reports = take_input(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
     def send(message: _Message) -> None:
@@ -143,12 +137,12 @@ def _serve() -> None:  # pragma: no cover - runs in the worker, which is killed 
         reports.flush()
 
     def exit_with_parent() -> None:
-        os.read(0, 1)
+        os.read(jobs.fileno(), 1)
         os._exit(1)
 
     try:
         with without_collection():
-            work, shard = pickle.load(sys.stdin.buffer)  # noqa: S301
+            work, shard = pickle.load(jobs)  # noqa: S301
         threading.Thread(target=exit_with_parent, daemon=True).start()
         # Little here forms cycles, and the default would scan every open site again and again.
         gc.set_threshold(20_000, 5, 5)

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import threading
 from uuid import uuid4
 
@@ -10,6 +9,7 @@ import psutil
 
 from scrape_assets.core.campaign.model import RunOptions
 from scrape_assets.core.errors import ScrapeAssetsError, os_errors
+from scrape_assets.core.processes import start_module
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.run_queue import DAEMON_LOCK, Launcher
 from scrape_assets.operations.store import Store
@@ -33,17 +33,18 @@ def has_daemon(store: Store) -> bool:
     return store.home.is_locked(DAEMON_LOCK)
 
 
-def start_process(store: Store, module: str, argument: str) -> psutil.Popen:
+def start_process(store: Store, module: str, argument: str) -> psutil.Process:
     """Run one of this package's modules, apart from the terminal and on the same data folder."""
     with os_errors(ScrapeAssetsError, "cannot start a process"):
-        process = psutil.Popen(
-            # -P: a file in the user's folder must not stand in for a module.
-            [sys.executable, "-P", "-m", module, argument],
+        process = start_module(
+            module,
+            argument,
             env={**os.environ, f"{ENV_PREFIX}HOME": str(store.home.root)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
         )
+    # Before it can be reaped, so that a process which ends at once is still known.
+    started = psutil.Process(process.pid)
     threading.Thread(target=process.communicate, name="reaper", daemon=True).start()
-    return process
+    return started

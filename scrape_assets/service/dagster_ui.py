@@ -3,7 +3,7 @@
 import os
 import socket
 import subprocess
-import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import psutil
-
 from scrape_assets.core.choices import LOOPBACK
-from scrape_assets.core.errors import InputError, ScrapeAssetsError
+from scrape_assets.core.errors import InputError, ScrapeAssetsError, StoreError
+from scrape_assets.core.files import move
+from scrape_assets.core.home import Home
+from scrape_assets.core.processes import start_module, stop_tree
 from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.operations.run_queue import DAEMON_LOCK
+from scrape_assets.operations.runs import RunStatus
 from scrape_assets.operations.store import Store
 
 if TYPE_CHECKING:
@@ -64,13 +66,13 @@ def dagster_services(store: Store, port: int | None, login_url: str) -> Iterator
     with ui_lock(store), store.home.lock(DAEMON_LOCK):
         log, port = store.home.folder("logs") / "dagster.log", free_port(port, DEFAULT_PORT)
         # It may say why the last one stopped.
-        with suppress(FileNotFoundError):
-            log.replace(log.with_name("dagster.previous.log"))
+        with suppress(OSError), store.home.lock("logs"):
+            move(log, log.with_name("dagster.previous.log"))
         process = _start(store, port, login_url, log)
         try:
             yield DagsterServices(port, process, log)
         finally:
-            _stop_process_tree(process)
+            _stop(store, process)
 
 
 def serve_dagster(store: Store, port: int, guard: Callable[["ASGIApp"], "ASGIApp"]) -> None:
@@ -84,17 +86,22 @@ def _start(store: Store, port: int, login_url: str, log: Path) -> subprocess.Pop
     environment = {
         **os.environ,
         "PYTHONSAFEPATH": "1",
+        "PYTHONIOENCODING": "utf-8",
         "DAGSTER_HOME": str(store.home.folder("dagster")),
         f"{ENV_PREFIX}HOME": str(store.home.root),
     }
-    with log.open("wb") as output:
-        return subprocess.Popen(  # noqa: S603
-            [sys.executable, "-m", _SERVER, str(port), login_url],
+    log.touch()
+    reading, writing = os.pipe()
+    threading.Thread(target=_keep_log, args=(reading, log, store.home), daemon=True).start()
+    with os.fdopen(writing, "wb") as output:
+        return start_module(
+            _SERVER,
+            str(port),
+            login_url,
             env=environment,
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
             # Its code server listens on a socket file, which other users must not open.
             umask=0o077,
         )
@@ -108,15 +115,20 @@ def free_port(asked: int | None, preferred: int) -> int:
     raise InputError(f"port {asked} is in use or not allowed")
 
 
-def _stop_process_tree(process: subprocess.Popen[bytes]) -> None:
-    family = []
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(process.pid)
-        family = [parent, *parent.children(recursive=True)]
-    for member in family:
-        with suppress(psutil.NoSuchProcess):
-            member.terminate()
-    for member in psutil.wait_procs(family, timeout=_STOP_SECONDS)[1]:
-        with suppress(psutil.NoSuchProcess):
-            member.kill()
-    process.communicate()
+def _keep_log(output: int, log: Path, home: Home) -> None:
+    """The file is open only for each write, so that an erasure can replace it."""
+    with os.fdopen(output, "rb") as lines:
+        for line in lines:
+            with suppress(OSError, StoreError), home.lock("logs"), log.open("ab") as file:
+                file.write(line)
+
+
+def _stop(store: Store, process: subprocess.Popen[bytes]) -> None:
+    store.activity.refresh()
+    going = store.runs.all_going()
+    stop_tree(process, _STOP_SECONDS)
+    store.activity.refresh()
+    for record in filter(None, (store.runs.get(each.run_id) for each in going)):
+        # Killed here, as every run is on Windows, which must not count as its own crash.
+        if record.status == RunStatus.INTERRUPTED and not record.stop_as:
+            store.runs.ask_to_stop(record.run_id, RunStatus.INTERRUPTED)
