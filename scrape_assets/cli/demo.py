@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -54,11 +55,17 @@ def demo(
 
 
 def _show_next_steps(database: Path) -> None:
-    command = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).stem == "scrape-assets" else None
-    command = command or f"{shlex.quote(sys.executable)} -m scrape_assets"
+    command = _quoted(sys.argv[0]) if Path(sys.argv[0]).stem == "scrape-assets" else None
+    command = command or f"{_quoted(sys.executable)} -m scrape_assets"
     say("\nQuery the leads:")
-    say(f"  duckdb -readonly {shlex.quote(str(database))}")
-    home = f"SCRAPE_ASSETS_HOME={shlex.quote(str(database.parent))}"
-    say(f'  {home} {command} sql "FROM campaign_funnel"')
+    say(f"  duckdb -readonly {_quoted(str(database))}")
+    # Windows' shells cannot set a variable for one command.
+    if sys.platform != "win32":
+        home = f"SCRAPE_ASSETS_HOME={_quoted(str(database.parent))}"
+        say(f'  {home} {command} sql "FROM campaign_funnel"')
     say("See them in the UI:")
     say(f"  {command} demo --ui")
+
+
+def _quoted(word: str) -> str:
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)

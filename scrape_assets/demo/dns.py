@@ -4,6 +4,7 @@ import asyncio
 import socket
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, Self
@@ -68,8 +69,10 @@ class DnsServer:
 
     def __enter__(self) -> Self:
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        # Hundreds of questions arrive at once; the default buffer would drop some.
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
+        # Hundreds of questions arrive at once; the default buffer would drop some. Where Linux
+        # lowers a size that is over its limit, macOS refuses it.
+        with suppress(OSError):
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
         self._socket.bind(("127.0.0.1", 0))
         self._socket.setblocking(False)
         self.address: tuple[str, int] = self._socket.getsockname()
