@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     # Debian, whose packages .ci/run installs; Ubuntu has Chromium only as a snap.
     container:
       image: python:${{ matrix.python }}-bookworm
@@ -38,6 +38,24 @@ jobs:
       # .ci/run installs an S3 server and Kubernetes with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  smoke:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 25
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+        python: ["3.11", "3.14"]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install .
+      - run: python scrape_assets_tests/platforms/smoke.py
 
   audit:
     runs-on: ubuntu-latest
