@@ -2,7 +2,7 @@
 
 import time
 
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import CopyHeldError, StoreError
 from scrape_assets.core.files import remove, remove_folder
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
@@ -41,13 +41,11 @@ def delete_campaign(store: Store, slug: str) -> None:
             _delete_rows(session, slug)
             session.audit(slug, "campaign_deleted")
         compact(store.warehouse)
-        store.warehouse.publish()
-        if (store.home.root / "dagster").exists():
-            from scrape_assets.orchestration.launcher import remove_partition
-
-            remove_partition(store.home, slug)
         try:
+            store.warehouse.publish()
             _delete_files_and_records(store, slug)
+        except CopyHeldError as error:
+            raise StoreError(f"{error}. Delete {slug} again to finish") from error
         except OSError as error:
             raise StoreError(
                 f"cannot delete {error.filename}: {error.strerror}. Delete {slug} again to finish"
@@ -57,6 +55,10 @@ def delete_campaign(store: Store, slug: str) -> None:
 
 
 def _delete_files_and_records(store: Store, slug: str) -> None:
+    if (store.home.root / "dagster").exists():
+        from scrape_assets.orchestration.launcher import remove_partition
+
+        remove_partition(store.home, slug)
     remove_folder(store.home.root / "exports" / slug)
     remove_harvest(store.home, slug)
     for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):

@@ -80,6 +80,16 @@ def test_a_published_copy_that_is_held_is_named_and_the_next_command_catches_up(
     assert ("Wren" in afterwards.out, afterwards.err) == (True, "")
     assert published("SELECT leads FROM campaign_funnel") == [(2,)]
 
+    for command, advice in (
+        (("forget", WREN), "finishes the erasure"),
+        (("campaign", "delete", "shops", "--yes"), "Delete shops again"),
+    ):
+        with open_in_older_duckdb(home.published):
+            refused = cli(*command)
+        assert (is_refused(refused, home.published), advice in refused.err) == (True, True)
+        assert cli(*command).status == 0
+    assert (published(NAMES), places_holding(home.root, WREN)) == ([], set())
+
 
 def test_exports_that_are_open_in_excel_are_named_and_kept_whole(
     run, cli, home, published, tmp_path

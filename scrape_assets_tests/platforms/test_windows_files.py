@@ -41,7 +41,7 @@ def module(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
 
     def write(source):
-        (tmp_path / "program.py").write_text(source)
+        (tmp_path / "program.py").write_text(source, "utf-8")
         return "program"
 
     return write

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scrape_assets.core.campaign.store import Campaigns
-from scrape_assets.core.errors import StoreError
+from scrape_assets.core.errors import CopyHeldError, StoreError
 from scrape_assets.core.home import Home
 from scrape_assets.core.settings import Settings
 from scrape_assets.core.sqlite import dropping_damaged
@@ -46,6 +46,8 @@ def erase_forgotten(
         ]
         try:
             erasure = _erase(warehouse, contacts, running)
+        except CopyHeldError as error:
+            raise StoreError(f"{error}. The next run or `forget` finishes the erasure") from error
         except OSError as error:
             raise StoreError(
                 f"cannot erase from {error.filename or warehouse.home.root}: {error.strerror}."
