@@ -71,7 +71,8 @@ def test_ui_logs_in_resumes_outlives_dagster_and_leaves_nothing_running(
         (services,) = (each for each in family & set(me.children()) if _SERVER in each.cmdline())
         services.terminate()
         wait_for(lambda: dagster() == {"daemon": "stopped", "url": None})
-        return family
+        # The run may be resumed before the daemon is up, in a stand-in that never ends.
+        return [each for each in family if is_alive(each) and "slow_runner" not in each.cmdline()]
 
     def use_then_interrupt():
         try:
