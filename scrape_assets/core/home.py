@@ -47,6 +47,11 @@ class Home:
         """The database that a backup is reading, while it holds the lock `backup`."""
         return self.warehouse.with_name("backup.snapshot")
 
+    @property
+    def publishing_due(self) -> Path:
+        """Is there while the published copy is behind because a program held it."""
+        return self.warehouse.with_name("publishing-due")
+
     def folder(self, *parts: str) -> Path:
         """A folder under the root, created if missing and closed to other users."""
         path = self.root.joinpath(*parts)

@@ -1,8 +1,9 @@
 """Deleting a campaign."""
 
-import shutil
 import time
 
+from scrape_assets.core.errors import CopyHeldError, StoreError
+from scrape_assets.core.files import remove, remove_folder
 from scrape_assets.operations.export_jobs import ExportJobs
 from scrape_assets.operations.runs import RunStatus
 from scrape_assets.operations.store import Store
@@ -40,19 +41,30 @@ def delete_campaign(store: Store, slug: str) -> None:
             _delete_rows(session, slug)
             session.audit(slug, "campaign_deleted")
         compact(store.warehouse)
-        store.warehouse.publish()
-        if (store.home.root / "dagster").exists():
-            from scrape_assets.orchestration.launcher import remove_partition
-
-            remove_partition(store.home, slug)
-        shutil.rmtree(store.home.root / "exports" / slug, ignore_errors=True)
-        remove_harvest(store.home, slug)
-        for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):
-            records.remove(slug)
-        # Last, so that a deletion which is cut short can be asked for again.
-        store.campaigns.path(slug).unlink(missing_ok=True)
+        try:
+            store.warehouse.publish()
+            _delete_files_and_records(store, slug)
+        except CopyHeldError as error:
+            raise StoreError(f"{error}. Delete {slug} again to finish") from error
+        except OSError as error:
+            raise StoreError(
+                f"cannot delete {error.filename}: {error.strerror}. Delete {slug} again to finish"
+            ) from error
     remove_unused_uploads(store, of=campaign)
     store.log.write("campaign_deleted", "Deleted by the user", slug)
+
+
+def _delete_files_and_records(store: Store, slug: str) -> None:
+    if (store.home.root / "dagster").exists():
+        from scrape_assets.orchestration.launcher import remove_partition
+
+        remove_partition(store.home, slug)
+    remove_folder(store.home.root / "exports" / slug)
+    remove_harvest(store.home, slug)
+    for records in (store.stopped_schedules, store.runs, store.alerts, ExportJobs(store.home)):
+        records.remove(slug)
+    # Last, so that a deletion which is cut short can be asked for again.
+    remove(store.campaigns.path(slug))
 
 
 def _delete_rows(session: Session, slug: str) -> None:
