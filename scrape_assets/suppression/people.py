@@ -15,14 +15,16 @@ from scrape_assets.suppression.blocklist import Blocklist, marker
 
 _ANYBODY = marker("person", "")
 _WORD = re.compile(r"[^\W\d_][\w'’-]*")
-_PLACE = re.compile(r"\b[0-9a-f]{20}\b|(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]+|(?<=://)[\w.:-]+")
+_PLACE = re.compile(
+    r"\b[0-9a-f]{20}\b|(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]+|(?<=://)[\w.:-]+"
+    r"|(?<![\w./-])[\w-]++(?:\.[\w-]++)++"
+)
 _MOST_WORDS = 5
 _LONGEST_NAME = 200
 
 
 def person_markers(name: str, places: Iterable[str]) -> list[str]:
-    words = _words(name)
-    own = [f"= {name_key(name)}", "", *words, *(f"surname {word}" for word in words[-1:])]
+    own = [f"= {name_key(name)}", "", *_words(name)]
     return [_ANYBODY, *(marker("person", f"{place} {part}") for place in places for part in own)]
 
 
@@ -71,13 +73,9 @@ def places_in(forgotten: Blocklist, record: str) -> list[str]:
     return [place for place in found if _has(forgotten, place)]
 
 
-def is_name_at(
-    forgotten: Blocklist, places: list[str], value: str, *, needs_surname: bool = False
-) -> bool:
+def is_name_at(forgotten: Blocklist, places: Iterable[str], value: str) -> bool:
     """Whether a value is nothing but the name, or a part of it, of such a place's person."""
     words = _words(value) if len(value) < _LONGEST_NAME else []
     return bool(words) and any(
-        all(_has(forgotten, place, word) for word in words)
-        and (not needs_surname or any(_has(forgotten, place, f"surname {w}") for w in words))
-        for place in places
+        all(_has(forgotten, place, word) for word in words) for place in places
     )

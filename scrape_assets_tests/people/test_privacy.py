@@ -1,14 +1,18 @@
+import re
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from zipfile import ZipFile, is_zipfile
 
+import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 import zstandard
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.sqlite import connect
 from scrape_assets.operations.uploads import Uploads
+from scrape_assets.pipeline.erasure import in_files
 from scrape_assets.pipeline.erasure.retention import campaigns_due, expire
 from scrape_assets.service import privacy
 from scrape_assets.service.evidence import lead_evidence
@@ -106,6 +110,57 @@ def test_a_files_person_is_erased_from_its_upload(user):
     assert holders(user, "Orrin") == []
     assert user.lead("Zephyr")["contact_name"] == "Sam Tarrow"
     assert user.run(file=upload, offline=True)[0]["contact_name"] == "Sam Tarrow"
+
+
+def with_shared_strings(rows, prefix):
+    """A workbook as Excel saves it: each text is stored once, and the cells have its number."""
+    saved, copy = BytesIO(), BytesIO()
+    with xlsxwriter.Workbook(saved, {"strings_to_urls": False}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    with ZipFile(saved) as old, ZipFile(copy, "w") as new:
+        assert b"Velloso" in old.read("xl/sharedStrings.xml")
+        for name in old.namelist():
+            text = old.read(name).decode()
+            if re.search("sharedStrings|worksheets/", name):
+                in_two_fonts = "<r><t>Mar</t></r><r><t>ta</t></r>"
+                text = text.replace("<t>Marta</t>", in_two_fonts)
+                text = re.sub(r"<(/?)(?=\w)", rf"<\1{prefix}:", text) if prefix else text
+                text = text.replace("xmlns=", f"xmlns:{prefix}=") if prefix else text
+            new.writestr(name, text)
+    return BytesIO(copy.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("headers", "hers", "others", "gone", "prefix"),
+    [
+        (["First name", "Last name"], ["Marta", "Velloso"], ["Rui", "Velloso"], "Marta", ""),
+        (["First name", "Last name"], ["Marta", "Velloso"], ["Marta", "Orrin"], "Velloso", "x"),
+        (["Contact name"], ["Marta Velloso"], ["Marta Velloso"], None, ""),
+    ],
+)
+def test_a_workbook_loses_a_name_in_its_persons_rows_alone(
+    user, monkeypatch, headers, hers, others, gone, prefix
+):
+    monkeypatch.setattr(in_files, "_BLOCK_CHARACTERS", 50)
+    rows = [
+        ("Company", "Website", *headers),
+        ("Zephyr Shoes", "https://zephyr.example", *others),
+        ("Okapi Books", "okapi.example" if prefix else "https://okapi.example", *hers),
+    ]
+    upload = Uploads(user.store.home).add("list.xlsx", with_shared_strings(rows, prefix))
+    user.run(file=upload, offline=True)
+    contacts = named(user, "Marta Velloso at okapi.example")
+    assert privacy.look_up(user.warehouse, contacts[0]).files == [upload]
+
+    privacy.forget(user.store, contacts)
+
+    left = list(openpyxl.load_workbook(upload).active.values)
+    assert left == [*rows[:2], (*rows[2][:2], *[None] * len(hers))]
+    assert not (gone and holders(user, gone))
+    names = [lead["contact_name"] for lead in user.run(file=upload, offline=True)]
+    assert names == [None, " ".join(others)]
 
 
 @pytest.mark.parametrize("value", [MARTA, "Marta Velloso"])

@@ -16,6 +16,7 @@ import polars as pl
 from scrape_assets.core.encoding import detect_encoding
 from scrape_assets.core.files import replacing
 from scrape_assets.pipeline.erasure.names_in_files import row_without_names, without_names
+from scrape_assets.pipeline.erasure.shared_strings import SHEET, STRINGS, SharedStrings
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.frames import holding, redact_json, redact_value
 from scrape_assets.suppression.people import has_people
@@ -31,6 +32,7 @@ _LINE = re.compile(r"([^\n]+)")
 _CELL = re.compile(r'([^,;\t"\r\n]+)')
 # An element's text, or an attribute that could be a link and not a row number.
 _XML_TEXT = re.compile(r'((?<=>)[^<]+|(?<==")[^"<:@.]*+[:@.][^"<]*)')
+_WORKBOOK_PART = re.compile(rb"<(\w+:|)(worksheet|sst)\b")
 
 
 class UnsearchableError(Exception):
@@ -49,14 +51,42 @@ def file_holds(path: Path, contacts: Blocklist) -> bool:
 
 def _names_person(file: IO[bytes], contacts: Blocklist) -> bool:
     file.seek(0)
-    if _head(file).startswith(_PARQUET):
+    head = _head(file)
+    if head.startswith(_ZIP):
+        with ZipFile(file) as archive:
+            return _shared_strings(archive, contacts).name_somebody or any(
+                _names_person(part, contacts) for part in _members(archive)
+            )
+    if head.startswith(_GZIP):
+        return _names_person(cast(IO[bytes], gzip.GzipFile(fileobj=file)), contacts)
+    if head.startswith(_PARQUET):
         rows = pl.read_parquet(file).iter_rows()
         return any(row_without_names(row, contacts) != list(row) for row in rows)
     return any(
-        without_names(block, _opening(block[:100].encode()), contacts) != block
-        for texts in _texts(file)
-        for block in texts.drop_nulls()
+        without_names(block, _opening(head), contacts) != block for block in _blocks(file, head)
     )
+
+
+def _members(archive: ZipFile) -> Iterator[IO[bytes]]:
+    for member in archive.infolist():
+        with archive.open(member) as part:
+            yield part
+
+
+def _shared_strings(archive: ZipFile, contacts: Blocklist) -> SharedStrings:
+    def blocks_of(kind: str) -> Iterator[str]:
+        for part in _members(archive):
+            if _workbook_part(head := _head(part))[1] == kind:
+                yield from _blocks(part, head)
+
+    return SharedStrings(blocks_of, contacts)
+
+
+def _workbook_part(head: bytes) -> tuple[str, str]:
+    """Its namespace's prefix and its kind. Both are empty for any other file."""
+    if found := _WORKBOOK_PART.search(head):
+        return found[1].decode(), STRINGS if found[2] == b"sst" else SHEET
+    return "", ""
 
 
 def erase_in_file(path: Path, contacts: Blocklist) -> None:
@@ -77,9 +107,8 @@ def _texts(file: IO[bytes]) -> Iterator[pl.Series]:
         raise UnsearchableError
     if head.startswith(_ZIP):
         with ZipFile(file) as archive:
-            for member in archive.infolist():
-                with archive.open(member) as part:
-                    yield from _texts(part)
+            for part in _members(archive):
+                yield from _texts(part)
     elif head.startswith(_GZIP):
         yield from _texts(cast(IO[bytes], gzip.GzipFile(fileobj=file)))
     elif head.startswith(_PARQUET):
@@ -93,17 +122,20 @@ def _texts(file: IO[bytes]) -> Iterator[pl.Series]:
             yield _series([block])
 
 
-def _copy_redacted(source: IO[bytes], target: IO[bytes], contacts: Blocklist) -> None:
+def _copy_redacted(
+    source: IO[bytes], target: IO[bytes], contacts: Blocklist, shared: SharedStrings | None = None
+) -> None:
     head = _head(source)
     if head.startswith(_ZIP):
         with ZipFile(source) as old, ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as new:
+            shared = _shared_strings(old, contacts) if has_people(contacts) else None
             for member in old.infolist():
                 large = member.file_size > ZIP64_LIMIT // 2
                 with (
                     old.open(member) as part,
                     new.open(member.filename, "w", force_zip64=large) as copy,
                 ):
-                    _copy_redacted(part, copy, contacts)
+                    _copy_redacted(part, copy, contacts, shared)
     elif head.startswith(_GZIP):
         with gzip.GzipFile("", "wb", fileobj=target) as packed:
             unpacked = gzip.GzipFile(fileobj=source)
@@ -111,7 +143,10 @@ def _copy_redacted(source: IO[bytes], target: IO[bytes], contacts: Blocklist) ->
     elif head.startswith(_PARQUET):
         _copy_parquet(source, target, contacts)
     else:
-        _copy_text(source, target, head, contacts)
+        blocks = _blocks(source, head)
+        if shared:
+            blocks = shared.without_names(_workbook_part(head)[1], blocks)
+        _copy_text(blocks, target, head, contacts)
 
 
 def _leaves(column: pl.Series) -> Iterator[pl.Series]:
@@ -161,7 +196,7 @@ def _blocks(file: IO[bytes], head: bytes) -> Iterator[str]:
     """The text, cut between lines or before a tag, where no contact can be split."""
     codec, errors = _encoding(head)
     decoder = codecs.getincrementaldecoder(codec)(errors)
-    boundary = "<row" if b"<worksheet" in head else "<" if _opening(head) == "<" else "\n"
+    boundary = "<" + "".join(_workbook_part(head)) if _opening(head) == "<" else "\n"
     pending = io.StringIO(newline="")
     while data := file.read(_BLOCK_CHARACTERS):
         before, found, after = decoder.decode(data).rpartition(boundary)
@@ -172,7 +207,7 @@ def _blocks(file: IO[bytes], head: bytes) -> Iterator[str]:
     yield pending.getvalue() + decoder.decode(b"", final=True)
 
 
-def _copy_text(source: IO[bytes], target: IO[bytes], head: bytes, contacts: Blocklist) -> None:
+def _copy_text(blocks: Iterator[str], target: IO[bytes], head: bytes, contacts: Blocklist) -> None:
     def in_cell(cell: str) -> str:
         return contacts.remainder(cell) or ""
 
@@ -184,7 +219,7 @@ def _copy_text(source: IO[bytes], target: IO[bytes], head: bytes, contacts: Bloc
 
     syntax = {"<": (_XML_TEXT, in_xml), "{": (_LINE, in_json), "[": (_LINE, in_json)}
     pattern, redact = syntax.get(_opening(head), (_CELL, in_cell))
-    for whole in _blocks(source, head):
+    for whole in blocks:
         block = without_names(whole, _opening(head), contacts) if has_people(contacts) else whole
         if holding(_series([block]), contacts).any():
             block = _redact_pieces(block, pattern, redact, contacts)

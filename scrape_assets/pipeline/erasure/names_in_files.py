@@ -12,32 +12,26 @@ from scrape_assets.suppression.people import is_name_at, places_in
 # By the first character of the file: a record, a value within it, and an erased value.
 _LINE = re.compile(r"[^\n]+")
 _JSON = _LINE, re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<key>\s*:)?'), "null"
-_SYNTAX = {
-    "<": (re.compile(r"<row[ >].*?</row>|<si>.*</si>", re.S), re.compile(r"(?<=>)[^<]+"), ""),
-    "{": _JSON,
-    "[": _JSON,
-}
+XML_ROW = re.compile(r"<(?:\w+:)?row[ >].*?</(?:\w+:)?row>", re.S)
+_SYNTAX = {"<": (XML_ROW, re.compile(r"(?<=>)[^<]+"), ""), "{": _JSON, "[": _JSON}
 _TABLE = _LINE, re.compile(r'[^,;\t|"\r\n]+'), ""
 
 
 def without_names(block: str, opening: str, forgotten: Blocklist) -> str:
-    records, values, erased = _SYNTAX.get(opening, _TABLE)
-
     def in_record(record: re.Match[str]) -> str:
-        if not (places := places_in(forgotten, record[0])):
-            return record[0]
-        # A workbook's shared strings serve every row, and a given name may be another's too.
-        is_shared = record[0].startswith("<si>")
+        return record_without_names(record[0], opening, forgotten, places_in(forgotten, record[0]))
 
-        def in_value(value: re.Match[str]) -> str:
-            text = "" if value.groupdict().get("key") else _as_read(value[0])
-            return (
-                erased if is_name_at(forgotten, places, text, needs_surname=is_shared) else value[0]
-            )
+    return _SYNTAX.get(opening, _TABLE)[0].sub(in_record, block)
 
-        return values.sub(in_value, record[0])
 
-    return records.sub(in_record, block)
+def record_without_names(record: str, opening: str, forgotten: Blocklist, places: list[str]) -> str:
+    _, values, erased = _SYNTAX.get(opening, _TABLE)
+
+    def in_value(value: re.Match[str]) -> str:
+        text = "" if value.groupdict().get("key") else _as_read(value[0])
+        return erased if is_name_at(forgotten, places, text) else value[0]
+
+    return values.sub(in_value, record) if places else record
 
 
 def _as_read(value: str) -> str:
