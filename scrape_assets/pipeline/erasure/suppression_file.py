@@ -1,15 +1,13 @@
 """A file of contacts to suppress: a bare list, or any table that has some in its cells."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from scrape_assets.core.errors import InputError
 from scrape_assets.core.status import ContactKind
-from scrape_assets.pipeline.listings.files.formats import ZIP_MARK, checked_head
+from scrape_assets.pipeline.erasure.suppression_cells import Cells
 from scrape_assets.pipeline.listings.files.limits import errors_naming
-from scrape_assets.pipeline.listings.files.text import numbered_lines, open_text
 from scrape_assets.suppression.contacts import (
     Contact,
     NoCountryError,
@@ -26,9 +24,13 @@ _DATE_OR_DECIMAL = re.compile(
     r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{2}){1,2})"
     r"(?:[ T].*:.*)?|-?[0-9]{1,3}\.[0-9]+|[0-9]{5}-[0-9]{4}"
 )
-# A damaged address or number, as opposed to a name or a note.
+# What is damaged, spelt out or inside a sentence, as opposed to a name or a note.
+_NEARLY_AN_ADDRESS = re.compile(
+    r"@|[(\[{<] ?at ?[)\]}>]|\sat\s+[\w-]++(?:\.[a-z]{2}|\W+dot\W)", re.IGNORECASE
+)
 _NEARLY_A_CONTACT = re.compile(
-    r"@|^\+? ?\(?[0-9][0-9 ()./-]{6,}$|^[0-9][.,0-9]*[eE]\+(?:0?9|1[0-4])$"
+    r"^\+? ?\(?[0-9][0-9 ()./-]{6,}$|^[0-9][.,0-9]*[eE]\+(?:0?9|1[0-4])$"
+    r"|[^\W_]{2}\.[a-z]{2,}\b|(?<![\w-])(?:[0-9][ ().-]{0,2}){9,12}[0-9](?![\w:-])"
 )
 
 
@@ -43,19 +45,23 @@ def read_suppression_file(
     path: Path, region: str | None, *, only_emails: bool = False
 ) -> NamedContacts:
     contacts: list[Contact] = []
-    problems = []
+    source = Cells(path, region)
     with errors_naming(path):
-        cells = dict.fromkeys(cell.strip(" \r\n\ufeff\"'") for cell in _cells(path, region))
+        cells = dict.fromkeys(cell.strip(" \r\n\ufeff\"'") for cell in source)
+    problems = [
+        f"{header!r} names senders; rename it if they are meant" for header in source.senders
+    ]
     for cell in filter(None, cells):
         text = _SPREADSHEET_TEXT.sub("", _COMMENT.sub("", cell).strip())
-        if _DATE_OR_DECIMAL.fullmatch(text) or (only_emails and "@" not in text):
+        is_like_address = _NEARLY_AN_ADDRESS.search(text)
+        if _DATE_OR_DECIMAL.fullmatch(text) or (only_emails and not is_like_address):
             continue
         try:
             contacts += _contacts_in(text, region)
         except NoCountryError as error:
             raise InputError(f"{path}: {error}") from None
         except InputError as error:
-            if _NEARLY_A_CONTACT.search(text):
+            if is_like_address or _NEARLY_A_CONTACT.search(text):
                 problems.append(str(error))
     if only_emails:
         contacts = [contact for contact in contacts if contact.kind is ContactKind.EMAIL]
@@ -67,21 +73,6 @@ def read_suppression_file(
         cause = f" ({problems[0]})" if problems else ""
         raise InputError(f"{path}: holds no email address, domain or phone number{cause}")
     return NamedContacts(contacts, problems)
-
-
-def _cells(path: Path, region: str | None) -> Iterator[str]:
-    """The cells of a text file, or of every sheet of a workbook, headers included."""
-    if checked_head(path).startswith(ZIP_MARK):
-        from scrape_assets.pipeline.listings.files.xlsx import open_xlsx
-
-        with open_xlsx(path) as book:
-            for sheet in book.sheets:
-                for _, cells in book.rows(sheet):
-                    yield from cells
-    else:
-        with open_text(path, region) as file:
-            for _, line in numbered_lines(file):
-                yield from re.split("[,;\t|]", line)
 
 
 def _contacts_in(text: str, region: str | None) -> list[Contact]:

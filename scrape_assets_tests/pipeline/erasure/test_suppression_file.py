@@ -1,3 +1,6 @@
+import csv
+import json
+
 import openpyxl
 import pytest
 
@@ -73,3 +76,42 @@ def test_a_file_that_gives_nothing_or_needs_a_region_is_refused(tmp_path, text, 
     (tmp_path / "optouts.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         values(tmp_path / "optouts.csv", region=None)
+
+
+SENT = [
+    ["Bounces of March"],
+    ["Subject", "From", "Recipient", "Reply-To", "sender_email"],
+    ["Hello, again", "Us, Ltd <me@us.example>", "jo@tern.example", "re@us.example", "x@us.example"],
+]
+
+
+@pytest.mark.parametrize("only_emails", [True, False])
+@pytest.mark.parametrize("name", ["sent.csv", "sent.xlsx", "sent.jsonl", "sent.txt"])
+def test_senders_are_left_out_with_a_word(tmp_path, name, only_emails):
+    path, record = tmp_path / name, dict(zip(*SENT[1:], strict=True))
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in SENT:
+            book.active.append(row)
+        book.save(path)
+    elif path.suffix == ".csv":
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows(SENT)
+    elif path.suffix == ".jsonl":
+        path.write_text(json.dumps(record))
+    else:
+        path.write_text("\n".join(f"{key}: {value}" for key, value in record.items()))
+    found = read_suppression_file(path, "US", only_emails=only_emails)
+    assert [contact.value for contact in found.contacts] == ["jo@tern.example"]
+    assert [each.split("'")[1] for each in found.problems] == ["From", "Reply-To", "sender_email"]
+
+
+@pytest.mark.parametrize("only_emails", [True, False])
+def test_a_contact_that_is_spelt_out_or_in_a_sentence_is_reported(tmp_path, only_emails):
+    spelt = ["hi at tern.example", "hi[at]tern[dot]example", "hi AT tern DOT example"]
+    others = ["drop tern.example please", "call (202) 555-0188"]
+    plain = ["jo@acme.example", "J. Smith at Acme Inc.", "asked on 2026-12-25 10:00"]
+    path = tmp_path / "optouts.txt"
+    path.write_text("\n".join([*spelt, *others, *plain]))
+    problems = read_suppression_file(path, "US", only_emails=only_emails).problems
+    assert [each.split("'")[1] for each in problems] == (spelt if only_emails else spelt + others)

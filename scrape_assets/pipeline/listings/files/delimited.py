@@ -61,7 +61,7 @@ class TextTable:
     def _split_at(self, delimiter: str, width: int | None = None) -> Iterator[Row | RejectedRow]:
         self._file.seek(0)
         lines = islice(numbered_lines(self._file), self.lines_skipped, None)
-        return _unwrapped(_rows(lines, delimiter), delimiter, width)
+        return _unwrapped(split_rows(lines, delimiter), delimiter, width)
 
 
 def read_delimited(
@@ -103,7 +103,7 @@ def _has_too_many_rows(path: Path, encoding: str, delimiter: str, lines_above: i
             file.seek(0)
             return exceeds_limit(
                 isinstance(row, RejectedRow) or has_text("".join(row[1]))
-                for row in _rows(numbered_lines(file), delimiter)
+                for row in split_rows(numbered_lines(file), delimiter)
                 if _line_of(row) > lines_above
             )
 
@@ -166,7 +166,7 @@ def _strict_reader(lines: Iterator[str], delimiter: str) -> "Reader":
     return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
 
 
-def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | RejectedRow]:
+def split_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row | RejectedRow]:
     """Parse strictly, so that a stray quote costs its own row and never swallows the next ones."""
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
@@ -200,7 +200,7 @@ def _unwrapped(
     """A spreadsheet that expects another delimiter saves each whole row as one quoted cell."""
     for row in rows:
         if not isinstance(row, RejectedRow) and len(row[1]) == 1 and delimiter in row[1][0]:
-            inner = next(_rows(iter([(row[0], row[1][0])]), delimiter))
+            inner = next(split_rows(iter([(row[0], row[1][0])]), delimiter))
             if not isinstance(inner, RejectedRow) and width in (None, len(inner[1])):
                 yield inner
                 continue
