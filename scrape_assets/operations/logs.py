@@ -29,6 +29,17 @@ _CREDENTIALS = re.compile(r"(?<=://)[^\s/]+(?=@)")
 _QUERY = re.compile(r"(://[^\s?]*+\?)\S+")
 _EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]++@[\w-]++(?:\.[\w-]++)++")
 _PHONE = re.compile(r"\+\d(?:[ ().-]{0,2}\d){6,16}")
+# Digits in groups, or in one run that is quoted as a cell or starts with a trunk prefix.
+_NATIONAL_PHONE = re.compile(
+    r"(?<![\w./-])(?<!\d[,:])(?:(?:\d ?)?\(\d{2,5}\) ?\d{2,8}(?:[ .-]\d{2,8}){0,3}"
+    r"|\d{1,5}(?:[ /-]\d{2,8}){1,5}|\d{2,4}(?:\.\d{2,4}){2,4}|0\d{8,11}|(?<=['\"])\d{8,12})"
+    r"(?![\w/-]|[.,:]\d)"
+)
+_NOT_A_PHONE = re.compile(
+    r"(?:19|20)\d\d(?:[./-]\d\d){2}\b.*|(?:\d\d?[./-]){2}(?:19|20)\d\d\b.*"
+    r"|[1-9]\d{0,3}[/-]\d+|\d{5}-\d{4}|(?:\d{1,3}\.){3}\d{1,3}"
+)
+_FEWEST_DIGITS = 8
 
 
 class LogLine(Record):
@@ -70,7 +81,14 @@ def masked(text: str, secrets: Iterable[str]) -> str:
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
         text = text.replace(secret, HIDDEN)
     text = without_credentials(text[: 2 * MAX_MESSAGE_CHARS].encode(errors="replace").decode())
-    return _PHONE.sub(HIDDEN, _EMAIL.sub(HIDDEN, text))[:MAX_MESSAGE_CHARS]
+    text = _PHONE.sub(HIDDEN, _EMAIL.sub(HIDDEN, text))
+    return _NATIONAL_PHONE.sub(_hidden_if_phone, text)[:MAX_MESSAGE_CHARS]
+
+
+def _hidden_if_phone(found: re.Match[str]) -> str:
+    """Dates, ranges, postcodes and IP addresses are groups of digits too."""
+    is_long = sum(map(str.isdigit, found[0])) >= _FEWEST_DIGITS
+    return HIDDEN if is_long and not _NOT_A_PHONE.fullmatch(found[0]) else found[0]
 
 
 FILE_BYTES = 5_000_000

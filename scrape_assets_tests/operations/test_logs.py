@@ -1,13 +1,17 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from scrape_assets.core.campaign.sources import FileSource
 from scrape_assets.core.choices import Level
+from scrape_assets.core.errors import InputError
 from scrape_assets.core.settings import Settings
 from scrape_assets.operations import logs
 from scrape_assets.operations.logs import Log, LogSearch
 from scrape_assets.operations.token import api_token
+from scrape_assets.pipeline.listings.files.reader import read_listings
 
 
 def messages(**search):
@@ -64,3 +68,31 @@ def test_secrets_and_contacts_are_kept_out(text, logged):
     settings = Settings(google_places_key="sesame")
     Log(settings).write("event", f"{api_token(settings)} {text}")
     assert messages() == [f"[hidden] {logged}"]
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        *("(512) 555-0101", "512-555-0101", "512.555.0101", "1-800-555-0101", "5125550101"),
+        *("020 7946 0018", "01.99.00.12.34", "030/23125000", "612 34 56 78", "(11) 95555-0101"),
+    ],
+)
+def test_a_national_number_that_an_error_quotes_is_masked(tmp_path, number):
+    path = tmp_path / "headless.csv"
+    path.write_text(f"Okapi,{number}\n")
+    with pytest.raises(InputError, match=re.escape(number)) as refusal:
+        read_listings(FileSource(file=path))
+    assert "(found 'Okapi', '[hidden]')" in logs.masked(str(refusal.value), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "on 2026-01-02 10:15:00, 02.01.2026 or 01/02/2026, release 2026-02-18.0",
+        "1,204,000,000 bytes, 1500000000 in all (line 1001, 1002), years 2020-2026",
+        "run 12345678-1234-4123-8123-123456789012, lead-0123456789012345, co-20260102-101010.csv",
+        "192.168.100.200:8080, box -97.938383,30.098659 and 30.2672 97.7431, zip 01999-1234",
+    ],
+)
+def test_dates_counts_and_ids_are_not_taken_for_numbers(text):
+    assert logs.masked(text, []) == text
