@@ -1,10 +1,11 @@
-"""`ui`'s background upkeep: interrupted runs, unsent alerts, old files."""
+"""`ui`'s background upkeep: interrupted runs, unsent alerts, old files and data."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 
 from scrape_assets.core.choices import Level
 from scrape_assets.core.errors import ScrapeAssetsError
@@ -12,6 +13,7 @@ from scrape_assets.operations.alerts.reporting import report_run, send_alerts
 from scrape_assets.operations.run_queue import Launcher, QueueState
 from scrape_assets.operations.runs import RESUME_WITHIN, Fault, RunRecord, RunStatus
 from scrape_assets.operations.store import Store
+from scrape_assets.pipeline.erasure.old_data import remove_old_data
 from scrape_assets.service import background
 from scrape_assets.service.batches import expire_downloads
 from scrape_assets.service.uploads import remove_unused_uploads
@@ -71,6 +73,7 @@ def supervising(store: Store) -> Iterator[None]:
     resumer = threading.Thread(target=repeat, args=(10, resume_interrupted), daemon=True)
     resumer.start()
     threading.Thread(target=repeat, args=(300, _tidy), daemon=True).start()
+    threading.Thread(target=repeat, args=(86_400, _apply_retention), daemon=True).start()
     try:
         yield
     finally:
@@ -83,6 +86,10 @@ def _tidy(store: Store) -> None:
     send_alerts(store.settings)
     remove_unused_uploads(store)
     expire_downloads(store.warehouse)
+
+
+def _apply_retention(store: Store) -> None:
+    remove_old_data(store.warehouse, store.settings, partial(store.log.write, "retention"))
 
 
 def _needs_resuming(store: Store, last: RunRecord) -> bool:

@@ -1,18 +1,12 @@
 """Keeps forgotten and expired contacts out of what a run stores."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from typing import cast
 
-from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import StoreError
 from scrape_assets.core.listing import RejectedRow
-from scrape_assets.core.sqlite import dropping_damaged
 from scrape_assets.pipeline.erasure.forgetting import clear_handover, erase_forgotten
-from scrape_assets.pipeline.erasure.in_crawl_store import expire_pages
-from scrape_assets.pipeline.erasure.retention import campaigns_due, expire
-from scrape_assets.pipeline.listings.search_services import drop_expired_searches
-from scrape_assets.pipeline.recipes.harvest_store import expire_harvests
+from scrape_assets.pipeline.erasure.old_data import remove_old_data
 from scrape_assets.pipeline.run import RunContext, StageOutput
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
@@ -51,22 +45,7 @@ def apply_retention(run: RunContext) -> None:
     finish_erasures(run)
     if not run.options.offline:
         clear_handover(run.home, run.settings, run.campaign.name)
-    drop_expired_searches(run.home)
-    now, settings = datetime.now(UTC), run.settings
-    oldest_contact = now - timedelta(days=settings.keep_contacts_days)
-    # A page that outlived its contacts would give them again.
-    oldest_page = max(now - timedelta(days=settings.keep_pages_days), oldest_contact)
-    if pages := dropping_damaged(lambda: expire_pages(run.home, oldest_page), run.add_message):
-        run.add_message(f"Expired {pages:,} stored pages.")
-    expire_harvests(run.home, oldest_page)
-    campaigns = Campaigns(run.home)
-    for slug in campaigns_due(run.warehouse, oldest_contact):
-        if slug == run.campaign.name or not campaigns.is_running(slug):
-            expired = expire(run.warehouse, slug, oldest_contact)
-            run.add_message(
-                f"Expired in {slug}: {expired.listings:,} listings and {expired.contacts:,}"
-                " contacts, with the files of its last run."
-            )
+    remove_old_data(run.warehouse, run.settings, run.add_message, run.campaign.name)
 
 
 def finish_erasures(run: RunContext) -> None:

@@ -7,6 +7,8 @@ from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.listing import RejectedRow
 from scrape_assets.core.settings import Settings
+from scrape_assets.operations.logs import LogSearch
+from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.crawl.store import (
     HOME,
     CrawlStore,
@@ -20,6 +22,7 @@ from scrape_assets.pipeline.erasure.during_runs import apply_retention, scrub
 from scrape_assets.pipeline.exports.files import run_file
 from scrape_assets.pipeline.run import StageOutput
 from scrape_assets.service.exports import export_campaign, parse_request
+from scrape_assets.service.supervisor import supervising
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.contacts import parse_contact
 from scrape_assets.warehouse.tables.contacts import EXTRACTED_EMAILS, EXTRACTED_PHONES
@@ -27,6 +30,7 @@ from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets.warehouse.tables.listings import RAW_LISTINGS
 from scrape_assets.warehouse.tables.pages import CONTACT_PAGES
 from scrape_assets.warehouse.tables.validated import EMAIL_CANDIDATES, VALIDATED_LEADS
+from scrape_assets_tests.conftest import wait_for
 from scrape_assets_tests.data_folder_search import places_holding
 from scrape_assets_tests.leads_for_export import NOW, lead, names
 
@@ -154,6 +158,15 @@ def test_listings_expire_in_campaigns_that_are_not_running(make_run, warehouse, 
     assert told[0].startswith("Expired in idle: 2 listings and 0 contacts")
     ((details,),) = warehouse.query("SELECT details FROM audit_log WHERE action = 'expire'").rows()
     assert json.loads(details) == {"listings": 2, "contacts": 0}
+
+
+def test_listings_expire_while_only_the_dashboard_is_up(warehouse, home):
+    store = Store()
+    store_expired_listings(warehouse, "idle")
+    warehouse.publish()
+    with supervising(store):
+        wait_for(lambda: store.log.search(LogSearch(q="expired idle")), seconds=10)
+    assert not places_holding(home.root, "Maps only", "Maps twin", "maps-only")
 
 
 def test_another_runs_campaign_is_left_until_it_is_exported(make_run, warehouse, home, tmp_path):
