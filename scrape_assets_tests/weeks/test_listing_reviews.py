@@ -1,6 +1,8 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from scrape_assets.pipeline.erasure.retention import expire
 from scrape_assets.service import privacy
 from scrape_assets.service.deletion import delete_campaign
@@ -42,3 +44,19 @@ def test_a_forgotten_person_leaves_the_reviews_and_does_not_come_back(user):
     assert [text for _, text in reviews(user)] == expected
     user.run(row)
     assert [text for _, text in reviews(user)] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_kept"),
+    [
+        ("a.csv", "name,review_text,author\nOkapi,Good,Bo\nTern,Good, very,Ann Quill\n", False),
+        ("a.csv", "name,reviews\nOkapi,\nTern,[{'text':'Good','name':'Ann Quill'}]\n", False),
+        ("a.jsonl", '{"name":"Okapi"}\n{"name":"Tern","reviews":[{"name":"Ann Quill"\n', False),
+        ("a.csv", "name,reviews\nOkapi,12\nTern, Ann Quill,3\n", True),
+    ],
+)
+def test_a_broken_row_is_set_aside_without_its_reviewers(user, name, text, is_kept):
+    (user.folder / name).write_text(text)
+    user.run(file=name, offline=True)
+    ((line, content),) = user.warehouse.query("SELECT line, content FROM quarantined_rows").rows()
+    assert (line, "Quill" in content) == (text.count("\n"), is_kept)

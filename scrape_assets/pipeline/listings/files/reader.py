@@ -22,7 +22,7 @@ from scrape_assets.pipeline.listings.files.length import check_length, too_long
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming
 from scrape_assets.pipeline.listings.files.mapping import ColumnMap, check_unambiguous, map_columns
 from scrape_assets.pipeline.listings.files.records import with_json_expanded
-from scrape_assets.pipeline.listings.files.reviews import split_reviews
+from scrape_assets.pipeline.listings.files.reviews import split_reviews, without_reviewers
 from scrape_assets.pipeline.listings.files.table import Batch
 from scrape_assets.pipeline.listings.files.vocabulary import meaning_of
 
@@ -94,11 +94,17 @@ class ListingsFile:
                 yield frame.with_columns(line=pl.int_range(pl.len()) + count + 1), []
                 count += frame.height
             return
+        has_reviews = False
         for batch in self._content.batches:
             count += len(batch.lines) + len(batch.rejected)
             if count > limits.ROWS:
                 raise too_long()
-            yield self._given(batch) if batch.columns else GIVEN_SCHEMA.to_frame(), batch.rejected
+            given = self._given(batch) if batch.columns else GIVEN_SCHEMA.to_frame()
+            headers, has_reviews = list(batch.columns), has_reviews or bool(self._review_headers)
+            rejected = [
+                without_reviewers(row, headers, has_reviews=has_reviews) for row in batch.rejected
+            ]
+            yield given, rejected
 
     def _given(self, batch: Batch) -> pl.DataFrame:
         overrides, known = self._source.columns, self.columns

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from scrape_assets.core.listing import Review
+from scrape_assets.core.listing import RejectedRow, Review
 from scrape_assets.core.normalise.reviews import REVIEW_KEYS, TEXT_KEYS, encode_reviews, read_review
 from scrape_assets.pipeline.listings.files.labels import nested_value
 from scrape_assets.pipeline.listings.files.table import Batch
@@ -19,6 +19,7 @@ from scrape_assets.pipeline.listings.files.vocabulary import header_key
 
 _LIST_KEY = re.compile(r"(?:.*[^p]|top)?reviews?(?:data|list|extended|items|json|mostrelevant)?")
 _HOLDS_RECORDS = r"""^(?:\[\s*\]$|\[?\s*\{\s*["'])"""
+_LIST_OF_RECORDS = re.compile(r"\[\s*\{")
 _NUMBERED = re.compile(r"(.{1,60}?)[/.\[_ ]([0-9]{1,4})\]?[/._ ](.+)")
 _OF_A_REVIEWER = re.compile(r"reviewer|review(?:auth?or|user)")
 _OF_AN_AUTHOR = re.compile(rf"auth?or|username|{_OF_A_REVIEWER.pattern}")
@@ -65,6 +66,15 @@ def split_reviews(batch: Batch) -> tuple[Batch, pl.Series, list[str]]:
         return batch, pl.repeat(None, len(lists), dtype=pl.String, eager=True), found
     encoded = [encode_reviews(own, is_whole=row not in cut_short) for row, own in enumerate(lists)]
     return replace(batch, columns=columns), pl.Series(encoded, dtype=pl.String), found
+
+
+def without_reviewers(
+    row: RejectedRow, headers: Sequence[str], *, has_reviews: bool
+) -> RejectedRow:
+    """In a broken row any cell may be a reviewer's name, so only its line and reason are kept."""
+    text = " ".join([*headers, *map(str, row.content.values())])
+    has_own = "review" in text.lower() and _LIST_OF_RECORDS.search(text)
+    return replace(row, content={}) if has_reviews or has_own else row
 
 
 def _numbered(headers: Sequence[str]) -> list[re.Match[str]]:
