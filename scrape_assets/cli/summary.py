@@ -29,7 +29,7 @@ def show_summary(slug: str, summary: RunSummary, *, with_files: bool = True) -> 
 
 
 def _show_leads(slug: str, summary: RunSummary) -> None:
-    funnel, named = summary.funnel, summary.reports["deduplicated_leads"]["with_contact"]
+    funnel, named = summary.funnel, summary.funnel["leads_with_contact"]
     say(
         f"{slug}: {funnel['leads']:,} lead{'s' * (funnel['leads'] != 1)},"
         f" {funnel['leads_with_email']:,} with an email and {named:,} with a named contact"

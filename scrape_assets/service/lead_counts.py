@@ -56,12 +56,7 @@ def totals(session: Session, slug: str | None = None) -> dict[str, Totals]:
 
 
 def lead_counts(store: Store, session: Session, slug: str) -> LeadCounts:
-    reader = LeadReader(store, session, slug)
-
-    def listed(query: LeadQuery, *columns: str) -> pl.DataFrame:
-        rows = reader.index.as_listed(reader.opted_out)
-        return rows.select(columns).filter(reader.index.wanted(query, reader.opted_out))
-
+    listed = LeadReader(store, session, slug).listed
     leads = listed(LeadQuery(), "email", "no_email_reason", "site_status")
     changes = {each: listed(LeadQuery(change=each), "lead_id").height for each in Change}
     return LeadCounts(

@@ -65,6 +65,10 @@ class LeadReader:
     def index(self) -> LeadIndex:
         return lead_index(self.session, self.store.home.root, self.slug)
 
+    def listed(self, query: LeadQuery, *columns: str) -> pl.DataFrame:
+        rows = self.index.as_listed(self.opted_out)
+        return rows.select(columns).filter(self.index.wanted(query, self.opted_out))
+
     def rows(self, lead_ids: Sequence[str]) -> pl.DataFrame:
         return self.index.rows.filter(pl.col("lead_id").is_in(lead_ids))
 

@@ -17,13 +17,16 @@ from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
+from scrape_assets.service.lead_counts import lead_counts
+from scrape_assets.service.lead_records import LeadQuery
+from scrape_assets.service.leads import LeadReader
 from scrape_assets.warehouse.published import read_published
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunSummary:
     funnel: dict[str, Any]
-    """The campaign's row of campaign_funnel. Empty for a catalogue."""
+    """The campaign's row of campaign_funnel, with the leads as listed. Empty for a catalogue."""
     changes: str
     """What the run changed about the leads, in a line."""
     blanks: dict[str, int]
@@ -60,15 +63,15 @@ def _launch(store: Store, campaign: Campaign, options: RunOptions) -> RunRecord:
 
 def summarise(store: Store, record: RunRecord) -> RunSummary:
     with read_published(store.home) as session:
-        funnel = {}
+        funnel, blanks = {}, {}
         if built_kind(session, record.campaign) == CampaignKind.LEADS:
             sql = "FROM campaign_funnel WHERE campaign = ?"
             funnel = session.query(sql, [record.campaign]).row(0, named=True)
-        blanks = session.query(
-            "SELECT no_email_reason, count(*) FROM deduplicated_leads"
-            " WHERE campaign = ? AND email IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
-            [record.campaign],
-        )
+            counts = lead_counts(store, session, record.campaign)
+            funnel |= {"leads": counts.total, "leads_with_email": counts.has_email}
+            blanks = {each.name: each.count for each in counts.no_email_reason}
+            named = LeadReader(store, session, record.campaign).listed(LeadQuery(), "contact_name")
+            funnel["leads_with_contact"] = named["contact_name"].count()
         changes = describe_changes(latest_counts(session, record.campaign))
         of_run = [record.run_id]
         reports = session.query(
@@ -78,7 +81,7 @@ def summarise(store: Store, record: RunRecord) -> RunSummary:
     return RunSummary(
         funnel=funnel,
         changes=changes,
-        blanks=dict(blanks.iter_rows()),
+        blanks=blanks,
         reports={asset: json.loads(report) for asset, report in reports.iter_rows()},
         files=[Path(path) for path in files["path"]],
     )

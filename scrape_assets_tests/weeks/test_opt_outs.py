@@ -194,3 +194,24 @@ def test_the_view_leaves_out_what_an_export_holds_back(user):
     options = campaign.deduplication.model_copy(update={"crm_file": crm})
     user.run_campaign(campaign.model_copy(update={"deduplication": options}))
     assert reachable(user) == ["Okapi Books"]
+
+
+def test_a_suppressed_lead_is_not_found_by_its_contacts(user, cli, api):
+    user.run(OKAPI | {"contact name": "Marta Velloso"}, ZEPHYR)
+
+    def totals():
+        searches = (OKAPI["email"], "(202) 555-0101", "velloso", "okapi canal", ZEPHYR["email"])
+        return [api.get("/campaigns/co/leads", params={"q": q}).json()["total"] for q in searches]
+
+    assert totals() == [1, 1, 1, 1, 1]
+    cli("suppress", OKAPI["email"])
+    assert totals() == [0, 0, 0, 1, 1]
+
+
+def test_a_runs_summary_counts_leads_as_their_list_does(user, cli):
+    path = user.write(OKAPI | {"contact name": "Marta Velloso"}, ZEPHYR)
+    cli("suppress", OKAPI["email"])
+    said = " ".join(cli("run", str(path), "--offline").out.split())
+    assert "2 leads, 1 with an email and 0 with a named contact" in said
+    assert "Leads with an email 1 " in said
+    assert "Leads without an email suppressed 1" in said

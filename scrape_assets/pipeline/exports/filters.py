@@ -26,17 +26,10 @@ _MERGED_NAMES = """
     ) USING (listing_id)
     WHERE campaign = $1 GROUP BY lead_id
 """
-_SEARCHED = (
-    "name",
-    "email",
-    "phone",
-    "website",
-    "address",
-    "city",
-    "postcode",
-    "category",
-    "contact_name",
-)
+_SEARCHED = ("name", "website", "address", "city", "postcode", "category", "merged")
+_SEARCHED_CONTACTS = ("email", "phone", "contact_name")
+# In `words` the contacts follow this, so that they can be cut off.
+_BEFORE_CONTACTS = "\x1f"
 _PHONE_LIKE = re.compile(r"[+(]*\d[\d ()./-]{5,}")
 
 
@@ -47,7 +40,8 @@ def searchable(session: Session, campaign: str, leads: pl.DataFrame) -> pl.DataF
     joined = leads.join(merged, on="lead_id", how="left", maintain_order="left").join(
         changes, on="lead_id", how="left", maintain_order="left"
     )
-    words = joined.select(pl.concat_str(*_SEARCHED, "merged", separator=" ", ignore_nulls=True))
+    parts = (*_SEARCHED, pl.lit(_BEFORE_CONTACTS), *_SEARCHED_CONTACTS)
+    words = joined.select(pl.concat_str(*parts, separator=" ", ignore_nulls=True))
     return joined.drop("merged").with_columns(
         pl.col("changes").fill_null([]), words=_folded(words.to_series())
     )
@@ -107,6 +101,9 @@ def as_listed(leads: pl.DataFrame, is_suppressed: pl.Series) -> pl.DataFrame:
     """`leads` as a list filters them: a suppressed one has no contacts to be found by."""
     if not is_suppressed.any():
         return leads
+    if "words" in leads.columns:
+        cut = leads["words"].filter(is_suppressed).str.split(_BEFORE_CONTACTS).list.first()
+        leads = leads.with_columns(leads["words"].clone().scatter(is_suppressed.arg_true(), cut))
     is_withheld = pl.lit(is_suppressed) & pl.col("email").is_not_null()
     return without_columns(
         leads.with_columns(
@@ -114,7 +111,7 @@ def as_listed(leads: pl.DataFrame, is_suppressed: pl.Series) -> pl.DataFrame:
             .then(pl.lit(NoEmailReason.SUPPRESSED.value))
             .otherwise("no_email_reason")
         ),
-        ("email", "email_status", "email_kind", "phone", "contact_name"),
+        (*_SEARCHED_CONTACTS, "email_status", "email_kind"),
         is_suppressed,
     )
 
