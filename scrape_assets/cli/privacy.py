@@ -61,10 +61,13 @@ def suppress(
             if removed < len(contacts):
                 warn("An entry that was made with --campaign or --bounced needs that here too.")
         elif bounced:
-            added = privacy.suppress(store.warehouse, contacts, campaign, bounced=True)
-            say(f"Marked {_counted(contacts)} as bounced{scope} ({added:,} new).")
+            result = privacy.suppress(store.warehouse, contacts, campaign, bounced=True)
+            say(f"Marked {_counted(contacts)} as bounced{scope} ({result.added:,} new).")
+            without = result.new_emails.count(None)
+            moved = _many(len(result.new_emails) - without, "lead")
+            say(f"{moved} took another address; {without:,} left without one.")
         else:
-            added = privacy.suppress(store.warehouse, contacts, campaign)
+            added = privacy.suppress(store.warehouse, contacts, campaign).added
             say(f"Suppressed {_counted(contacts)}{scope} ({added:,} new).")
             reached = privacy.leads_reached(store.warehouse, contacts, campaign)
             say(f"That keeps {_many(reached.height, 'lead')} out of the exports.")

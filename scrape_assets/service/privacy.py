@@ -22,6 +22,7 @@ from scrape_assets.pipeline.erasure.in_warehouse import rows_with
 from scrape_assets.pipeline.erasure.suppression_file import NamedContacts, read_suppression_file
 from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.pipeline.exports.ledger import exports_holding
+from scrape_assets.service.run_files import update_run_files
 from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.suppression.contacts import (
@@ -41,6 +42,10 @@ _LEADS_WITH = """
     JOIN lead_listings USING (campaign, listing_id)
     WHERE marker IN (SELECT unnest(?::VARCHAR[])) GROUP BY campaign
 """
+_EMAILS = """
+    SELECT lead_id, email FROM deduplicated_leads
+    WHERE campaign = ? AND lead_id IN (SELECT unnest(?::VARCHAR[]))
+"""
 _HOLDERS = """
     SELECT $1::VARCHAR AS scope, campaign, listing_id FROM listing_markers
     WHERE marker IN (SELECT unnest($2::VARCHAR[]))
@@ -50,6 +55,14 @@ _REACHED = f"""
     SEMI JOIN ({leads_of_businesses(_HOLDERS)}) USING (campaign, lead_id)
     ORDER BY campaign, name, lead_id
 """  # noqa: S608
+
+
+@dataclass(frozen=True, slots=True)
+class Suppressing:
+    added: int
+    """How many contacts were not listed before."""
+    new_emails: list[str | None]
+    """What each lead whose address bounced has now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +121,8 @@ def suppress(
     campaign: str | None = None,
     *,
     bounced: bool = False,
-) -> int:
-    """Keep `contacts` out of later exports, and return how many were not listed before.
+) -> Suppressing:
+    """Keep `contacts` out of later exports, and take them out of the last runs' files.
 
     An opt-out keeps its whole business out, and an address that `bounced` only itself.
     """
@@ -122,10 +135,11 @@ def suppress(
         session.audit(
             campaign, "bounce" if bounced else "suppress", added=added, **_by_kind(contacts)
         )
-        if bounced:
-            _choose_addresses_again(session, warehouse.home, contacts)
+        new_emails = _choose_addresses_again(session, warehouse.home, contacts) if bounced else []
     warehouse.publish()
-    return added
+    reached = _campaigns_reached(warehouse, contacts, campaign)
+    update_run_files(warehouse, reached, () if bounced else contacts, campaign)
+    return Suppressing(added, new_emails)
 
 
 def unsuppress(
@@ -143,13 +157,29 @@ def unsuppress(
         if bounced:
             _choose_addresses_again(session, warehouse.home, contacts)
     warehouse.publish()
+    if removed:
+        update_run_files(warehouse, _campaigns_reached(warehouse, contacts, campaign))
     return removed
 
 
-def _choose_addresses_again(session: Session, home: Home, contacts: Sequence[Contact]) -> None:
+def _choose_addresses_again(
+    session: Session, home: Home, contacts: Sequence[Contact]
+) -> list[str | None]:
+    """Gives the email of each lead that this changes."""
     markers = [each for contact in contacts for each in contact.markers]
+    changed: list[str | None] = []
     for slug, lead_ids in session.query(_LEADS_WITH, [markers]).iter_rows():
+        before = session.query(_EMAILS, [slug, lead_ids])
         refresh_leads(session, slug, Campaigns(home).readable(slug), lead_ids)
+        after = session.query(_EMAILS, [slug, lead_ids])
+        changed.extend(after.join(before, on=after.columns, how="anti", nulls_equal=True)["email"])
+    return changed
+
+
+def _campaigns_reached(
+    warehouse: Warehouse, contacts: Sequence[Contact], campaign: str | None = None
+) -> set[str]:
+    return set(leads_reached(warehouse, contacts, campaign)["campaign"])
 
 
 def leads_reached(
@@ -172,12 +202,16 @@ def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
     )
     warehouse = store.warehouse
     with exports_lock(warehouse.home):
+        # Erasing leaves a lead in its files, and one whose website is forgotten must go.
+        domains = [contact for contact in contacts if contact.kind is ContactKind.DOMAIN]
+        reached = _campaigns_reached(warehouse, domains)
         # The markers come first: with them, a run or a later `forget` can finish the work.
         with warehouse.transaction() as session:
             suppressions.mark_forgotten(session, contacts)
             session.audit(None, "forget", **_by_kind(contacts))
         exports = exports_holding(warehouse, blocklist_of(contacts))["path"]
         erasure = erase_forgotten(warehouse, store.settings)
+        update_run_files(warehouse, reached)
     elsewhere = (Path(path) for path in exports if not is_in_data_folder(warehouse, path))
     return Forgetting(erasure, list(dict.fromkeys(elsewhere)))
 

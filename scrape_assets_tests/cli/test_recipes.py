@@ -62,7 +62,7 @@ def test_products_from_an_abort_to_their_deletion(cli, web, home, published, tmp
     assert published("FROM catalog_items") == list(home.root.glob("cache/harvest/*")) == []
 
 
-def test_a_killed_harvest_resumes_without_fetching_again(cli, spawn, web, tmp_path):
+def test_a_killed_harvest_resumes_without_fetching_again(cli, spawn, web, tmp_path, home):
     api, stuck = TemplateApi(8), "/templates/workflows/1005"
     api.workflows[1001]["description"] = "Ask jo@x.example\nor not"
     base = web.add(HOST, {"*": api, stuck: [CannedReply(fault="hang"), api]})
@@ -75,6 +75,7 @@ def test_a_killed_harvest_resumes_without_fetching_again(cli, spawn, web, tmp_pa
     assert {path for path, n in Counter(web.paths(HOST)).items() if n > 1} == {"/robots.txt", stuck}
 
     cli("suppress", "jo@x.example")
+    assert "Ask [forgotten]" in (home.root / "exports/n8n-templates/n8n-templates.json").read_text()
     cli("export", "n8n-templates", "--to", "all.json")
     items = json.loads((tmp_path / "all.json").read_text())
     assert [item["id"] for item in items] == list(range(1001, 1009))

@@ -27,9 +27,9 @@ LEADS = [lead("Acme", email=JANE.value), lead("Beta", email="bo@beta.example")]
 
 def test_a_forgotten_value_does_not_stay_or_return_on_the_suppression_list(warehouse, home):
     at_beta = [parse_contact(f"{name}@beta.example") for name in ("al", "bo")]
-    assert suppress(warehouse, [JANE, at_beta[0], parse_contact("kept.example")]) == 3
+    assert suppress(warehouse, [JANE, at_beta[0], parse_contact("kept.example")]).added == 3
     forget(Store(), [JANE, parse_contact("beta.example")])
-    assert suppress(warehouse, [JANE, at_beta[1]]) == 1
+    assert suppress(warehouse, [JANE, at_beta[1]]).added == 1
     assert unsuppress(warehouse, [JANE]) == 0
     assert list_suppressions(warehouse)["value"].drop_nulls().to_list() == ["kept.example"]
     assert not places_holding(home.root, "acme.example", "beta.example")

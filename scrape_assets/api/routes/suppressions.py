@@ -86,8 +86,8 @@ def list_suppressions(
 def suppress(store: TheStore, given: SuppressRequest) -> Suppressed:
     """Keep contacts and their businesses out of the lead routes and of every later export."""
     contacts = _own_contacts(store, given)
-    added = privacy.suppress(store.warehouse, contacts, given.campaign, bounced=given.bounced)
-    return Suppressed(added=added)
+    result = privacy.suppress(store.warehouse, contacts, given.campaign, bounced=given.bounced)
+    return Suppressed(added=result.added)
 
 
 @router.post("/suppressions/preview")

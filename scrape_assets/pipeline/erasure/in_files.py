@@ -6,7 +6,8 @@ import html
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, BadZipFile, ZipFile
@@ -18,7 +19,9 @@ from scrape_assets.core.files import replacing
 from scrape_assets.pipeline.erasure.names_in_files import row_without_names, without_names
 from scrape_assets.pipeline.erasure.shared_strings import SHEET, STRINGS, SharedStrings
 from scrape_assets.suppression.blocklist import Blocklist
+from scrape_assets.suppression.contacts import Contact, blocklist_of
 from scrape_assets.suppression.frames import holding, redact_json, redact_value
+from scrape_assets.suppression.hints import hinted_lines, hints_of
 from scrape_assets.suppression.people import has_people
 
 _BLOCK_CHARACTERS = 1 << 20
@@ -40,11 +43,30 @@ class UnsearchableError(Exception):
 
 
 def file_holds(path: Path, contacts: Blocklist) -> bool:
+    with _searching(path) as file:
+        return any(holding(texts, contacts).any() for texts in _texts(file)) or (
+            has_people(contacts) and _names_person(file, contacts)
+        )
+
+
+def file_mentions(path: Path, contacts: Sequence[Contact]) -> bool:
+    """Far quicker than `file_holds`, since the contacts are known by more than their hashes.
+
+    A file that cannot be searched may mention anything.
+    """
+    if not contacts:
+        return False
+    hints, wanted = hints_of(contacts), blocklist_of(contacts)
+    with suppress(UnsearchableError), _searching(path) as file:
+        return any(holding(hinted_lines(texts, hints), wanted).any() for texts in _texts(file))
+    return True
+
+
+@contextmanager
+def _searching(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
-            return any(holding(texts, contacts).any() for texts in _texts(file)) or (
-                has_people(contacts) and _names_person(file, contacts)
-            )
+            yield file
     except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
         raise UnsearchableError from error
 
