@@ -6,9 +6,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
+from zipfile import ZipFile
+
+from xlsxwriter import Workbook
 
 from scrape_assets.pipeline.enrichment.own_sheet import Additions
+from scrape_assets.pipeline.enrichment.workbook_copy import copy_with_texts, refers_to_cells
 from scrape_assets.pipeline.listings.files.grid import Grid
+from scrape_assets.pipeline.listings.files.limits import UnreadableError, errors_naming
+from scrape_assets.pipeline.listings.files.xlsx import reporting_damage
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?<!\+(?=[1-9][0-9]{4,16}$))")
 
@@ -24,34 +30,28 @@ def write_csv(file: BinaryIO, grid: Grid, added: Additions) -> None:
 
 
 def write_workbook(file: BinaryIO, grid: Grid, added: Additions, source: Path) -> None:
-    """A workbook keeps its other sheets, its types, its formulas and its styles."""
-    from openpyxl import Workbook, load_workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
-
-    def put(line: int, at: int, value: str) -> None:
-        cell = sheet.cell(line, at + 1)
-        if isinstance(cell, Cell) and (cell.data_type != "f") and (value or cell.value):
-            cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value) or None
-            cell.data_type = "s"
-
     if grid.sheet is None:
-        book = Workbook()
-        sheet = book.worksheets[0]
-        for line, (cells, ours) in enumerate(_rows(grid, added), 1):
-            for at, value in enumerate(_merged(cells, ours)):
-                put(line, at, value)
-    else:
-        with source.open("rb") as original:
-            book = load_workbook(original, rich_text=True)
-        sheet = book[grid.sheet]
-        shift = 0 if grid.header_line else 1
-        if shift:
-            sheet.insert_rows(1)
-        lines = [grid.header_line or 1, *(line + shift for line, _ in grid.rows)]
-        for line, values in zip(lines, [added.headers, *added.cells], strict=True):
-            for at, value in values.items():
-                put(line, at, value)
-    book.save(file)
+        rows = (dict(enumerate(_merged(cells, ours))) for cells, ours in _rows(grid, added))
+        Workbook(blank := io.BytesIO(), {"in_memory": True}).close()
+        with ZipFile(blank) as book:
+            copy_with_texts(file, book, "Sheet1", dict(enumerate(rows, 1)))
+        return
+    # Without a header row, ours goes above the list.
+    header_line = grid.header_line or grid.rows[0][0] - 1
+    shift = int(header_line == 0)
+    texts = {line + shift: ours for (line, _), ours in zip(grid.rows, added.cells, strict=True)}
+    missing = {} if grid.header_line else dict(enumerate(grid.header))
+    texts[header_line + shift] = missing | added.headers
+    # In memory, so that a full disk is not blamed on the source.
+    copy = io.BytesIO()
+    with errors_naming(source), ZipFile(source) as book, reporting_damage():
+        if shift and refers_to_cells(book):
+            raise UnreadableError(
+                "has no header row, and adding one would misplace its formulas, charts or"
+                " pictures; insert an empty row above the list"
+            )
+        copy_with_texts(copy, book, grid.sheet, texts, moves_down=bool(shift))
+    file.write(copy.getbuffer())
 
 
 def _rows(grid: Grid, added: Additions) -> Iterator[tuple[list[str], dict[int, str]]]:

@@ -62,6 +62,7 @@ class Xlsx:
             raise UnreadableError(
                 "is a ZIP archive but not an XLSX workbook; unpack it, or save it as XLSX or CSV"
             )
+        self.part = book
         parts = self._related(book, "worksheet")
         self.sheets = [
             Worksheet(sheet.get("name", ""), parts[key], sheet.get("state", "visible") != "visible")
@@ -81,7 +82,7 @@ class Xlsx:
 
     def rows(self, sheet: Worksheet, link_columns: frozenset[int] = frozenset()) -> Iterator[Row]:
         """In `link_columns`, a label such as "Visit site" is replaced by its hyperlink."""
-        with _reporting_damage():
+        with reporting_damage():
             yield from self._rows(sheet, link_columns)
 
     def has_too_many_rows(self, sheets: list[Worksheet], *, skipped: int) -> bool:
@@ -89,7 +90,7 @@ class Xlsx:
         size = sum(self._archive.getinfo(sheet.part).file_size for sheet in sheets)
         if size < _SHORTEST_ROW * limits.ROWS:
             return False
-        with _reporting_damage():
+        with reporting_damage():
             filled = chain.from_iterable(self._filled(sheet.part, "row") for sheet in sheets)
             if not exceeds_limit(filled, skipped=skipped):
                 return False
@@ -237,13 +238,13 @@ class Xlsx:
 @contextmanager
 def open_xlsx(path: Path) -> Iterator[Xlsx]:
     with ExitStack() as stack:
-        with _reporting_damage():
+        with reporting_damage():
             book = Xlsx(stack.enter_context(ZipFile(path)))
         yield book
 
 
 @contextmanager
-def _reporting_damage() -> Iterator[None]:
+def reporting_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
