@@ -159,7 +159,10 @@ class _Evidence:
             if (verdict := self.verdict(*pair)).outcome is not PairOutcome.MERGE
             or self.other_branch(*pair)
         ]
-        if any(verdict.place in (Place.NEARBY, *RIVAL_PLACES) for verdict in unmerged):
+        if any(
+            verdict.is_contradicted or verdict.place in (Place.NEARBY, *RIVAL_PLACES)
+            for verdict in unmerged
+        ):
             return "that would join different places"
         rivals = [verdict.name for verdict in unmerged if verdict.name in RIVAL_NAMES]
         # Co-tenants count double: a name that fits both is no reason to join them.

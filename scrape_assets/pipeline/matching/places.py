@@ -87,7 +87,7 @@ def _within_towns(by_address: Place, a: Profile, b: Profile) -> Place:
         same_town = _same_words(a.town, b.town)
     if same_postcode and by_address is Place.APART:
         # A street may have two names, and chance seldom gives two branches one number.
-        if _same_house(a, b):
+        if same_house(a, b):
             return Place.NEXT_DOOR
         return Place.SAME_BLOCK if _same_words(a.street or "", b.street or "") else Place.APART
     if same_postcode or (same_town and same_postcode is None):
@@ -124,7 +124,7 @@ def _compare_addresses(a: Profile, b: Profile) -> Place:
         or (a.direction and b.direction and set(a.direction).isdisjoint(b.direction))
         or _differ(a.unit, b.unit)
     )
-    if _same_house(a, b):
+    if same_house(a, b):
         return Place.SAME_BLOCK if in_doubt else Place.SAME_ADDRESS
     # In "3-4-21" and "3-19-24" the first number is a whole district's.
     doors = max(
@@ -146,7 +146,7 @@ def _is_within(a: Profile, b: Profile) -> bool:
     return is_whole and is_telling
 
 
-def _same_house(a: Profile, b: Profile) -> bool:
+def same_house(a: Profile, b: Profile) -> bool:
     """Whether the numbers agree: 62 is within 62-64, 120 within 4/120, and 61-11 is 6111."""
     if not a.house or not b.house:
         return False

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from scrape_assets.core.urls import company_domain
 from scrape_assets.pipeline.matching.names import ONE_NAME, Name, compare_names, is_facility
-from scrape_assets.pipeline.matching.places import Place, addresses_conflict, compare_places
+from scrape_assets.pipeline.matching.places import (
+    Place,
+    addresses_conflict,
+    compare_places,
+    same_house,
+)
 from scrape_assets.pipeline.matching.profiles import Profile
 from scrape_assets.pipeline.matching.rarity import Rarity
 from scrape_assets.pipeline.matching.reach import within_reach
@@ -20,6 +25,7 @@ class SharedContact(StrEnum):
     PHONE = "same phone"
     EMAIL = "same email"
     DIFFERENT = "different phones"
+    OTHER_EMAIL = "different emails"
     SHARED = "a contact that many share"
     CRAWLED = "same contact on a website"
     DOMAIN = "same domain"
@@ -51,6 +57,8 @@ class Judgement(NamedTuple):
     """Sorts the surest merges first."""
     rests_on_distance: bool = False
     """Whether a merge holds only if no other branch is near."""
+    is_contradicted: bool = False
+    """Whether both the addresses and the rows' own contacts disagree."""
 
 
 _SUPPORT = {
@@ -61,6 +69,7 @@ _SUPPORT = {
     SharedContact.DOMAIN: Support.WEAK,
     SharedContact.NONE: Support.SILENT,
     SharedContact.DIFFERENT: Support.AGAINST,
+    SharedContact.OTHER_EMAIL: Support.AGAINST,
 }
 _ANY, _SILENT, _WEAK, _STRONG, _NEVER = Support
 # The least support with which a pair merges. The columns are the members of Name from SAME to
@@ -98,6 +107,7 @@ def judge(a: Profile, b: Profile, common: Set[str]) -> Judgement:
     contact = _compare_contacts(a, b)
     is_lookalike = _is_lookalike(a, b, name, place)
     needs_contact = is_lookalike or _needs_contact(a, b, name)
+    is_against = _SUPPORT[contact] is Support.AGAINST
     verdict = _verdict(
         name,
         place,
@@ -105,15 +115,25 @@ def judge(a: Profile, b: Profile, common: Set[str]) -> Judgement:
         a.is_chain or b.is_chain or is_vague,
         needs_contact,
         is_lookalike,
+        is_against and _are_two_places(a, b),
         a.source_key is not None and a.source_key == b.source_key,
     )
     is_settled = verdict.outcome is PairOutcome.MERGE or place is Place.FAR
-    if is_settled or needs_contact or contact is SharedContact.DIFFERENT:
+    if is_settled or needs_contact or is_against:
         return verdict
     if (nearness := within_reach(a, b, name, place)) is None:
         return verdict
     reason = ", ".join(filter(None, (name.value, nearness, contact.value)))
     return Judgement(PairOutcome.MERGE, name, place, reason, verdict.rank, rests_on_distance=True)
+
+
+def _are_two_places(a: Profile, b: Profile) -> bool:
+    """Of rows whose contacts disagree. One business may have two phones, and a street two names."""
+    if not addresses_conflict(a, b):
+        return False
+    if a.phones and b.phones and a.emails and b.emails and not _overlap(a.emails, b.emails):
+        return True
+    return not (same_house(a, b) or _same_domain(a.website, b.website))
 
 
 def _is_lookalike(a: Profile, b: Profile, name: Name, place: Place) -> bool:
@@ -142,10 +162,13 @@ def _verdict(
     is_chain: bool,
     needs_contact: bool,
     is_lookalike: bool,
+    is_contradicted: bool,
     same_id: bool,
 ) -> Judgement:
     support = _SUPPORT[contact]
     outcome = _outcome(name, place, support, is_chain, needs_contact)
+    if is_contradicted and outcome is PairOutcome.MERGE:
+        outcome = PairOutcome.REVIEW
     if same_id:
         # Two files may number their rows alike, so an id does not outweigh everything else.
         is_clash = name in RIVAL_NAMES and place in RIVAL_PLACES
@@ -155,7 +178,7 @@ def _verdict(
     rank = (not same_id, list(Place).index(place), list(Name).index(name), -support)
     rests_on_distance = place in _NEIGHBOURHOOD and support < _STRONG and not same_id
     reason = ", ".join(filter(None, evidence))
-    return Judgement(outcome, name, place, reason, rank, rests_on_distance)
+    return Judgement(outcome, name, place, reason, rank, rests_on_distance, is_contradicted)
 
 
 def _outcome(
@@ -203,14 +226,19 @@ def _compare_contacts(a: Profile, b: Profile) -> SharedContact:
         return SharedContact.DIFFERENT
     if same_phone or same_email:
         return SharedContact.SHARED
-    if a.website and b.website and _same_domain(a.website, b.website):
+    # One business often has several emails, so they count only beside a second address.
+    if a.emails and b.emails and addresses_conflict(a, b):
+        return SharedContact.OTHER_EMAIL
+    if _same_domain(a.website, b.website):
         return SharedContact.DOMAIN
     if _is_on_site_of(a, b) or _is_on_site_of(b, a):
         return SharedContact.CRAWLED
     return SharedContact.NONE
 
 
-def _same_domain(ours: str, theirs: str) -> bool:
+def _same_domain(ours: str | None, theirs: str | None) -> bool:
+    if not ours or not theirs:
+        return False
     domain = domain_of(ours)
     return domain is not None and (ours == theirs or domain == domain_of(theirs))
 

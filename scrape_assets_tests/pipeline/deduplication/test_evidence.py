@@ -218,3 +218,34 @@ def test_rarity_goes_by_a_words_share_of_the_list(size, rare):
     names += [f"laundrette {word}" for word in fillers[: max(4, size // 10)]]
     rated = rate_names(pl.DataFrame({"name": names, "telling": names, "is_repeated": False}))
     assert rated[:3].to_list() == [rare, Rarity.ORDINARY, Rarity.ORDINARY]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"phone": PHONE}, {"phone": OTHER_PHONE}),
+        ({"email": "a@lime.example"}, {"email": "b@crust.example"}),
+        (
+            {"phone": PHONE, "email": "a@crust.example", "website": "crust.example"},
+            {"phone": OTHER_PHONE, "email": "b@crust.example", "website": "crust.example"},
+        ),
+    ],
+)
+@pytest.mark.parametrize("metres", [None, 40, 200])
+def test_namesakes_at_two_addresses_with_their_own_contacts_go_to_review(first, second, metres):
+    rows = [
+        (at(away) if metres else {}) | {"name": "Crust Bakery", "address": address, **contacts}
+        for away, address, contacts in ((0, "10 Lime St", first), (metres, "28 Lime St", second))
+    ]
+    found = match(rows)
+    assert (found.merges.height, found.doubts.height) == (0, 1)
+
+
+@pytest.mark.parametrize("vague", [{"address": "Lime St"}, {"address": "18 Lime St"}])
+def test_a_third_row_does_not_join_two_such_namesakes(vague):
+    rows = [
+        {"address": "10 Lime St", "phone": PHONE, "email": "a@lime.example"},
+        {"address": "28 Lime St", "phone": OTHER_PHONE, "email": "b@crust.example"},
+        vague,
+    ]
+    assert match([{"name": "Crust Bakery", **row} for row in rows]).merges.height < 2
