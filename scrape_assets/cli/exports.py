@@ -85,7 +85,7 @@ def export(
         bool | None, _leads("--has-booking/--no-booking", text="With online booking, or without.")
     ] = None,
     is_chain: Annotated[
-        bool | None, _leads("--chains/--independents", text="Chains' branches, or the others.")
+        bool | None, _leads("--chains/--independents", text="Chains' branches, or independents.")
     ] = None,
     platform: Annotated[
         str | None, _leads(text="Whose site is built with this, such as wordpress.", metavar="NAME")

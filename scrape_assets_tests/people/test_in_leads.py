@@ -2,6 +2,7 @@
 
 import json
 
+from scrape_assets.core.campaign.model import parse_campaign
 from scrape_assets.demo.dns import Records
 from scrape_assets.demo.web import redirect
 from scrape_assets.service import privacy
@@ -242,3 +243,23 @@ def test_a_files_people_lose_their_control_characters(user):
     (lead,) = user.run({"Company": "Okapi Books", "Email": "marta@okapi.example", **person})
 
     assert (lead["contact_name"], lead["contact_title"]) == ("Marta Velloso", "CEO")
+
+
+def test_a_site_that_was_not_read_is_not_known_to_lack_booking(user, okapi, web):
+    shell = web.add("app.example", {"/": "<div id='root'></div><script src='/app.js'></script>"})
+    user.write(
+        {**okapi, "email": ""},
+        {"name": "Dead Ltd", "website": "http://gone.example"},
+        {"name": "App Ltd", "website": shell, "email": "hello@app.example"},
+        {"name": "Offline Ltd"},
+        {"name": "Social Ltd", "website": "https://www.facebook.com/socialltd"},
+    )
+    sources = [{"file": user.folder / "co.csv"}]
+    user.run_campaign(
+        parse_campaign({"name": "co", "sources": sources, "crawl": {"render": False}})
+    )
+
+    listed = find_leads(user.store, "co", LeadQuery(has_booking=False)).items
+    exported = [name for name, _ in user.exported(has_booking=False)]
+    assert sorted(exported) == ["Offline Ltd", "Okapi Books", "Social Ltd"]
+    assert sorted(lead.name for lead in listed) == sorted(exported)

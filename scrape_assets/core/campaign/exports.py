@@ -41,7 +41,7 @@ class LeadFilter(Section):
     """Whether it has a `contact_name`."""
     has_booking: bool | None = None
     is_chain: bool | None = None
-    """False keeps the independents: every lead that is not known to be a chain's branch."""
+    """False keeps the independents. A lead that only may be a branch is neither."""
     platform: _Text | None = None
     technology: _Text | None = None
     language: _Text | None = None

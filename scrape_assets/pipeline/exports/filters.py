@@ -8,7 +8,7 @@ from anyascii import anyascii
 from scrape_assets.core.campaign.exports import LeadFilter
 from scrape_assets.core.choices import Change
 from scrape_assets.core.normalise.states import state_code, state_spelling
-from scrape_assets.core.status import NoEmailReason, SiteStatus
+from scrape_assets.core.status import NoEmailReason, SiteMatch, SiteStatus
 from scrape_assets.suppression.frames import without_columns
 from scrape_assets.warehouse.database import Session
 
@@ -26,6 +26,10 @@ _MERGED_NAMES = """
     ) USING (listing_id)
     WHERE campaign = $1 GROUP BY lead_id
 """
+_UNRENDERED = """
+    SELECT DISTINCT lead_id FROM deduplicated_leads JOIN contact_pages USING (campaign, site)
+    WHERE campaign = $1 AND role = 'home' AND needs_rendering
+"""
 _SEARCHED = (
     "name",
     "email",
@@ -41,15 +45,18 @@ _PHONE_LIKE = re.compile(r"[+(]*\d[\d ()./-]{5,}")
 
 
 def searchable(session: Session, campaign: str, leads: pl.DataFrame) -> pl.DataFrame:
-    """`leads` with the columns `words` and `changes`, which the filters `q` and `change` need."""
+    """`leads` with `words`, `changes` and `is_unrendered`, which some filters need."""
     changes = session.query(LATEST_CHANGES, [campaign]).group_by("lead_id").agg(changes="change")
     merged = session.query(_MERGED_NAMES, [campaign])
     joined = leads.join(merged, on="lead_id", how="left", maintain_order="left").join(
         changes, on="lead_id", how="left", maintain_order="left"
     )
     words = joined.select(pl.concat_str(*_SEARCHED, "merged", separator=" ", ignore_nulls=True))
+    unrendered = session.query(_UNRENDERED, [campaign])["lead_id"]
     return joined.drop("merged").with_columns(
-        pl.col("changes").fill_null([]), words=_folded(words.to_series())
+        pl.col("changes").fill_null([]),
+        words=_folded(words.to_series()),
+        is_unrendered=pl.col("lead_id").is_in(unrendered.implode()),
     )
 
 
@@ -57,12 +64,12 @@ def wanted_leads(
     session: Session, campaign: str, leads: pl.DataFrame, wanted: LeadFilter
 ) -> pl.Series:
     """`matches`, for leads that are not yet searchable."""
-    is_searched = wanted.q or wanted.change
+    is_searched = wanted.q or wanted.change or wanted.has_booking is not None
     return matches(searchable(session, campaign, leads) if is_searched else leads, wanted)
 
 
 def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
-    """For each lead, whether all the filters hold."""
+    """For each lead, whether all the filters hold. What is unknown is neither yes nor no."""
     tests = [
         present == value
         for present, value in (
@@ -70,8 +77,8 @@ def matches(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
             (pl.col("phone").is_not_null(), wanted.has_phone),
             (has_own_website(), wanted.has_website),
             (pl.col("contact_name").is_not_null(), wanted.has_contact),
-            (pl.col("booking_url").is_not_null(), wanted.has_booking),
-            (pl.col("is_chain").eq_missing(True), wanted.is_chain),
+            (_has_booking(), wanted.has_booking),
+            (pl.col("is_chain"), wanted.is_chain),
             (pl.col("listed").ne_missing(False), wanted.listed),
         )
         if value is not None
@@ -128,6 +135,17 @@ def is_shown(leads: pl.DataFrame, wanted: LeadFilter) -> pl.Series:
 def has_own_website() -> pl.Expr:
     """A social or directory page is not a website."""
     return pl.col("website").is_not_null() & (pl.col("site_status") != SiteStatus.SOCIAL.value)
+
+
+def _has_booking() -> pl.Expr:
+    """Null where it has a site of its own that was not read."""
+    is_read = (
+        (pl.col("site_status") == SiteStatus.OK.value)
+        & pl.col("site_match").ne_missing(SiteMatch.HOSTED.value)
+        & ~pl.col("is_unrendered")
+    )
+    is_found = pl.col("booking_url").is_not_null()
+    return pl.when(is_found | is_read | ~has_own_website()).then(is_found)
 
 
 def _search(text: str) -> list[pl.Expr]:

@@ -17,7 +17,7 @@ from scrape_assets_tests.leads_for_export import lead, names, read_rows
         ({"categories": ["hair salon", "DENTIST"]}, ["Role", "Bare"]),
         ({"categories": "dentist", "has_email": False}, []),
         ({"is_chain": True}, ["Role"]),
-        ({"is_chain": False}, ["Named", "Social", "Bare"]),
+        ({"is_chain": False}, ["Named"]),
         ({"limit": 1}, ["Role"]),
     ],
 )
