@@ -28,14 +28,21 @@ _REGIONS_BY_CODE_PAGES = {
     ("gb18030", "cp1252"): "CN SG",
     ("big5hkscs", "cp1252"): "HK MO TW",
 }
-# cp1250, cp1254 and cp1257 are left out: chardet would take some Western files for them.
 _WITHOUT_REGION = (
     *_WESTERN,
-    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+    *("cp1250", "cp1254", "cp1257", "cp1251", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
+# A few accents fit many pages, and most files without a region are in cp1252. Another script or
+# language must lead it by this much confidence to raise a doubt, and by this factor to be taken.
+_DOUBTFUL_LEAD, _CLEAR_FACTOR = 0.0125, 2
 _CHUNK_BYTES = 1 << 20
 _SAMPLE_BYTES = 1 << 17
 _SCAN_BYTES = 256 << 20
+
+
+class AmbiguousEncodingError(ValueError):
+    """Its arguments are the encodings that a file may be in."""
 
 
 def code_pages(region: str | None) -> tuple[str, ...]:
@@ -53,15 +60,29 @@ def detect_encoding(file: IO[bytes], pages: Sequence[str]) -> str | None:
     import chardet
 
     sample = _sample(file)
-    encoding = chardet.detect(
+    ranked = chardet.detect_all(
         sample,
+        ignore_threshold=True,
         include_encodings=(*_UNICODE, *pages),
         no_match_encoding="utf-8",
         compat_names=False,
-    )["encoding"]
+    )
+    encoding = ranked[0]["encoding"]
     # Damaged UTF-8 must be refused at its line: read as a code page, its addresses would be garbled
     # and escape the suppression list.
-    return "utf-8" if encoding in pages and _is_damaged_utf8(sample) else encoding
+    if encoding is None or encoding not in pages:
+        return encoding
+    if _is_damaged_utf8(sample):
+        return "utf-8"
+    fits = {each["encoding"]: each["confidence"] for each in ranked}
+    if pages != _WITHOUT_REGION or encoding in _WESTERN or "cp1252" not in fits:
+        return encoding
+    is_alike = sample.decode(encoding, "replace") == sample.decode("cp1252", "replace")
+    if is_alike or fits[encoding] - fits["cp1252"] < _DOUBTFUL_LEAD:
+        return "cp1252"
+    if fits[encoding] < _CLEAR_FACTOR * fits["cp1252"]:
+        raise AmbiguousEncodingError(encoding, "cp1252")
+    return encoding
 
 
 def _sample(file: IO[bytes]) -> bytes:

@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from scrape_assets.core.encoding import code_pages, detect_encoding
+from scrape_assets.core.encoding import AmbiguousEncodingError, code_pages, detect_encoding
+from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
 
@@ -13,8 +14,14 @@ from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_l
 @contextmanager
 def open_text(path: Path, region: str | None, encoding: str | None = None) -> Iterator[TextIO]:
     """Without an `encoding`, it is detected among Unicode and the code pages of `region`."""
-    with path.open("rb") as raw:
-        encoding = encoding or detect_encoding(raw, code_pages(region))
+    try:
+        with path.open("rb") as raw:
+            encoding = encoding or detect_encoding(raw, code_pages(region))
+    except AmbiguousEncodingError as doubt:
+        raise UnreadableError(
+            f"is not Unicode, and may be in {' or '.join(doubt.args)};"
+            f" set {Phrase.REGION_OR_ENCODING}, or save it as UTF-8"
+        ) from None
     if encoding is None:
         raise UnreadableError(
             "is neither text nor a workbook, Parquet or OpenStreetMap file; save it as CSV or XLSX"

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from scrape_assets.core.errors import InputError
 from scrape_assets.pipeline.listings.files.reader import open_listings
 
 WITHOUT_REGION = [
@@ -13,13 +14,15 @@ WITHOUT_REGION = [
     ("cp1253", "GR", ["Ταβέρνα Ακρόπολη", "Οδοντιατρείο Αθήνας"]),
     ("cp932", "JP", ["さくら歯科クリニック", "東京のパン屋さん", "すし処やまだ"]),
     ("cp950", "TW", ["陽光牙醫診所", "幸福麵包店", "王記餐廳"]),
+    ("cp1250", "CZ", ["Pekařství U Říhů", "Květinářství Růže", "Zubní ordinace Plzeň"]),
+    ("cp1250", "PL", ["Piekarnia Łódź", "Żabka"]),
+    ("cp1254", "TR", ["Gümüşdere Çiçekçisi", "Şirinköy"]),
+    ("cp1257", "LV", ["Maiznīca Bērziņš"]),
+    ("cp1252", "NO", ["Tromsø"]),
 ]
 ONLY_WITH_REGION = [
     ("cp1252", "US", ["Café"]),
-    ("cp1250", "PL", ["Piekarnia Łódź", "Żabka"]),
     ("cp1250", "CZ", ["Plzeň"]),
-    ("cp1254", "TR", ["Gümüşdere Çiçekçisi", "Şirinköy"]),
-    ("cp1257", "LV", ["Maiznīca Bērziņš"]),
 ]
 
 
@@ -33,8 +36,15 @@ def test_a_code_page_of_the_region_is_read(read, encoding, region, names):
 
 
 @pytest.mark.parametrize(("encoding", "_region", "names"), WITHOUT_REGION)
-def test_western_pages_and_other_scripts_need_no_region(read, encoding, _region, names):
+def test_a_clear_code_page_needs_no_region(read, encoding, _region, names):
     assert read.values("name", saved(names, encoding)) == names
+
+
+def test_a_doubtful_code_page_is_refused_until_the_region_is_given(read):
+    content = saved(["Optika Kučera"], "cp1250")
+    with pytest.raises(InputError, match="cp1250 or cp1252; set --region or --encoding"):
+        read.values("name", content)
+    assert read.values("name", content, region="CZ") == ["Optika Kučera"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be"])
