@@ -16,7 +16,9 @@ RUN apt-get update \
     && useradd --create-home --uid 10001 scrape \
     && install --directory --owner scrape --mode 700 /data
 COPY --from=build /opt/scrape-assets /opt/scrape-assets
+# Chromium's sandbox needs user namespaces, which containers are denied, so the container stands in.
 ENV PATH=/opt/scrape-assets/bin:$PATH \
+    SCRAPE_ASSETS_BROWSER_SANDBOX=false \
     SCRAPE_ASSETS_HOME=/data/home
 USER 10001
 WORKDIR /data

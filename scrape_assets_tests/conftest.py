@@ -215,3 +215,15 @@ def demo_world(monkeypatch, tmp_path):
         monkeypatch.setenv(f"{ENV_PREFIX}REQUESTS_PER_SECOND", "100")
         world.write_listings(tmp_path / "shops.csv")
         yield world
+
+
+@pytest.fixture
+def chromium_without_sandbox(chromium, tmp_path, monkeypatch):
+    """Chromium as an ordinary user has it in a container."""
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    (path := tmp_path / "chromium").write_text(
+        f'#!/bin/sh\ncase "$*" in *--no-sandbox*) exec "{chromium}" "$@";; esac\n'
+        "echo 'No usable sandbox!' >&2; exit 1\n"
+    )
+    path.chmod(0o755)
+    return str(path)

@@ -83,6 +83,8 @@ class Settings(BaseSettings):
     """The most sites that are crawled at the same time."""
     proxies: Annotated[tuple[SecretStr, ...], NoDecode] = ()
     """Proxies for the crawl, as `http://[user:password@]host:port` separated by commas."""
+    browser_sandbox: bool = True
+    """Whether Chromium must run in its sandbox, which most containers do not allow."""
     workers: int | None = Field(default=None, ge=1)
     """Processes for the crawl and extraction. By default, large runs use one per core."""
 

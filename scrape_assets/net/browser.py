@@ -6,12 +6,15 @@ the address guard hold for scripts and data as they do for pages.
 
 import asyncio
 import os
+import re
 import shutil
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from scrape_assets.core.errors import AbortError
+from scrape_assets.core.settings import ENV_PREFIX
 from scrape_assets.net.deadline import Deadline
 from scrape_assets.net.session import MAX_BYTES, Fetched, HttpSession
 from scrape_assets.pages.content import is_empty_shell
@@ -30,6 +33,11 @@ _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+_SANDBOX_FAULT = re.compile(r"(?i)\bsandbox(ing)?\b|new namespace")
+_NO_SANDBOX = (
+    "its sandbox is not available here. In a container that confines it instead, set"
+    f" {ENV_PREFIX}BROWSER_SANDBOX=false"
+)
 _CLICK_LINK = "url => [...document.links].find(link => link.href === url)?.click()"
 _NEEDED_TYPES = frozenset({"document", "script", "xhr", "fetch"})
 
@@ -41,10 +49,18 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
+def uses_sandbox(is_wanted: bool) -> bool:
+    """Chromium has none for root."""
+    return is_wanted and not (hasattr(os, "geteuid") and os.geteuid() == 0)
+
+
 class Renderer:
     """Starts the browser when the first page needs it."""
 
-    def __init__(self, chromium: str, user_agent: str) -> None:
+    def __init__(self, chromium: str, user_agent: str, *, sandbox: bool) -> None:
+        self.failure: str | None = None
+        """Why the browser did not start. It is not tried again."""
+        self._sandbox = uses_sandbox(sandbox)
         self._chromium = chromium
         self._user_agent = user_agent
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
@@ -78,7 +94,7 @@ class Renderer:
             except TimeoutError:
                 deadline.left -= seconds
                 return None
-            except Error:
+            except (Error, AbortError):
                 return None
         if route and page.url == shell.url:
             return None
@@ -92,20 +108,22 @@ class Renderer:
         from playwright.async_api import Error, async_playwright
 
         async with self._starting:
+            if self.failure:
+                raise AbortError(self.failure)
             self._playwright = self._playwright or await async_playwright().start()
             if self._browser is None or not self._browser.is_connected():
                 try:
-                    # Chromium has no sandbox for root, nor in many containers.
-                    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-                    self._browser = await self._launch(self._playwright, sandbox=not is_root)
-                except Error:
-                    self._browser = await self._launch(self._playwright, sandbox=False)
+                    self._browser = await self._playwright.chromium.launch(
+                        executable_path=self._chromium,
+                        args=_NO_NETWORK,
+                        chromium_sandbox=self._sandbox,
+                    )
+                except Error as error:
+                    is_sandbox = self._sandbox and _SANDBOX_FAULT.search(error.message)
+                    cause = _NO_SANDBOX if is_sandbox else error.message.splitlines()[0]
+                    self.failure = f"{self._chromium} does not start: {cause}"
+                    raise AbortError(self.failure) from None
             return self._browser
-
-    async def _launch(self, playwright: "Playwright", *, sandbox: bool) -> "Browser":
-        return await playwright.chromium.launch(
-            executable_path=self._chromium, args=_NO_NETWORK, chromium_sandbox=sandbox
-        )
 
 
 class SiteFiles:

@@ -31,6 +31,7 @@ class HttpClients:
             site_deadline=settings.site_deadline,
             requests_per_second=settings.requests_per_second,
             proxies=tuple(map(revealed, settings.proxies)),
+            browser_sandbox=settings.browser_sandbox,
         )
         return cls(config, pace_path(Home(settings.home)))
 

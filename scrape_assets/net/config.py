@@ -32,6 +32,7 @@ class HttpConfig:
     site_deadline: float = 60
     requests_per_second: float = 2
     proxies: tuple[str, ...] = field(default=(), repr=False)
+    browser_sandbox: bool = True
     processes: int = 1
     """How many processes of the run crawl side by side."""
 

@@ -62,14 +62,10 @@ class _TrialRenderer(Renderer):
         return (await self._start()).version
 
 
-async def browser_version(chromium: str) -> str:
+async def browser_version(chromium: str, *, sandbox: bool) -> str:
     """Start the browser as a crawl would, with no network."""
-    from playwright.async_api import Error
-
-    renderer = _TrialRenderer(chromium, user_agent(None))
+    renderer = _TrialRenderer(chromium, user_agent(None), sandbox=sandbox)
     try:
         return await renderer.version()
-    except Error as error:
-        raise AbortError(f"{chromium} does not start: {error.message.splitlines()[0]}") from None
     finally:
         await renderer.close()

@@ -25,7 +25,7 @@ from scrape_assets.core.campaign.store import Campaigns
 from scrape_assets.core.errors import AbortError, InputError, ScrapeAssetsError
 from scrape_assets.core.home import FORMAT_VERSION, FULL_DISK_BYTES, Home
 from scrape_assets.core.settings import ENV_PREFIX, Settings, load_settings
-from scrape_assets.net.browser import find_chromium
+from scrape_assets.net.browser import find_chromium, uses_sandbox
 from scrape_assets.net.config import DnsConfig, tls_context
 from scrape_assets.net.probes import browser_version, name_server_faults, reach_service
 from scrape_assets.net.proxies import Proxy
@@ -87,7 +87,7 @@ def examine() -> Iterator[Finding]:
     yield from check_data(settings)
     yield from check_resolver(settings)
     yield from check_services(settings)
-    yield check_browser()
+    yield check_browser(settings)
 
 
 def check_versions() -> Iterator[Finding]:
@@ -131,18 +131,22 @@ def check_settings(settings: Settings) -> Iterator[Finding]:
         yield Finding.warning("settings", "site owners cannot tell who is crawling", remedy)
 
 
-def check_browser() -> Finding:
+def check_browser(settings: Settings) -> Finding:
     if (chromium := find_chromium()) is None:
         return Finding.warning(
             "browser",
             "none, so sites that need JavaScript give no contacts",
             "Install the `browser` extra of scrape-assets, and put Chromium or Chrome on PATH.",
         )
+    sandbox = uses_sandbox(settings.browser_sandbox)
     try:
-        return Finding.ok("browser", f"{chromium} {asyncio.run(browser_version(chromium))}")
+        version = asyncio.run(browser_version(chromium, sandbox=sandbox))
     except AbortError as error:
-        remedy = "Install it again, or set `render: false` under `crawl` in your campaigns."
+        remedy = "Mend that, or set `render: false` under `crawl` in your campaigns."
         return Finding.broken("browser", str(error), remedy)
+    return Finding.ok(
+        "browser", f"{chromium} {version}{'' if sandbox else ', without its sandbox'}"
+    )
 
 
 def check_data(settings: Settings) -> Iterator[Finding]:

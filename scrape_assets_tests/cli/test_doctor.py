@@ -57,6 +57,12 @@ def test_the_browser_is_really_started(doctor, chromium, monkeypatch):
     assert "does not start" in doctor().broken
 
 
+def test_a_sandbox_that_cannot_start_is_named(doctor, chromium_without_sandbox, monkeypatch):
+    monkeypatch.setattr(checks, "find_chromium", lambda: chromium_without_sandbox)
+    assert "SCRAPE_ASSETS_BROWSER_SANDBOX=false" in doctor().broken
+    assert "without its sandbox" in doctor(browser_sandbox="false").out
+
+
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [

@@ -96,3 +96,4 @@ def _add(report: ShardReport, *, to: ShardReport) -> None:
     to.traffic.add(report.traffic)
     to.cpu_seconds += report.cpu_seconds
     to.peak_memory = max(to.peak_memory, report.peak_memory)
+    to.browser_failure = to.browser_failure or report.browser_failure

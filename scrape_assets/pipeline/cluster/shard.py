@@ -118,12 +118,13 @@ def work_shard(settings: Settings, round_: Round, number: int) -> int:
 
 
 def _with_local_settings(shard: CrawlShard, settings: Settings) -> CrawlShard:
-    """A worker uses its own DNS servers, proxies, allowed networks and connection limits."""
+    """A worker uses its own DNS servers, proxies, allowed networks, sandbox and limits."""
     config = replace(
         shard.http.config,
         dns=replace(shard.http.config.dns, servers=settings.dns_servers),
         allow_networks=settings.allow_networks,
         proxies=tuple(map(revealed, settings.proxies)),
+        browser_sandbox=settings.browser_sandbox,
         processes=1,
     )
     return replace(

@@ -40,6 +40,7 @@ class ShardReport:
     traffic: Traffic = field(default_factory=Traffic)
     cpu_seconds: float = 0
     peak_memory: int = 0
+    browser_failure: str | None = None
 
 
 def crawl_shard(shard: CrawlShard, tick: Tick) -> ShardReport:
@@ -74,7 +75,8 @@ class ShardCrawl:
         self._store = store
         self._client = client
         chromium = find_chromium() if shard.rules.renders else None
-        self._renderer = Renderer(chromium, client.headers["user-agent"]) if chromium else None
+        agent, sandbox = client.headers["user-agent"], client.config.browser_sandbox
+        self._renderer = Renderer(chromium, agent, sandbox=sandbox) if chromium else None
         self._outage: OutageWatch[Visited] = OutageWatch(client, shard.working_urls)
         self._portal = PortalWatch(len(shard.tasks), shard.working_urls, self._revisit)
         self._blocks = BlockWatch(len(shard.tasks))
@@ -106,6 +108,7 @@ class ShardCrawl:
             raise _first(errors) from None
         finally:
             if self._renderer:
+                self._report.browser_failure = self._renderer.failure
                 await self._renderer.close()
         tick(self._unreported)
         self._report.cpu_seconds = time.process_time() - started

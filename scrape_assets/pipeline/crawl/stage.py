@@ -67,6 +67,8 @@ def _crawl(
         run.add_message(
             f"Sites that need a browser to show their content: {shells:,}. See docs/crawling.md."
         )
+    for failure in sorted({each.browser_failure for each in reports if each.browser_failure}):
+        run.add_message(f"Pages that need a browser were not rendered, because {failure}")
     report = _report(rows, due, reports, time.monotonic() - started)
     stamp = {"run_id": run.run_id, "finished_at": datetime.now(UTC)}
     return StageOutput(rows, {CRAWL_REPORTS: CRAWL_REPORTS.frame([stamp | report])}, report=report)

@@ -3,6 +3,7 @@
 import pytest
 
 from scrape_assets.demo.web import CannedReply, Web
+from scrape_assets.pipeline.crawl import shard
 from scrape_assets_tests.loopback_web import gaps
 from scrape_assets_tests.pipeline.crawl.conftest import shop
 
@@ -83,6 +84,19 @@ def test_browser_that_cannot_start_leaves_the_shell_marked(crawl, web, monkeypat
     url = web.add(HOST, {"/": SHELL})
     home = crawl(url).home(url)
     assert (home["status"], home["needs_rendering"]) == ("ok", True)
+
+
+def test_no_page_is_rendered_without_the_sandbox_unless_the_user_says_so(
+    crawl, web, told, chromium_without_sandbox, monkeypatch
+):
+    monkeypatch.setattr(shard, "find_chromium", lambda: chromium_without_sandbox)
+    url = web.add(
+        HOST, {"/": SHELL + "<script>root.innerHTML = 'Write to us. '.repeat(9)</script>"}
+    )
+
+    assert crawl(url).home(url)["needs_rendering"]
+    assert "SCRAPE_ASSETS_BROWSER_SANDBOX=false" in told[-1]
+    assert not crawl(url, net={"browser_sandbox": False}).home(url)["needs_rendering"]
 
 
 def test_script_that_forwards_is_followed_and_one_that_never_ends_is_given_up(
