@@ -52,6 +52,10 @@ class ParsedPage:
         return LinkedData(self.text, self.url, self.tree)
 
     @cached_property
+    def language(self) -> str:
+        return "" if self.data is not None else self.tree.xpath("/html/@lang").get("")
+
+    @cached_property
     def base(self) -> str:
         """What its relative links start from."""
         given = self.tree.xpath("//base/@href").get() if "<base" in self.text else None
@@ -112,7 +116,7 @@ class Scope:
         for language, expression in rule.places:
             raw = self._raw(rule, language, expression)
             is_data = language in ("jsonld", "jmespath")
-            context = ValueContext(self.page.base, rule.decimal_mark, is_data)
+            context = ValueContext(self.page.base, rule.decimal_mark, is_data, self.page.language)
             every = (typed(each, rule.type, context) for each in raw)
             values = (each for each in every if each is not None)
             value = _distinct(values) or None if rule.many else next(values, None)

@@ -160,6 +160,6 @@ class FieldRule(Rule):
     default: JsonValue = None
     """The value when none is found."""
     decimal_mark: Literal[".", ","] | None = None
-    """`.` or `,`. Without it, `1.299` is 1299 on a page and 1.299 in JSON."""
+    """`.` or `,`. Without it, `1.299` is 1299, except in JSON or after `$` or `£` in English."""
     origin: Literal["page", "list"] = Field(default="page", alias="from")
     """With `list`, the value is read from the item's entry in the list."""

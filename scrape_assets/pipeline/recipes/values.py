@@ -17,6 +17,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 _PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _NEGATIVE = re.compile(r"[-−]\W{0,2}[0-9]")
 _THOUSANDS = re.compile(r"\W*([0-9]+(?:[.,][0-9]{1,2})?) ?[kK]\b")
+_THREE_DECIMALS = re.compile(r"(US\$|(?<![A-Z])\$|£) ?[0-9]{1,3}\.[0-9]{3}(?![.,]?[0-9])")
+_DECIMAL_POINT_LANGUAGES = re.compile(r"(?i)(en|ja|ko|zh|es.(mx|us))\b")
 _CURRENCY_CODE = re.compile(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])")
 # Only signs that one currency has: lei, kr, ¥ and a bare $ need the recipe's `default`.
 _CURRENCY_SIGNS = {
@@ -46,6 +48,8 @@ class ValueContext(NamedTuple):
     decimal_mark: str | None = None
     is_data: bool = False
     """Whether it was written for programs, in which 1.299 is a little over one."""
+    language: str = ""
+    """As the page declares it."""
 
 
 def typed(value: Any, kind: FieldType, context: ValueContext) -> Any:
@@ -71,8 +75,17 @@ def _price(text: str, context: ValueContext) -> float | None:
     else:
         # Swiss prices group their thousands with an apostrophe.
         figure = re.sub(r"(?<=[0-9])['’](?=[0-9])", "", text[:_LONGEST_FIGURE])
-        amount = Price.fromstring(figure, decimal_separator=context.decimal_mark).amount_float
+        mark = context.decimal_mark or _decimal_mark(figure, context.language)
+        amount = Price.fromstring(figure, decimal_separator=mark).amount_float
     return amount if amount is not None and math.isfinite(amount) else None
+
+
+def _decimal_mark(figure: str, language: str) -> str | None:
+    """$1.299 is 1299 pesos in Chile. A language alone proves little, as templates declare "en"."""
+    if not (price := _THREE_DECIMALS.search(figure)):
+        return None
+    is_point = _DECIMAL_POINT_LANGUAGES.match(language) if language else price[1] != "$"
+    return "." if is_point else None
 
 
 def _number(text: str, context: ValueContext) -> float | None:

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrape_assets.pipeline.recipes.rules import FieldType
+from scrape_assets.pipeline.recipes.page import ParsedPage, Scope
+from scrape_assets.pipeline.recipes.rules import FieldRule, FieldType
 from scrape_assets.pipeline.recipes.values import ValueContext, typed
 
 PAGE = "https://shop.example/a/b"
@@ -18,6 +19,11 @@ PAGE = "https://shop.example/a/b"
         ("price", "1.299,50 €", 1299.5),
         ("price", "$1,299.50", 1299.5),
         ("price", "1.299 lei", 1299),
+        ("price", "£1.299", 1.299),
+        ("price", "US$ 3.459/gal", 3.459),
+        ("price", "£1.299,50", 1299.5),
+        ("price", "R$ 1.299", 1299),
+        ("price", "$1.299", 1299),
         ("price", "CHF 1'299.50", 1299.5),
         ("price", "₹1,29,900", 129900),
         ("price", "ab 19,- €", 19),
@@ -72,3 +78,19 @@ def test_any_local_spelling_gives_the_price(cents, marks):
 def test_any_value_gives_plain_json(value):
     for kind in set(FieldType) - {FieldType.JSON}:
         json.dumps(typed(value, kind, ValueContext(PAGE)), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en-US", "$1.299", 1.299),
+        ("en", "€1.799", 1799),
+        ("en-GB", "£1,299", 1299),
+        ("es-CL", "$1.299", 1299),
+        ("es-MX", "$1.299", 1.299),
+        ("de", "£1.299", 1299),
+    ],
+)
+def test_the_pages_language_settles_three_digits_after_a_point(language, text, expected):
+    page = ParsedPage(f'<html lang="{language}"><b>{text}</b>', PAGE)
+    assert Scope(page).read(FieldRule(css="b", type="price")).value == expected
