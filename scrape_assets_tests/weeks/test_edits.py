@@ -115,6 +115,9 @@ def test_a_changed_search_takes_its_old_leads_out_of_the_exports(user, web, monk
     assert search("Dallas, TX", "Austin, TX") == ["Elm Dental", "Oak Dental", "Pecan Dental"]
     assert kept([user.lead("Pecan Dental")]) == kept([before])
 
+    user.run_campaign(parse_campaign({"name": "co", "sources": [{"file": user.write(OKAPI)}]}))
+    assert user.exportable() == ["Okapi Books"]
+
 
 SEARCH = {"find": ["dentist"], "in": ["Austin, TX"]}
 DIRECTORY = {"recipe": "schema-org-directory", "base_url": "https://members.example"}

@@ -122,8 +122,11 @@ def _unlisted(
 ) -> pl.DataFrame:
     cut_short = [label for label, each in coverage.items() if not each.is_whole]
     searched = [query for each in coverage.values() for query in each.queries]
+    # A file may name a service and its queries too, but only a search's label ends with it.
+    is_searched = pl.col("input").str.ends_with(pl.format(" ({})", "source"))
     is_old = (
         pl.col("source").is_in(get_args(SearchService))
+        & (is_searched | bool(searched))
         & (pl.col("queries").list.len() > 0)
         & ~pl.col("queries").list.eval(pl.element().is_in(searched)).list.any()
     )
@@ -132,7 +135,7 @@ def _unlisted(
     marked = kept.with_columns(
         site=pl.Series(sites, dtype=pl.String),
         listed=pl.col("listed") & pl.col("input").is_in(cut_short).fill_null(False),
-        from_old_search=is_old.fill_null(False) if searched else "from_old_search",
+        from_old_search=is_old.fill_null(False) | (pl.col("from_old_search") & (not searched)),
     )
     old = marked["from_old_search"]
     if count := (old & ~kept["from_old_search"]).sum():
