@@ -50,7 +50,7 @@ _COMPANY = pl.coalesce("name", "site", "email", "phone", "lead_id")
 # HubSpot merges companies by domain, so a host that many businesses share must stay out.
 _DOMAIN = own_website().map_batches(partial(map_distinct, convert=company_domain), pl.String)
 _NOTE = pl.concat_str(
-    pl.format("Lead {}, score {}.", "lead_id", "score"),
+    pl.format("Score {}. ID: {}.", "score", "lead_id"),
     pl.format("Category: {}.", "category"),
     pl.format("Email found at {}", "email_source_url"),
     separator=" ",

@@ -129,7 +129,8 @@ def _report(run: RunContext, searches: list[Rings], findings: Findings, *, is_wh
     for note in findings.notes():
         run.add_message(note)
     for search in searches:
-        run.add_message(f"Found {findings.open_count(search.area.name):,} {search.area}")
+        count = findings.open_count(search.area.name)
+        run.add_message(f"Found {count:,} open business{'es' * (count != 1)} {search.area}")
         if search.unplaced:
             run.add_message(
                 f"Left out {len(search.unplaced):,} whose addresses do not tell whether they are"

@@ -57,7 +57,7 @@ def test_a_business_in_two_places_is_given_for_each_but_counted_once(find, told)
 
 def test_rings_stop_at_the_limit_and_ask_for_no_ground_twice(find, web, told):
     assert "Waco" not in names(find(radius_km=5, target=99, max_radius_km=50))
-    assert "Found 4 within 50 km of Austin, TX, US" in told
+    assert "Found 4 open businesses within 50 km of Austin, TX, US" in told
 
     boxes = [
         [float(edge) for edge in box.split(",")]

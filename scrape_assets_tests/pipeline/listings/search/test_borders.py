@@ -61,7 +61,7 @@ def test_states_countries_and_postcodes_need_only_a_local_file(search_places, wh
 
 def test_a_place_that_may_be_across_the_border_is_left_out_and_counted(search_places, told):
     search_places(ADDRESSED, places="Texas")
-    assert "Found 6 in Texas, US" in told
+    assert "Found 6 open businesses in Texas, US" in told
     assert "Left out 1 whose addresses do not tell whether they are in Texas, US" in told
 
 
