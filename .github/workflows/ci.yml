@@ -57,6 +57,17 @@ jobs:
       - run: python -m pip install .
       - run: python scrape_assets_tests/platforms/smoke.py
 
+  oldest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 25
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: pipx install uv
+      # Outside CI, the few tests that need Chromium or LibreOffice are skipped.
+      - run: env -u CI make test-oldest
+
   audit:
     runs-on: ubuntu-latest
     timeout-minutes: 10

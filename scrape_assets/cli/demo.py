@@ -40,8 +40,10 @@ def demo(
     with demo_web(preferred_port=_WEB_PORT) as web:
         # In the environment, since Dagster's processes read their settings from there.
         os.environ.update(web.environment, SCRAPE_ASSETS_HOME=str(folder))
-        # Blank, not empty, so that it also overrides a `.env` file: no proxy can reach this web.
-        os.environ["SCRAPE_ASSETS_PROXIES"] = " "
+        # No proxy or worker can reach this web, and nobody should be alerted about it. Blank, not
+        # empty, so that it also overrides a `.env` file.
+        for name in ("PROXIES", "CLUSTER", "ALERT_URLS"):
+            os.environ[f"SCRAPE_ASSETS_{name}"] = " "
         store, listings = open_store(), folder / "demo.csv"
         web.write_listings(listings)
         campaign = campaign_named(store, str(listings), name=_SLUG, changes={}, source_changes={})

@@ -139,6 +139,11 @@ class Settings(BaseSettings):
             raise ValueError(f"must have the form {form}")
         return url
 
+    @field_validator("cluster", "alert_urls", mode="before")
+    @classmethod
+    def _blank_is_unset(cls, value: object) -> object:
+        return None if isinstance(value, str) and value.isspace() else value
+
     @field_validator("cluster")
     @classmethod
     def _cluster_is_set_up(cls, kind: str | None, info: ValidationInfo) -> str | None:

@@ -12,21 +12,22 @@ import sqlite3
 import tarfile
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from scrape_assets.core.errors import InputError, StoreError, os_errors
-from scrape_assets.core.files import replacing
+from scrape_assets.core.files import move, remove, remove_folder, replacing
 from scrape_assets.core.home import FORMAT_VERSION, Home
 from scrape_assets.core.sqlite import DamagedFileError, connect
 from scrape_assets.operations.encryption import decrypt, encrypt
 from scrape_assets.operations.relocation import relocate
 from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.pipeline.erasure.in_sqlite import is_companion, is_database
+from scrape_assets.pipeline.exports.files import exports_lock
 from scrape_assets.warehouse.database import Warehouse
 
 _MANIFEST = "backup.json"
@@ -63,7 +64,7 @@ def write_backup(home: Home, path: Path, passphrase: str | None) -> Backup:
         try:
             return _fill(archive, home)
         finally:
-            home.backup_snapshot.unlink(missing_ok=True)
+            remove(home.backup_snapshot)
 
 
 @contextmanager
@@ -99,9 +100,11 @@ def _fill(archive: tarfile.TarFile, home: Home) -> Backup:
     _add(archive, snapshot, warehouse.path.relative_to(home.root))
     for path in kept_files(home):
         name = path.relative_to(home.root)
+        # Windows would not let a run replace an export while it is open here.
+        writers = exports_lock(home) if name.parts[0] == "exports" else nullcontext()
         try:
             # Runs delete and replace files meanwhile.
-            with suppress(FileNotFoundError):
+            with writers, suppress(FileNotFoundError):
                 _add(archive, _copy(path, snapshot) if is_our_database(name) else path, name)
         except DamagedFileError:
             damaged.append(path)
@@ -110,7 +113,7 @@ def _fill(archive: tarfile.TarFile, home: Home) -> Backup:
 
 def _copy(database: Path, snapshot: Path) -> Path:
     """The database as of one moment, with what is still in its log."""
-    snapshot.unlink()
+    remove(snapshot)
     snapshot.touch()
     with connect(database) as source, closing(sqlite3.connect(snapshot)) as target:
         source.backup(target)
@@ -134,7 +137,7 @@ def restore_backup(path: Path, home: Home, passphrase: str | None) -> Backup:
             )
         with os_errors(StoreError, f"cannot restore into {home.root}"):
             for leftover in home.root.glob(f"{_DRAFT_PREFIX}*"):
-                shutil.rmtree(leftover)
+                remove_folder(leftover)
             with TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=home.root) as scratch:
                 draft = Home(Path(scratch))
                 with _reading(path, draft, passphrase) as file:
@@ -144,7 +147,7 @@ def restore_backup(path: Path, home: Home, passphrase: str | None) -> Backup:
                 Warehouse(draft).publish()
                 for entry in draft.root.iterdir():
                     if entry.name != "locks":
-                        entry.replace(home.root / entry.name)
+                        move(entry, home.root / entry.name)
     return backup
 
 
@@ -177,7 +180,7 @@ def _files_in(file: IO[bytes]) -> Generator[tuple[PurePosixPath, float, IO[bytes
         for entry in archive:
             name = PurePosixPath(entry.name)
             # On Windows, a backslash or a drive would lead out of the folder.
-            here = PurePath(entry.name)
+            here = PureWindowsPath(entry.name)
             is_inside = not (here.anchor or ".." in here.parts or "\\" in entry.name)
             if not (is_inside and entry.isfile() and (content := archive.extractfile(entry))):
                 raise tarfile.TarError

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from scrape_assets.core.settings import load_settings
 from scrape_assets.demo.dns import Records
 from scrape_assets.operations.runs import RunStore
 
@@ -113,7 +114,9 @@ def test_a_run_of_a_file_imports_no_library_that_it_does_not_use(spawn, tmp_path
 @pytest.mark.no_cover
 def test_the_demo_keeps_to_its_own_folder(cli, home, monkeypatch):
     monkeypatch.setattr(os, "environ", os.environ.copy())
+    os.environ["SCRAPE_ASSETS_ALERT_URLS"] = "json://127.0.0.1:9"
     result = cli("demo")
+    assert load_settings().alert_urls is None
     assert result.status == 0, result.err
     assert "Best leads" in result.out
     assert str(home.root / "demo" / "leads.duckdb") in result.out

@@ -101,8 +101,9 @@ def use_commands(folder):
     command(demo, "forget", forgotten)
     assert forgotten not in (demo / "exports" / "demo" / "demo.csv").read_text("utf-8")
 
-    command(demo, "backup", folder / "backup.tar.gz")
-    command(restored, "restore", folder / "backup.tar.gz")
+    (words := folder / "passphrase.txt").write_text("four plain little words\n")
+    command(demo, "backup", folder / "backup.age", "--passphrase-file", words)
+    command(restored, "restore", folder / "backup.age", "--passphrase-file", words)
     assert emails(restored) == emails(demo)
     assert forgotten not in emails(restored)
     return restored

@@ -1806,7 +1806,7 @@ export interface components {
             include?: components["schemas"]["HeldBack"][];
             /**
              * Is Chain
-             * @description False keeps the independents: every lead that is not known to be a chain's branch.
+             * @description False keeps the independents. A lead that only may be a branch is neither.
              */
             is_chain?: boolean | null;
             /** Language */
@@ -1924,7 +1924,7 @@ export interface components {
             include?: components["schemas"]["HeldBack"][];
             /**
              * Is Chain
-             * @description False keeps the independents: every lead that is not known to be a chain's branch.
+             * @description False keeps the independents. A lead that only may be a branch is neither.
              */
             is_chain?: boolean | null;
             /** Language */
@@ -2368,7 +2368,7 @@ export interface components {
             include?: components["schemas"]["HeldBack"][];
             /**
              * Is Chain
-             * @description False keeps the independents: every lead that is not known to be a chain's branch.
+             * @description False keeps the independents. A lead that only may be a branch is neither.
              */
             is_chain?: boolean | null;
             /** Language */
@@ -4330,7 +4330,7 @@ export interface operations {
                 /** @description Whether it has a `contact_name`. */
                 has_contact?: boolean | null;
                 has_booking?: boolean | null;
-                /** @description False keeps the independents: every lead that is not known to be a chain's branch. */
+                /** @description False keeps the independents. A lead that only may be a branch is neither. */
                 is_chain?: boolean | null;
                 platform?: string | null;
                 technology?: string | null;
