@@ -74,7 +74,7 @@ def delivered_before(
     if request.any_campaign:
         deliveries += _elsewhere(warehouse, slug, leads)
     every = pl.concat(deliveries)
-    reached = every.filter(~pl.col("email_marker").is_in(bounced))
+    reached = every.drop_nulls("email_marker").filter(~pl.col("email_marker").is_in(bounced))
     lead_id, email = pl.col("lead_id"), pl.col("email_marker")
     is_known = lead_id.is_in(reached["lead_id"].implode()) | (
         email.is_null() & lead_id.is_in(every["lead_id"].implode())
