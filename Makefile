@@ -51,7 +51,7 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 # Without bytecode, start-up takes twice as long. Some packages ship templates that do not compile.
-COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib scrape_assets || true
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib scrape_assets || true
 
 # Only what users need.
 $(USABLE): pyproject.toml requirements.lock hatch_build.py

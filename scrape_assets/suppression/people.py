@@ -6,6 +6,7 @@ a place (the person's site, listing, lead or address), so that a namesake elsewh
 
 import re
 from collections.abc import Iterable
+from itertools import combinations_with_replacement
 
 import polars as pl
 
@@ -79,3 +80,14 @@ def is_name_at(forgotten: Blocklist, places: Iterable[str], value: str) -> bool:
     return bool(words) and any(
         all(_has(forgotten, place, word) for word in words) for place in places
     )
+
+
+def names_among(forgotten: Blocklist, places: list[str], values: Iterable[str]) -> set[str]:
+    """The values of a row to erase. A colleague may share half a name, so that is not enough."""
+    parts = {value for value in values if is_name_at(forgotten, places, value)} if places else set()
+    pairs = combinations_with_replacement({word for part in parts for word in _words(part)}, 2)
+    keys = {name_key(" ".join(pair)) for pair in pairs}
+    is_theirs = any(
+        "@" in place or any(_has(forgotten, place, f"= {key}") for key in keys) for place in places
+    )
+    return parts if is_theirs else set()

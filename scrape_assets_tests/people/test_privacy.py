@@ -194,3 +194,25 @@ def test_people_expire_with_their_page(user, okapi):
 
     assert user.lead("Okapi Books")["contact_name"] is None
     assert user.warehouse.query("FROM lead_people").is_empty()
+
+
+@pytest.mark.parametrize("name", ["list.csv", "list.xlsx"])
+def test_colleagues_keep_the_half_of_a_name_that_they_share(user, name):
+    people = [("Marta", "Velloso"), ("Rui", "Velloso"), ("Marta", "Orrin")]
+    rows = [
+        ("Company", "Website", "First name", "Last name"),
+        *(("Okapi Books", "https://okapi.example", *person) for person in people),
+    ]
+    text = BytesIO("\n".join(map(",".join, rows)).encode())
+    upload = Uploads(user.store.home).add(
+        name, text if name.endswith("csv") else with_shared_strings(rows, "")
+    )
+    user.run(file=upload, offline=True)
+
+    privacy.forget(user.store, named(user, "Marta Velloso"))
+
+    if name.endswith("csv"):
+        left = [tuple(line.split(",")) for line in upload.read_text("utf-8").splitlines()]
+    else:
+        left = list(openpyxl.load_workbook(upload).active.values)
+    assert [row[2:] for row in left[1:] if any(row[2:])] == people[1:]

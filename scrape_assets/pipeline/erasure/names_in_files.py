@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from scrape_assets.suppression.blocklist import Blocklist
-from scrape_assets.suppression.people import is_name_at, places_in
+from scrape_assets.suppression.people import names_among, places_in
 
 # By the first character of the file: a record, a value within it, and an erased value.
 _LINE = re.compile(r"[^\n]+")
@@ -19,31 +19,32 @@ _TABLE = _LINE, re.compile(r'[^,;\t|"\r\n]+'), ""
 
 def without_names(block: str, opening: str, forgotten: Blocklist) -> str:
     def in_record(record: re.Match[str]) -> str:
-        return record_without_names(record[0], opening, forgotten, places_in(forgotten, record[0]))
+        if not (places := places_in(forgotten, record[0])):
+            return record[0]
+        names = names_among(forgotten, places, values_in(record[0], opening))
+        return without_values(record[0], opening, names)
 
     return _SYNTAX.get(opening, _TABLE)[0].sub(in_record, block)
 
 
-def record_without_names(record: str, opening: str, forgotten: Blocklist, places: list[str]) -> str:
+def values_in(record: str, opening: str) -> list[str]:
+    return list(map(_as_read, _SYNTAX.get(opening, _TABLE)[1].finditer(record)))
+
+
+def without_values(record: str, opening: str, unwanted: set[str]) -> str:
     _, values, erased = _SYNTAX.get(opening, _TABLE)
-
-    def in_value(value: re.Match[str]) -> str:
-        text = "" if value.groupdict().get("key") else _as_read(value[0])
-        return erased if is_name_at(forgotten, places, text) else value[0]
-
-    return values.sub(in_value, record) if places else record
+    return values.sub(lambda value: erased if _as_read(value) in unwanted else value[0], record)
 
 
-def _as_read(value: str) -> str:
+def _as_read(value: re.Match[str]) -> str:
+    text = "" if value.groupdict().get("key") else value[0]
     with suppress(ValueError):
-        return str(json.loads(value)) if value.startswith('"') else html.unescape(value)
-    return value
+        return str(json.loads(text)) if text.startswith('"') else html.unescape(text)
+    return text
 
 
 def row_without_names(row: Iterable[object], forgotten: Blocklist) -> list[object]:
     cells = list(row)
-    places = places_in(forgotten, " ".join(cell for cell in cells if isinstance(cell, str)))
-    return [
-        None if places and isinstance(cell, str) and is_name_at(forgotten, places, cell) else cell
-        for cell in cells
-    ]
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    names = names_among(forgotten, places_in(forgotten, " ".join(texts)), texts)
+    return [None if isinstance(cell, str) and cell in names else cell for cell in cells]

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from scrape_assets.pipeline.erasure.names_in_files import XML_ROW, record_without_names
+from scrape_assets.pipeline.erasure.names_in_files import XML_ROW, values_in, without_values
 from scrape_assets.suppression.blocklist import Blocklist
-from scrape_assets.suppression.people import is_name_at, places_in
+from scrape_assets.suppression.people import is_name_at, names_among, places_in
 
 SHEET, STRINGS = "row", "si"
 """A workbook's parts, by the element that they repeat."""
@@ -67,12 +67,14 @@ class SharedStrings:
         places += [place for number in _numbers(row[0]) for place in self._places.get(number, ())]
         if not places:
             return row[0]
+        shared = [self._names.get(number, "") for number in _numbers(row[0])]
+        names = names_among(self._forgotten, places, [*shared, *values_in(row[0], "<")])
 
         def in_cell(cell: re.Match[str]) -> str:
-            is_name = is_name_at(self._forgotten, places, self._names.get(int(cell["number"]), ""))
+            is_name = self._names.get(int(cell["number"])) in names
             return f"{cell['start']}{cell['rest']}/>" if is_name else cell[0]
 
-        return record_without_names(_CELL.sub(in_cell, row[0]), "<", self._forgotten, places)
+        return without_values(_CELL.sub(in_cell, row[0]), "<", names)
 
 
 def _numbers(markup: str) -> Iterator[int]:
