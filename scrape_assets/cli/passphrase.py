@@ -30,7 +30,7 @@ def _only_line(file: Path) -> str:
         text = data.decode(detect_encoding(io.BytesIO(data), ()) or "utf-8")
     except UnicodeDecodeError:
         raise InputError(f"save {file} as UTF-8") from None
-    lines = [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
+    lines = [line.strip() for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
     if len(lines) != 1 or not lines[0].isprintable():
         raise InputError(f"{file} must hold the passphrase on one line, and nothing else")
     return lines[0]

@@ -94,7 +94,7 @@ def test_a_terminal_asks_without_showing_it(folder, restored, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("ending", ["", "\r\n", "\n\n"])
+@pytest.mark.parametrize("ending", ["", " \r\n", "\n\n"])
 def test_a_passphrase_file_is_read_as_editors_save_it(tmp_path, encoding, ending):
     (tmp_path / "words").write_bytes((WORDS + ending).encode(encoding))
     assert passphrase_from(tmp_path / "words", confirm=True) == WORDS
