@@ -27,6 +27,9 @@ def impose(set_attribute=setattr, remove_attribute=delattr):
         set_attribute(os, name, _moving(getattr(os, name)))
     for name in ("unlink", "remove"):
         set_attribute(os, name, _deleting(getattr(os, name)))
+    if hasattr(os, "process_cpu_count"):
+        # On Linux it calls sched_getaffinity.
+        set_attribute(os, "process_cpu_count", os.cpu_count)
     for module, names in _MISSING.items():
         for name in names:
             remove_attribute(module, name)

@@ -21,10 +21,10 @@ def successor(source: FileSource, older: FileSource, region: str | None) -> File
     """`source` with as much of the older file's mapping, sheet and encoding as fits it."""
     taken = set(source.columns.values()) - {""}
     columns = {field: header for field, header in older.columns.items() if header not in taken}
-    sheet = older.sheet
+    sheet, encoding = older.sheet, source.encoding
     while True:
         inherited = {"columns": columns | source.columns, "sheet": source.sheet or sheet}
-        heir = source.model_copy(update=inherited)
+        heir = source.model_copy(update=inherited | {"encoding": encoding})
         try:
             preview = preview_file(heir, region=region)
         except InputError as error:
@@ -33,6 +33,8 @@ def successor(source: FileSource, older: FileSource, region: str | None) -> File
                 del columns[field]
             elif error.key == "sheet" and sheet:
                 sheet = None
+            elif error.key == "encoding" and older.encoding and not encoding:
+                encoding = older.encoding
             else:
                 return source
         else:

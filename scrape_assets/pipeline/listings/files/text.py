@@ -18,10 +18,12 @@ def open_text(path: Path, region: str | None, encoding: str | None = None) -> It
         with path.open("rb") as raw:
             encoding = encoding or detect_encoding(raw, code_pages(region))
     except AmbiguousEncodingError as doubt:
-        raise UnreadableError(
+        refusal = UnreadableError(
             f"is not Unicode, and may be in {' or '.join(doubt.args)};"
             f" set {Phrase.REGION_OR_ENCODING}, or save it as UTF-8"
-        ) from None
+        )
+        refusal.key = "encoding"
+        raise refusal from None
     if encoding is None:
         raise UnreadableError(
             "is neither text nor a workbook, Parquet or OpenStreetMap file; save it as CSV or XLSX"
