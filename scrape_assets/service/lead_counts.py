@@ -62,13 +62,13 @@ def lead_counts(store: Store, session: Session, slug: str) -> LeadCounts:
     return LeadCounts(
         total=leads.height,
         has_email=leads["email"].count(),
-        no_email_reason=_tallies(leads["no_email_reason"]),
-        site_status=_tallies(leads.filter(~pl.col("site_status").is_in(_NO_ERROR))["site_status"]),
+        no_email_reason=tallies(leads["no_email_reason"]),
+        site_status=tallies(leads.filter(~pl.col("site_status").is_in(_NO_ERROR))["site_status"]),
         change=[Tally(name=each, count=count) for each, count in changes.items() if count],
     )
 
 
-def _tallies(values: pl.Series) -> list[Tally]:
+def tallies(values: pl.Series) -> list[Tally]:
     counts = values.drop_nulls().alias("name").value_counts()
     ordered = counts.sort("count", "name", descending=[True, False])
     return [Tally(**row) for row in ordered.to_dicts()]

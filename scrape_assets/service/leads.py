@@ -10,6 +10,7 @@ import polars as pl
 
 from scrape_assets.core.status import NoEmailReason
 from scrape_assets.operations.store import Store
+from scrape_assets.pipeline.exports.filters import as_listed, is_shown
 from scrape_assets.service.lead_index import LeadIndex, lead_index
 from scrape_assets.service.lead_records import Facets, Lead, LeadPage, LeadQuery
 from scrape_assets.service.outdated import outdated_leads
@@ -17,6 +18,7 @@ from scrape_assets.suppression import suppressions
 from scrape_assets.suppression.blocklist import Blocklist
 from scrape_assets.warehouse.database import Session
 from scrape_assets.warehouse.published import browse_published
+from scrape_assets.warehouse.tables.leads import DEDUPLICATED_LEADS
 from scrape_assets.warehouse.tables.people import CONTACT_PERSON
 
 WITHHELD = "[suppressed]"
@@ -26,6 +28,10 @@ _FREE_TEXTS = (
     *("email_source_url", "phone_source_url", "site_match_reason", "closed_reason"),
     *("contact_title", "contact_source_url", "description", "legal_name", "booking_url"),
 )
+_CONTACT_COLUMNS = [
+    *("lead_id", "from_old_search", "no_email_reason"),
+    *("email", "email_status", "email_kind", "phone", "contact_name"),
+]
 _MOST_FACETS = 500
 _OPT_OUTS_VERSION = """
     SELECT count(*), max(suppressed_at),
@@ -68,6 +74,12 @@ class LeadReader:
     def listed(self, query: LeadQuery, *columns: str) -> pl.DataFrame:
         rows = self.index.as_listed(self.opted_out)
         return rows.select(columns).filter(self.index.wanted(query, self.opted_out))
+
+    def listed_contacts(self) -> pl.DataFrame:
+        """Those of the unfiltered list, without building the index that a search needs."""
+        leads = self.session.read(DEDUPLICATED_LEADS, self.slug, _CONTACT_COLUMNS)
+        listed = as_listed(leads, leads["lead_id"].is_in(self.opted_out.implode()))
+        return listed.filter(is_shown(leads, LeadQuery()))
 
     def rows(self, lead_ids: Sequence[str]) -> pl.DataFrame:
         return self.index.rows.filter(pl.col("lead_id").is_in(lead_ids))

@@ -17,8 +17,7 @@ from scrape_assets.operations.runs import Fault, RunRecord, RunStatus
 from scrape_assets.operations.store import Store
 from scrape_assets.pipeline.deduplication.changes import describe_changes, latest_counts
 from scrape_assets.pipeline.recipes.files import CampaignKind, built_kind
-from scrape_assets.service.lead_counts import lead_counts
-from scrape_assets.service.lead_records import LeadQuery
+from scrape_assets.service.lead_counts import tallies
 from scrape_assets.service.leads import LeadReader
 from scrape_assets.warehouse.published import read_published
 
@@ -67,11 +66,13 @@ def summarise(store: Store, record: RunRecord) -> RunSummary:
         if built_kind(session, record.campaign) == CampaignKind.LEADS:
             sql = "FROM campaign_funnel WHERE campaign = ?"
             funnel = session.query(sql, [record.campaign]).row(0, named=True)
-            counts = lead_counts(store, session, record.campaign)
-            funnel |= {"leads": counts.total, "leads_with_email": counts.has_email}
-            blanks = {each.name: each.count for each in counts.no_email_reason}
-            named = LeadReader(store, session, record.campaign).listed(LeadQuery(), "contact_name")
-            funnel["leads_with_contact"] = named["contact_name"].count()
+            leads = LeadReader(store, session, record.campaign).listed_contacts()
+            funnel |= {
+                "leads": leads.height,
+                "leads_with_email": leads["email"].count(),
+                "leads_with_contact": leads["contact_name"].count(),
+            }
+            blanks = {each.name: each.count for each in tallies(leads["no_email_reason"])}
         changes = describe_changes(latest_counts(session, record.campaign))
         of_run = [record.run_id]
         reports = session.query(
