@@ -67,10 +67,9 @@ def suppress(
             moved = _many(len(result.new_emails) - without, "lead")
             say(f"{moved} took another address; {without:,} left without one.")
         else:
-            added = privacy.suppress(store.warehouse, contacts, campaign).added
-            say(f"Suppressed {_counted(contacts)}{scope} ({added:,} new).")
-            reached = privacy.leads_reached(store.warehouse, contacts, campaign)
-            say(f"That keeps {_many(reached.height, 'lead')} out of the exports.")
+            result = privacy.suppress(store.warehouse, contacts, campaign)
+            say(f"Suppressed {_counted(contacts)}{scope} ({result.added:,} new).")
+            say(f"That keeps {_many(result.lead_count, 'lead')} out of the exports.")
     if show:
         rows = [
             (

@@ -63,6 +63,8 @@ class Suppressing:
     """How many contacts were not listed before."""
     new_emails: list[str | None]
     """What each lead whose address bounced has now."""
+    lead_count: int
+    """How many leads have or had the contacts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,9 +139,9 @@ def suppress(
         )
         new_emails = _choose_addresses_again(session, warehouse.home, contacts) if bounced else []
     warehouse.publish()
-    reached = _campaigns_reached(warehouse, contacts, campaign)
-    update_run_files(warehouse, reached, () if bounced else contacts, campaign)
-    return Suppressing(added, new_emails)
+    reached = leads_reached(warehouse, contacts, campaign)
+    update_run_files(warehouse, set(reached["campaign"]), () if bounced else contacts, campaign)
+    return Suppressing(added, new_emails, reached.height)
 
 
 def unsuppress(
