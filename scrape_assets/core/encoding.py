@@ -68,10 +68,10 @@ def detect_encoding(file: IO[bytes], pages: Sequence[str]) -> str | None:
         compat_names=False,
     )
     encoding = ranked[0]["encoding"]
-    # Damaged UTF-8 must be refused at its line: read as a code page, its addresses would be garbled
-    # and escape the suppression list.
     if encoding is None or encoding not in pages:
         return encoding
+    # Damaged UTF-8 must be refused at its line: read as a code page, its addresses would be garbled
+    # and escape the suppression list.
     if _is_damaged_utf8(sample):
         return "utf-8"
     fits = {each["encoding"]: each["confidence"] for each in ranked}

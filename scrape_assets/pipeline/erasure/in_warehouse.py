@@ -84,7 +84,7 @@ def compact(warehouse: Warehouse) -> None:
         # Where a killed query spilled its rows.
         shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)
         if not warehouse.home.is_locked("backup"):
-            warehouse.home.backup_snapshot.unlink(missing_ok=True)
+            remove(warehouse.home.backup_snapshot)
 
 
 def _partitions(session: Session) -> Iterator[tuple[Table, str | None, pl.DataFrame]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from scrape_assets.core.encoding import AmbiguousEncodingError, code_pages, detect_encoding
+from scrape_assets.core.errors import blaming
 from scrape_assets.core.wording import Phrase
 from scrape_assets.pipeline.listings.files import limits
 from scrape_assets.pipeline.listings.files.limits import UnreadableError, past_limit
@@ -18,12 +19,11 @@ def open_text(path: Path, region: str | None, encoding: str | None = None) -> It
         with path.open("rb") as raw:
             encoding = encoding or detect_encoding(raw, code_pages(region))
     except AmbiguousEncodingError as doubt:
-        refusal = UnreadableError(
-            f"is not Unicode, and may be in {' or '.join(doubt.args)};"
-            f" set {Phrase.REGION_OR_ENCODING}, or save it as UTF-8"
-        )
-        refusal.key = "encoding"
-        raise refusal from None
+        with blaming("encoding"):
+            raise UnreadableError(
+                f"is not Unicode, and may be in {' or '.join(doubt.args)};"
+                f" set {Phrase.REGION_OR_ENCODING}, or save it as UTF-8"
+            ) from None
     if encoding is None:
         raise UnreadableError(
             "is neither text nor a workbook, Parquet or OpenStreetMap file; save it as CSV or XLSX"
