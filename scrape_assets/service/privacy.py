@@ -138,9 +138,12 @@ def suppress(
             campaign, "bounce" if bounced else "suppress", added=added, **_by_kind(contacts)
         )
         new_emails = _choose_addresses_again(session, warehouse.home, contacts) if bounced else []
-    warehouse.publish()
     reached = leads_reached(warehouse, contacts, campaign)
-    update_run_files(warehouse, set(reached["campaign"]), () if bounced else contacts, campaign)
+    try:
+        warehouse.publish()
+    finally:
+        # A copy that cannot be replaced is no reason to leave an opt-out in the files.
+        update_run_files(warehouse, set(reached["campaign"]), () if bounced else contacts, campaign)
     return Suppressing(added, new_emails, reached.height)
 
 
@@ -158,8 +161,10 @@ def unsuppress(
         session.audit(campaign, action, removed=removed, **_by_kind(contacts))
         if bounced:
             _choose_addresses_again(session, warehouse.home, contacts)
-    warehouse.publish()
-    if removed:
+    try:
+        warehouse.publish()
+    finally:
+        # Even if none was listed: an earlier try may have failed to write the files.
         update_run_files(warehouse, _campaigns_reached(warehouse, contacts, campaign))
     return removed
 
@@ -221,9 +226,6 @@ def forget(store: Store, contacts: Sequence[Contact]) -> Forgetting:
 def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
     of_person = markers_of_people(warehouse, [contact]).get(contact, [])
     wanted = Blocklist({contact.kind: frozenset([*contact.markers, *of_person])})
-    # On Windows, a run could not replace an export that is being searched.
-    with exports_lock(warehouse.home):
-        files = files_with(warehouse.home, wanted)
     return Holdings(
         contact=contact,
         suppressed=any(
@@ -233,7 +235,7 @@ def look_up(warehouse: Warehouse, contact: Contact) -> Holdings:
         forgotten=suppressions.forgotten(warehouse).found_in(contact.value),
         rows=rows_with(warehouse, wanted),
         pages=pages_with(warehouse.home, wanted),
-        files=files,
+        files=files_with(warehouse.home, wanted),
         exports=exports_holding(warehouse, wanted),
     )
 

@@ -6,9 +6,11 @@ import threading
 
 import pytest
 
+from scrape_assets.core.campaign.exports import Format
 from scrape_assets.core.campaign.model import RunOptions, parse_campaign
 from scrape_assets.core.home import Home
 from scrape_assets.operations.runs import RunStatus
+from scrape_assets.pipeline.exports.files import run_file
 from scrape_assets.service import controls
 from scrape_assets.warehouse.published import read_published
 from scrape_assets_tests.api.conftest import api, served
@@ -89,6 +91,16 @@ def test_a_published_copy_that_is_held_is_named_and_the_next_command_catches_up(
         assert (is_refused(refused, home.published), advice in refused.err) == (True, True)
         assert cli(*command).status == 0
     assert (published(NAMES), places_holding(home.root, WREN)) == ([], set())
+
+
+def test_an_opt_out_leaves_the_runs_files_while_the_published_copy_is_held(run, cli, home):
+    run(TANSY, WREN)
+    leads = run_file(home, "shops", Format.CSV)
+    with open_in_older_duckdb(home.published):
+        assert is_refused(cli("suppress", WREN), home.published)
+        assert (TANSY in leads.read_text(), WREN in leads.read_text()) == (True, False)
+        assert is_refused(cli("suppress", "--remove", WREN), home.published)
+        assert WREN in leads.read_text()
 
 
 def test_exports_that_are_open_in_excel_are_named_and_kept_whole(
