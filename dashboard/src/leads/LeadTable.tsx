@@ -31,7 +31,7 @@ export function LeadTable({ leads, stale }: { leads: Lead[]; stale: boolean }) {
             {lead.name ?? "Unnamed"}
           </button>
           <LeadFlags lead={lead} />
-          <p className="hint clipped">{joined([lead.category, lead.contact_name])}</p>
+          <p className="hint clipped">{joined([lead.contact_name, lead.category])}</p>
         </>
       ),
     },
