@@ -59,17 +59,22 @@ def build_leads(
     if (usable := overrides.without_bounced(listings)) is not listings:
         listings = with_scores(usable, scoring)
     is_merged = listings["lead_id"].is_duplicated()
-    several = listings.filter(is_merged).join(ranks, on="listing_id", how="left")
-    merged = with_scores(merge_listings(several), scoring)
-    alone = listings.filter(~is_merged).with_columns(
+    merged = merge_listings(listings.filter(is_merged).join(ranks, on="listing_id", how="left"))
+    merged = with_scores(merged, scoring)
+    own = listings["listing_id", "source", "licence"].select(
         listing_ids=pl.concat_list("listing_id"),
         sources=pl.concat_list("source"),
         licences=pl.concat_list("licence").list.drop_nulls(),
         field_sources=pl.lit(None, pl.String),
     )
-    leads = pl.concat([alone.select(merged.columns), merged]).with_columns(
-        corrected=pl.lit(None, pl.List(pl.String))
-    )
+    # A column at a time: a step on the whole frame can copy all of it, at 0.7 GB a million rows.
+    alone = listings.to_dict() | own.to_dict()
+    leads = pl.DataFrame(
+        [
+            pl.concat([alone[name].filter(~is_merged), merged.drop_in_place(name)], rechunk=True)
+            for name in merged.columns
+        ]
+    ).with_columns(corrected=pl.lit(None, pl.List(pl.String)))
     corrected = overrides.corrected(leads, members, campaign.social_hosts if campaign else ())
     if corrected.is_empty():
         return leads
