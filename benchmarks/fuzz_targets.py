@@ -26,7 +26,7 @@ from scrape_assets.pages.loaded_files import files_of_page
 from scrape_assets.pages.markup import decode_page
 from scrape_assets.pages.menu import menu_links
 from scrape_assets.pages.page import extract_contacts
-from scrape_assets.pages.self_description import describe
+from scrape_assets.pages.self_description import describe, main_text
 from scrape_assets.pipeline.crawl import places
 from scrape_assets.pipeline.identity.judgement import judge_listings
 from scrape_assets.pipeline.identity.listing import Listing
@@ -80,7 +80,8 @@ def pages(data):
     menu_links(document, anchors_in(document), with_routes=True)
     files_of_page(document)
     page_of_script(decode_page(data), URL, [])
-    read = ReadPage(URL, URL, found, describe(document, found, data))
+    text = main_text(Document(data, URL))
+    read = ReadPage(URL, URL, found, describe(document, found, data), lambda: text)
     listing = Listing("1", URL, found.title, address="1 Mill Rd", city="Eastmere")
     assert len(list(judge_listings([listing], [read], URL))) == 1
 
