@@ -12,7 +12,7 @@ import sqlite3
 import tarfile
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -27,7 +27,7 @@ from scrape_assets.operations.encryption import decrypt, encrypt
 from scrape_assets.operations.relocation import relocate
 from scrape_assets.operations.upgrade import upgrade
 from scrape_assets.pipeline.erasure.in_sqlite import is_companion, is_database
-from scrape_assets.pipeline.exports.files import exports_lock
+from scrape_assets.pipeline.exports.files import lock_if_export
 from scrape_assets.warehouse.database import Warehouse
 
 _MANIFEST = "backup.json"
@@ -100,11 +100,9 @@ def _fill(archive: tarfile.TarFile, home: Home) -> Backup:
     _add(archive, snapshot, warehouse.path.relative_to(home.root))
     for path in kept_files(home):
         name = path.relative_to(home.root)
-        # Windows would not let a run replace an export while it is open here.
-        writers = exports_lock(home) if name.parts[0] == "exports" else nullcontext()
         try:
             # Runs delete and replace files meanwhile.
-            with writers, suppress(FileNotFoundError):
+            with lock_if_export(home, path), suppress(FileNotFoundError):
                 _add(archive, _copy(path, snapshot) if is_our_database(name) else path, name)
         except DamagedFileError:
             damaged.append(path)

@@ -15,7 +15,7 @@ from scrape_assets.pipeline.erasure.in_sqlite import (
     is_companion,
     is_database,
 )
-from scrape_assets.pipeline.exports.files import exports_lock
+from scrape_assets.pipeline.exports.files import lock_if_export
 from scrape_assets.suppression.blocklist import Blocklist
 
 # Named one by one: the data folder may be one that also holds the user's own files.
@@ -34,11 +34,10 @@ class FilesErased:
 def files_with(home: Home, contacts: Blocklist) -> list[Path]:
     found = []
     for path in _files(home, *_REWRITTEN, _DISPOSABLE, "campaigns"):
-        # On Windows, a run could not replace an export that is being searched.
-        writers = (
-            exports_lock(home) if path.is_relative_to(home.root / "exports") else nullcontext()
-        )
-        with writers, suppress(UnsearchableError, DamagedFileError, FileNotFoundError):
+        with (
+            lock_if_export(home, path),
+            suppress(UnsearchableError, DamagedFileError, FileNotFoundError),
+        ):
             if (database_holds if is_database(path) else file_holds)(path, contacts):
                 found.append(path)
     return found

@@ -136,6 +136,11 @@ def exports_lock(home: Home) -> FileLock:
     return home.lock("exports")
 
 
+def lock_if_export(home: Home, path: Path) -> AbstractContextManager[object]:
+    """Held while reading `path`: Windows would not let a run replace an export that is open."""
+    return exports_lock(home) if path.is_relative_to(home.root / "exports") else nullcontext()
+
+
 def write_run_files(
     run: RunContext, formats: Collection[Format], write: Callable[[Path], dict[str, object]]
 ) -> Iterator[dict[str, object]]:
