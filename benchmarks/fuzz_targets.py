@@ -80,7 +80,7 @@ def pages(data):
     menu_links(document, anchors_in(document), with_routes=True)
     files_of_page(document)
     page_of_script(decode_page(data), URL, [])
-    text = main_text(Document(data, URL))
+    text = main_text(document)
     read = ReadPage(URL, URL, found, describe(document, found, data), lambda: text)
     listing = Listing("1", URL, found.title, address="1 Mill Rd", city="Eastmere")
     assert len(list(judge_listings([listing], [read], URL))) == 1

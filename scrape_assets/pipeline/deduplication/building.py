@@ -61,17 +61,17 @@ def build_leads(
     is_merged = listings["lead_id"].is_duplicated()
     merged = merge_listings(listings.filter(is_merged).join(ranks, on="listing_id", how="left"))
     merged = with_scores(merged, scoring)
-    own = listings["listing_id", "source", "licence"].select(
+    # A column at a time: even `select` on the whole frame copies it, at 0.7 GB a million rows.
+    lead_only = listings["listing_id", "source", "licence"].select(
         listing_ids=pl.concat_list("listing_id"),
         sources=pl.concat_list("source"),
         licences=pl.concat_list("licence").list.drop_nulls(),
         field_sources=pl.lit(None, pl.String),
     )
-    # A column at a time: a step on the whole frame can copy all of it, at 0.7 GB a million rows.
-    alone = listings.to_dict() | own.to_dict()
+    columns = listings.to_dict() | lead_only.to_dict()
     leads = pl.DataFrame(
         [
-            pl.concat([alone[name].filter(~is_merged), merged.drop_in_place(name)], rechunk=True)
+            pl.concat([columns[name].filter(~is_merged), merged.drop_in_place(name)], rechunk=True)
             for name in merged.columns
         ]
     ).with_columns(corrected=pl.lit(None, pl.List(pl.String)))
