@@ -7,4 +7,9 @@ from scrape_assets.orchestration.schedules import campaign_schedules
 
 __all__ = ["build_definitions", "defs"]
 
-defs = dg.Definitions.merge(build_definitions(), dg.Definitions(schedules=campaign_schedules()))
+
+def current_definitions() -> dg.Definitions:
+    return dg.Definitions.merge(build_definitions(), dg.Definitions(schedules=campaign_schedules()))
+
+
+defs = current_definitions()

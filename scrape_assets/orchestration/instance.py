@@ -16,7 +16,6 @@ from scrape_assets.core.home import Home
 from scrape_assets.core.settings import load_settings
 from scrape_assets.operations.dagster_names import LOCATION, PARTITION_TAG, REPOSITORY
 
-_DEFINITIONS = "scrape_assets.orchestration.definitions"
 _EXTENSIONS = "scrape_assets.orchestration.extensions"
 
 PRIVATE_INSTANCE = {
@@ -54,19 +53,13 @@ def _config(max_runs: int) -> dict[str, object]:
 def instance_folder(home: Home) -> Path:
     """The folder to use as DAGSTER_HOME, with its configuration up to date."""
     folder = home.folder("dagster")
-    location = {
-        "module_name": _DEFINITIONS,
-        "location_name": LOCATION,
-        # Dagster imports from here first, and the user's own folder may hold an `email.py`.
-        "working_directory": str(folder),
-    }
-    workspace = {"load_from": [{"python_module": location}]}
-    config = _config(load_settings().max_runs)
+    path, text = (
+        folder / "dagster.yaml",
+        _HEADER + yaml.safe_dump(_config(load_settings().max_runs)),
+    )
     with home.lock("dagster"):
-        for name, content in (("dagster.yaml", config), ("workspace.yaml", workspace)):
-            path, text = folder / name, _HEADER + yaml.safe_dump(content)
-            if not path.exists() or path.read_text("utf-8") != text:
-                path.write_text(text, "utf-8")
+        if not path.exists() or path.read_text("utf-8") != text:
+            path.write_text(text, "utf-8")
     return folder
 
 

@@ -1,4 +1,4 @@
-"""Dagster's webserver and daemon in one process, with one code server between them."""
+"""Dagster's webserver and daemon in one process."""
 
 import os
 import threading
@@ -8,7 +8,6 @@ from contextlib import ExitStack
 import dagster as dg
 import uvicorn
 from dagster._core.workspace.context import WorkspaceProcessContext
-from dagster._core.workspace.load_target import WorkspaceFileTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
 from dagster._utils.log import configure_loggers
 from dagster_webserver.app import create_app_from_workspace_process_context
@@ -19,7 +18,8 @@ from scrape_assets.core.choices import LOOPBACK
 from scrape_assets.core.heartbeat import Heartbeat
 from scrape_assets.core.home import Home
 from scrape_assets.core.processes import take_input
-from scrape_assets.orchestration.instance import instance_folder, open_instance
+from scrape_assets.orchestration.instance import open_instance
+from scrape_assets.orchestration.location import InThisProcess
 from scrape_assets.orchestration.partitions import PARTITIONS, wanted_partitions
 
 _CHECK_SECONDS = 5
@@ -30,15 +30,12 @@ def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
     """Until stdin closes, so that it cannot outlive even a killed parent."""
     parent = take_input()
     configure_loggers(log_level="WARNING")
-    target = WorkspaceFileTarget(paths=[str(instance_folder(home) / "workspace.yaml")])
     with ExitStack() as stack:
         instance = stack.enter_context(open_instance(home))
         for kind, slugs in wanted_partitions(instance, Campaigns(home)).items():
             instance.add_dynamic_partitions(str(PARTITIONS[kind].name), slugs)
         workspace = stack.enter_context(
-            WorkspaceProcessContext(
-                instance, target, version=dg.__version__, code_server_log_level="warning"
-            )
+            WorkspaceProcessContext(instance, InThisProcess(), version=dg.__version__)
         )
         daemons = [stack.enter_context(each) for each in create_daemons_from_instance(instance)]
         controller = stack.enter_context(DagsterDaemonController(workspace, daemons))

@@ -102,8 +102,6 @@ def _start(store: Store, port: int, login_url: str, log: Path) -> subprocess.Pop
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,
-            # Its code server listens on a socket file, which other users must not open.
-            umask=0o077,
         )
 
 

@@ -182,7 +182,7 @@ def test_the_dashboards_run_is_terminated_and_re_executed_behind_one_login(
     family = [psutil.Process(ui.pid), *psutil.Process(ui.pid).children(recursive=True)]
     ports, files = listening(family)
     assert ports == {httpx.URL(ui.dashboard).port, httpx.URL(ui.dagster).port}
-    assert {file.stat().st_mode & 0o077 for file in files} == {0}
+    assert files == set()
 
     cookie = "; ".join(f"{each['name']}={each['value']}" for each in page.context.cookies())
     assert ask(Cookie=cookie).status_code == 200
