@@ -1,9 +1,10 @@
 """Dagster's webserver and daemon in one process."""
 
 import os
+import signal
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 import dagster as dg
 import uvicorn
@@ -24,6 +25,14 @@ from scrape_assets.orchestration.partitions import PARTITIONS, wanted_partitions
 
 _CHECK_SECONDS = 5
 _STOP_SECONDS = 2
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """End at once when terminated, or the daemon would replace the runs that end with it."""
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        yield
 
 
 def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
@@ -48,7 +57,7 @@ def serve(home: Home, port: int, guard: Callable[[ASGIApp], ASGIApp]) -> None:
             server_header=False,
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
-        server = uvicorn.Server(config)
+        server = _Server(config)
 
         def stop_with_parent() -> None:
             os.read(parent.fileno(), 1)

@@ -92,6 +92,7 @@ def test_ui_logs_in_resumes_outlives_dagster_and_leaves_nothing_running(
 
     assert result.status == 0
     assert "No schedule fires" in result.err
+    assert "Traceback" not in (service.home.folder("logs") / "dagster.log").read_text()
     wait_for(lambda: not any(map(is_alive, family)))
 
 
