@@ -17,6 +17,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Looking for them reads every installed package's metadata, here and in each worker.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Otherwise polars' allocator is slow to hand back what a large stage has freed.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a pipe or a file its code page, which lacks most of the world's letters.
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():

@@ -15,6 +15,9 @@ DUCKDB_CONFIG = {
     # Without this, DuckDB 1.x clients cannot open the published copy.
     "storage_compatibility_version": "v1.0.0",
     "autoinstall_known_extensions": "false",
+    # Text in polars' own layout, which otherwise keeps a second one beside it.
+    "arrow_output_version": "1.4",
+    "produce_arrow_string_view": "true",
 }
 # Work on a larger file takes memory that only closing the engine gives back.
 _LARGEST_FILE_BYTES = 32_000_000
