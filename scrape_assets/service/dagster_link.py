@@ -1,6 +1,7 @@
 """`ui`'s side of Dagster's GraphQL API: it hands runs over, and keeps the schedules current."""
 
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 import httpx
@@ -23,6 +24,7 @@ from scrape_assets.pipeline.recipes.files import kind_of
 from scrape_assets.service.system import DaemonState
 
 _TIMEOUT_SECONDS = 180
+_STEPS_PER_COMPARISON = 10
 _REPOSITORY = {"repositoryLocationName": LOCATION, "repositoryName": REPOSITORY}
 _ERROR = "__typename ... on Error { message }"
 _DAEMONS = "{ instance { daemonHealth { allDaemonStatuses { required healthy } } } }"
@@ -56,6 +58,7 @@ class DagsterLink:
         self._files = self._file_times()
         self._scheduled = self._loaded = scheduled_campaigns(store.campaigns)
         self._switched_off: set[str] | None = None
+        self._steps = count(1)
         self.url = ""
 
     def daemon_state(self, before: DaemonState) -> DaemonState:
@@ -110,7 +113,9 @@ class DagsterLink:
     def _set_switches(self) -> None:
         store = self._store
         off = (store.runs.paused() | store.stopped_schedules.all()) & set(self._loaded)
-        if off == self._switched_off:
+        # Switched off in Dagster and on again here between two steps, it would seem unchanged.
+        is_due = self._loaded and next(self._steps) % _STEPS_PER_COMPARISON == 0
+        if off == self._switched_off and not is_due:
             return
         found = self._ask(_SCHEDULES, of=_REPOSITORY)["schedulesOrError"]
         for schedule in found.get("results", ()):

@@ -1,5 +1,7 @@
 """The code location and the launcher of `ui`, with real processes for the runs."""
 
+from functools import partial
+
 import dagster as dg
 import psutil
 import pytest
@@ -12,7 +14,15 @@ from scrape_assets.orchestration import extensions
 from scrape_assets.orchestration.instance import open_instance
 from scrape_assets.orchestration.location import InThisProcess
 from scrape_assets.pipeline.recipes.files import CampaignKind
-from scrape_assets.service.dagster_link import _LAUNCH, _RELOAD, _REPOSITORY
+from scrape_assets.service import controls
+from scrape_assets.service.dagster_link import (
+    _LAUNCH,
+    _RELOAD,
+    _REPOSITORY,
+    _SCHEDULES,
+    _STOP,
+    DagsterLink,
+)
 from scrape_assets_tests.background_runs import add_campaign, service, slow_start
 from scrape_assets_tests.conftest import wait_for
 
@@ -73,6 +83,25 @@ def test_a_new_schedule_is_loaded_without_a_code_server(workspace, add_campaign)
     ask(workspace, _RELOAD, name=LOCATION)
     assert schedules() == ["shops_schedule"]
     assert not [each for each in psutil.Process().children() if "grpc" in each.cmdline()]
+
+
+def test_a_schedule_that_is_switched_off_and_at_once_on_again_runs(
+    workspace, add_campaign, service, monkeypatch
+):
+    def state():
+        (schedule,) = ask(workspace, _SCHEDULES, of=_REPOSITORY)["schedulesOrError"]["results"]
+        return schedule["scheduleState"]
+
+    link = DagsterLink(service)
+    monkeypatch.setattr(link, "_ask", partial(ask, workspace))
+    add_campaign(schedule={"cron": "0 6 * * *"})
+    link.keep_in_step()
+    ask(workspace, _STOP, id=state()["id"])
+    controls.resume(service, "shops")
+    assert state()["status"] == "STOPPED"
+    for _ in range(20):
+        link.keep_in_step()
+    assert state()["status"] == "RUNNING"
 
 
 def test_a_launched_run_keeps_to_the_environments_data_folder(
