@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import dagster as dg
 import yaml
@@ -50,24 +49,16 @@ def _config(max_runs: int) -> dict[str, object]:
     }
 
 
-def instance_folder(home: Home) -> Path:
-    """The folder to use as DAGSTER_HOME, with its configuration up to date."""
-    folder = home.folder("dagster")
-    path, text = (
-        folder / "dagster.yaml",
-        _HEADER + yaml.safe_dump(_config(load_settings().max_runs)),
-    )
+@contextmanager
+def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
+    """The instance, with its configuration brought up to date."""
+    path = home.folder("dagster") / "dagster.yaml"
+    text = _HEADER + yaml.safe_dump(_config(load_settings().max_runs))
+    # Two processes that create Dagster's SQLite files at once trip over each other.
     with home.lock("dagster"):
         if not path.exists() or path.read_text("utf-8") != text:
             path.write_text(text, "utf-8")
-    return folder
-
-
-@contextmanager
-def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
-    # Two processes that create Dagster's SQLite files at once trip over each other.
-    with home.lock("dagster"):
-        instance = dg.DagsterInstance.from_config(str(instance_folder(home)))
+        instance = dg.DagsterInstance.from_config(str(path.parent))
     with instance:
         yield instance
 

@@ -18,7 +18,6 @@ _AREA_DEGREES = 0.2
 _SHORTEST_WORD = 4
 _GENERAL = sorted(GENERAL_WORDS)
 
-_PLACE = ["address", "city", "postcode", "latitude", "longitude", "listed", "closed"]
 _KEY, _NAME, _LABEL, _IS_CHAIN = map(pl.col, ("key", "name", "label", "is_chain"))
 _IS_BRANDED = pl.col("brand").is_not_null()
 _IS_GENERAL = _NAME.str.split(" ").list.eval(pl.element().is_in(_GENERAL)).list.all()
@@ -40,7 +39,7 @@ def organisations(leads: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(*own_brands(rows), key=_contact_keys(rows))
     is_repeated = _KEY.is_duplicated() | (_NAME.is_not_null() & _NAME.is_duplicated())
     suspects = rows.filter(is_repeated | _IS_BRANDED | pl.col("has_other_brand"))
-    judged = _judged(suspects.hstack(_places(leads[_PLACE][suspects["index"]])))
+    judged = _judged(suspects.hstack(_places(leads, suspects["index"])))
     keys = rows["key"].clone().scatter(judged["index"], judged["key"])
     is_chain = pl.repeat(False, rows.height, eager=True)
     return pl.DataFrame(
@@ -76,8 +75,10 @@ def _contact_keys(rows: pl.DataFrame) -> pl.Series:
     )
 
 
-def _places(leads: pl.DataFrame) -> pl.DataFrame:
-    """Where each lead is. One that has closed or is no longer listed may have moved, so is null."""
+def _places(leads: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    """Where those leads are. One that has closed or is unlisted may have moved, so is null."""
+    # Columns first, since picking rows copies every column.
+    leads = leads["address", "city", "postcode", "latitude", "longitude", "listed", "closed"][rows]
     parts = leads.select("address", "city", "postcode")
     found = pl.concat(map(normalise_addresses, (parts.clear(), *parts.iter_slices(100_000))))
     places = found.select(
