@@ -38,7 +38,7 @@ def api(served, service):
         yield client
 
 
-def _lead(key, name, score, email=None, phone=None, **more):
+def lead_row(key, name, score, email=None, phone=None, **more):
     now = datetime.now(UTC)
     site = f"{key}.example"
     return {
@@ -75,11 +75,11 @@ def shops(service, add_campaign):
     score = {"run_id": "first", "score": 0.8, "passed": True, "quarantined_count": 0}
     rows = {
         "deduplicated_leads": [
-            _lead("tansy", "Tansy Tea", 90, addresses[0], "+12025550101", city="Eastmere")
+            lead_row("tansy", "Tansy Tea", 90, addresses[0], "+12025550101", city="Eastmere")
             | {"listing_ids": ["tansy-1", "tansy-2"]},
-            _lead("wren", "paperwren 100% Books", 80, "ann@wren.example", city="Şirinköy"),
-            _lead("oak", "Ärger & <b>Oak</b>", 40, phone="+442079460018", city="Eastmere"),
-            _lead("ash", None, 40, site_status="dead", no_email_reason="dead"),
+            lead_row("wren", "paperwren 100% Books", 80, "ann@wren.example", city="Şirinköy"),
+            lead_row("oak", "Ärger & <b>Oak</b>", 40, phone="+442079460018", city="Eastmere"),
+            lead_row("ash", None, 40, site_status="dead", no_email_reason="dead"),
         ],
         "raw_listings": [
             {"listing_id": f"tansy-{n}", "source": "osm", "phone": "+12025550101", **tansy}

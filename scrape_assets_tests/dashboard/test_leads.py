@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 from playwright.sync_api import expect
 
 from scrape_assets.service.privacy import list_suppressions
+from scrape_assets.suppression.contacts import parse_contact
+from scrape_assets_tests.api.conftest import lead_row
 from scrape_assets_tests.dashboard.browsing import button, labelled, lead_names, link, region
 
 TANSY, WREN, OAK = "Tansy Tea", "paperwren 100% Books", "Ärger & <b>Oak</b>"
@@ -76,10 +78,48 @@ def test_a_lead_is_inspected_and_suppressed_by_keyboard_alone(shops, visit, page
     tab_to(labelled(page, "+12025550101"))
     press("Space")
     tab_to(button(page, "Suppress"))
+    # Unlike a click, a key does not wait for the button to be ready.
+    expect(button(page, "Suppress")).to_be_enabled()
     press("Enter")
     expect(evidence).to_contain_text("Suppressed")
     expect(page.locator("body")).not_to_contain_text("hello@tansy.example")
     assert list_suppressions(service.warehouse)["value"].to_list() == ["hello@tansy.example"]
+
+
+def test_suppressing_waits_until_the_other_leads_it_reaches_are_shown(
+    shops, publish, visit, page, watch, service
+):
+    phone = parse_contact("+12025550101")
+    publish(
+        "shops",
+        deduplicated_leads=[lead_row("fern", "Fern Flowers", 40, phone=phone.value)],
+        lead_listings=[
+            {"lead_id": "fern", "listing_id": "fern-1", "lead_since": datetime.now(UTC)}
+        ],
+        listing_markers=[{"listing_id": "fern-1", "kind": phone.kind, "marker": phone.markers[0]}],
+    )
+    visit("/campaigns/shops/leads?lead=tansy")
+    asked = page.get_by_role("dialog", name="Suppress this lead?")
+    held = []
+    page.route(
+        "**/api/suppressions/preview",
+        lambda route: route.continue_() if held else held.append(route),
+    )
+
+    with page.expect_request("**/api/suppressions/preview"):
+        button(page, "Suppress…").click()
+    button(asked, "Suppress").press("Enter")
+    labelled(asked, "+12025550101").press("Enter")
+    expect(button(asked, "Suppress")).to_be_disabled()
+    assert not any(url.endswith("/api/suppressions") for url in watch.urls)
+
+    held[0].continue_()
+    expect(asked).to_contain_text("This also keeps out 1 other lead:")
+    expect(asked.get_by_role("listitem")).to_contain_text(["Fern Flowers"])
+    button(asked, "Suppress").press("Enter")
+    expect(asked).to_have_count(0)
+    suppressed = list_suppressions(service.warehouse)["value"]
+    assert sorted(suppressed) == ["+12025550101", "hello@tansy.example"]
 
 
 def test_a_doubtful_pair_is_decided_and_an_export_follows_its_choices(shops, visit, page, service):
